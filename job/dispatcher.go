@@ -10,10 +10,9 @@ import (
 // Dispatcher runs functions and routines on one goroutine, its target, whenever that goroutine calls Run.
 // Bind, Run and Close belong to the target. Any goroutine may use the other methods, or use it as an Executor.
 type Dispatcher struct {
-	queued  atomic.Int64  // queue.size, so that an empty Run takes no lock
-	target  atomic.Uint64 // a goroutine ID, or 0
-	routine atomic.Uint64 // the goroutine of the routine that the target is running, or 0
-	closed  atomic.Bool
+	queued atomic.Int64  // queue.size, so that an empty Run takes no lock
+	target atomic.Uint64 // a goroutine ID, or 0
+	closed atomic.Bool
 
 	mu      sync.Mutex
 	queue   fifo[dispatched]
@@ -39,7 +38,10 @@ func (d *Dispatcher) Bind() { d.target.Store(goroutineID()) }
 
 func (d *Dispatcher) onTarget() bool {
 	id := goroutineID()
-	return id == d.target.Load() || id == d.routine.Load()
+	if host, ok := routineHosts.Load(id); ok {
+		id = host.(*Dispatcher).target.Load()
+	}
+	return id == d.target.Load()
 }
 
 // Post queues fn without waiting or allocating. fn is called exactly once: by Run with nil, or with ErrClosed by

@@ -1,9 +1,9 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -83,7 +83,7 @@ func All[T any](ctx context.Context, futures ...*Future[T]) *Future[[]T] {
 		settle(values, nil)
 	}
 	var arrived atomic.Int64
-	for i, f := range slices.Clone(futures) {
+	for i, f := range futures {
 		f.whenSettled(func() {
 			if f.err != nil {
 				settle(nil, f.err)
@@ -116,8 +116,8 @@ func NewPromise[T any](ctx context.Context) (f *Future[T], settle func(T, error)
 // On the goroutine of the Dispatcher that has yet to run the future, it returns an error rather than hang.
 func (f *Future[T]) Wait(ctx context.Context) (T, error) {
 	var zero T
-	if d, ok := f.executor.(*Dispatcher); ok && !f.settled() && f.ctx.Err() == nil && d.onTarget() {
-		return zero, errWaitOnTarget
+	if d, ok := f.executor.(*Dispatcher); ok && !f.settled() && d.onTarget() {
+		return zero, cmp.Or(context.Cause(f.ctx), errWaitOnTarget)
 	}
 	if !f.settled() {
 		defer leaveBackground().rejoin()

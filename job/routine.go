@@ -4,10 +4,15 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"sync"
 )
 
 // errUnwinding is the panic that takes a cancelled routine through its defers.
 var errUnwinding = errors.New("job: the routine was cancelled")
+
+// routineHosts maps the goroutine of each live routine to its dispatcher, so that a call from a routine counts as one
+// from the target, even to another dispatcher of the same target.
+var routineHosts sync.Map
 
 // Routine is the handle by which a function given to Start suspends itself. Only that function may use it, and not
 // from a For body or a goroutine of its own.
@@ -18,7 +23,6 @@ type Routine struct {
 	dispatcher *Dispatcher
 	outcome    *outcome
 	awaited    *outcome
-	goroutine  uint64
 	next       func() (struct{}, bool)
 	yield      func(struct{}) bool
 }
@@ -32,8 +36,10 @@ func Start[T any](ctx context.Context, d *Dispatcher, fn func(*Routine) (T, erro
 		// Made here because iter.Pull must be resumed in the thread state in which it was created.
 		// Its stop function isn't needed: a routine always runs to its end, by unwinding if it must.
 		r.next, _ = iter.Pull(func(yield func(struct{}) bool) {
-			r.yield, r.goroutine = yield, goroutineID()
-			d.routine.Store(r.goroutine)
+			r.yield = yield
+			id := goroutineID()
+			routineHosts.Store(id, d)
+			defer routineHosts.Delete(id)
 			f.run(func(ctx context.Context) (value T, err error) {
 				err = Catch(func() (err error) {
 					value, err = fn(r)
@@ -91,11 +97,8 @@ func (r *Routine) ready() bool {
 }
 
 func (r *Routine) resume() {
-	d := r.dispatcher
-	d.routine.Store(r.goroutine)
-	defer d.routine.Store(0)
 	if _, suspended := r.next(); suspended {
-		d.requeue(r)
+		r.dispatcher.requeue(r)
 	}
 }
 
