@@ -1,0 +1,140 @@
+package asset
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+	"sync"
+)
+
+// Texture is a picture with its mipmaps, or the description of a view's target.
+type Texture struct {
+	Width, Height int
+	Linear        bool     // The texels are not sRGB.
+	Levels        [][]byte // RGBA, not premultiplied, largest first. A target has none.
+	ScreenScale   float32  // For a target that follows the screen: its share of each side.
+}
+
+// IsTarget reports whether a view draws the texture.
+func (t *Texture) IsTarget() bool { return t.Levels == nil }
+
+// Size returns the size in texels, which for some targets depends on the screen's.
+func (t *Texture) Size(screen image.Point) image.Point {
+	if t.ScreenScale == 0 {
+		return image.Pt(t.Width, t.Height)
+	}
+	return image.Pt(max(1, int(float32(screen.X)*t.ScreenScale)), max(1, int(float32(screen.Y)*t.ScreenScale)))
+}
+
+// NewTexture copies a picture and builds its mipmaps. Doing that here, not by blits, keeps the
+// work on the loader's goroutine, gives the same texels on every driver, and suits a transfer queue.
+func NewTexture(picture image.Image, linear bool) *Texture {
+	size := picture.Bounds().Size()
+	t := &Texture{Width: size.X, Height: size.Y, Linear: linear, Levels: [][]byte{texels(picture)}}
+	for size.X > 1 || size.Y > 1 {
+		next := image.Pt(max(1, size.X/2), max(1, size.Y/2))
+		t.Levels = append(t.Levels, shrink(t.Levels[len(t.Levels)-1], size, next, linear))
+		size = next
+	}
+	return t
+}
+
+// texels never goes through premultiplied colour where the source is not premultiplied:
+// a material that ignores alpha still needs the colour of transparent texels.
+func texels(picture image.Image) []byte {
+	bounds := picture.Bounds()
+	out := image.NewNRGBA(bounds)
+	set := func(at func(x, y int) color.NRGBA) {
+		for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+			for x := bounds.Min.X; x < bounds.Max.X; x++ {
+				out.SetNRGBA(x, y, at(x, y))
+			}
+		}
+	}
+	switch source := picture.(type) {
+	case *image.NRGBA:
+		for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+			copy(out.Pix[out.PixOffset(bounds.Min.X, y):][:out.Stride], source.Pix[source.PixOffset(bounds.Min.X, y):])
+		}
+	case *image.NRGBA64:
+		set(func(x, y int) color.NRGBA {
+			c := source.NRGBA64At(x, y)
+			return color.NRGBA{R: uint8(c.R >> 8), G: uint8(c.G >> 8), B: uint8(c.B >> 8), A: uint8(c.A >> 8)}
+		})
+	default:
+		if opaque, ok := picture.(interface{ Opaque() bool }); ok && opaque.Opaque() {
+			// The two layouts agree when alpha is 1, and only RGBA has fast conversions.
+			draw.Draw(&image.RGBA{Pix: out.Pix, Stride: out.Stride, Rect: bounds}, bounds, picture, bounds.Min, draw.Src)
+			break
+		}
+		set(func(x, y int) color.NRGBA { return color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA) })
+	}
+	return out.Pix
+}
+
+// transfer converts between bytes and 16-bit linear light.
+type transfer struct {
+	decode [256]uint32
+	encode [1 << 16]uint8
+}
+
+func newTransfer(toLinear func(float64) float64) *transfer {
+	t := new(transfer)
+	level := 0
+	for code := range 256 {
+		t.decode[code] = uint32(math.Round(toLinear(float64(code)/255) * math.MaxUint16))
+		for limit := toLinear((float64(code)+0.5)/255) * math.MaxUint16; level < len(t.encode) && float64(level) < limit; level++ {
+			t.encode[level] = uint8(code)
+		}
+	}
+	return t
+}
+
+var (
+	srgbTransfer   = sync.OnceValue(func() *transfer { return newTransfer(SRGBToLinear) })
+	linearTransfer = sync.OnceValue(func() *transfer { return newTransfer(func(x float64) float64 { return x }) })
+)
+
+// SRGBToLinear decodes one channel.
+func SRGBToLinear(x float64) float64 {
+	if x <= 0.04045 {
+		return x / 12.92
+	}
+	return math.Pow((x+0.055)/1.055, 2.4)
+}
+
+// shrink averages boxes of texels in linear light. Along an odd side one box is three wide, so no texel is dropped.
+func shrink(source []byte, from, to image.Point, linear bool) []byte {
+	curve := srgbTransfer()
+	if linear {
+		curve = linearTransfer()
+	}
+	out := make([]byte, 0, to.X*to.Y*4)
+	box := func(i, from, to int) (int, int) {
+		if i == to-1 {
+			return 2 * i, from
+		}
+		return 2 * i, 2*i + 2
+	}
+	for y := range to.Y {
+		top, bottom := box(y, from.Y, to.Y)
+		for x := range to.X {
+			left, right := box(x, from.X, to.X)
+			var r, g, b, a uint32
+			for row := top; row < bottom; row++ {
+				for texel := source[(row*from.X+left)*4 : (row*from.X+right)*4]; len(texel) >= 4; texel = texel[4:] {
+					r, g, b, a = r+curve.decode[texel[0]], g+curve.decode[texel[1]], b+curve.decode[texel[2]], a+uint32(texel[3])
+				}
+			}
+			n := uint32((bottom - top) * (right - left))
+			if n == 4 { // Nearly always, and a constant divisor is a shift.
+				r, g, b, a = r/4, g/4, b/4, (a+2)/4
+			} else {
+				r, g, b, a = r/n, g/n, b/n, (a+n/2)/n
+			}
+			out = append(out, curve.encode[uint16(r)], curve.encode[uint16(g)], curve.encode[uint16(b)], uint8(a))
+		}
+	}
+	return out
+}

@@ -1,0 +1,141 @@
+// Package geom holds the small value types that the scene, extraction and the GPU share.
+package geom
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Pose is a scale, then a rotation, then a translation.
+type Pose struct {
+	Position mgl32.Vec3
+	Rotation mgl32.Quat
+	Scale    mgl32.Vec3
+}
+
+// Affine is the top three rows of a 4x4 matrix. Shaders read it in this layout.
+type Affine [3][4]float32
+
+// Identity changes nothing.
+var Identity = Affine{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}
+
+// Compose sets a to the pose's matrix. The rotation need not have unit length.
+func (a *Affine) Compose(p *Pose) {
+	w, x, y, z := p.Rotation.W, p.Rotation.V[0], p.Rotation.V[1], p.Rotation.V[2]
+	k := 2 / (w*w + x*x + y*y + z*z)
+	kx, ky, kz := k*x, k*y, k*z
+	xx, yy, zz := kx*x, ky*y, kz*z
+	xy, xz, yz := kx*y, kx*z, ky*z
+	wx, wy, wz := kx*w, ky*w, kz*w
+	sx, sy, sz := p.Scale[0], p.Scale[1], p.Scale[2]
+	a[0][0], a[0][1], a[0][2], a[0][3] = (1-yy-zz)*sx, (xy-wz)*sy, (xz+wy)*sz, p.Position[0]
+	a[1][0], a[1][1], a[1][2], a[1][3] = (xy+wz)*sx, (1-xx-zz)*sy, (yz-wx)*sz, p.Position[1]
+	a[2][0], a[2][1], a[2][2], a[2][3] = (xz-wy)*sx, (yz+wx)*sy, (1-xx-yy)*sz, p.Position[2]
+}
+
+// Mul sets a to left × right. It may be either of them.
+func (a *Affine) Mul(left, right *Affine) {
+	r := *right
+	for i := range a {
+		x, y, z, w := left[i][0], left[i][1], left[i][2], left[i][3]
+		a[i][0] = x*r[0][0] + y*r[1][0] + z*r[2][0]
+		a[i][1] = x*r[0][1] + y*r[1][1] + z*r[2][1]
+		a[i][2] = x*r[0][2] + y*r[1][2] + z*r[2][2]
+		a[i][3] = x*r[0][3] + y*r[1][3] + z*r[2][3] + w
+	}
+}
+
+// Point transforms a position.
+func (a *Affine) Point(p mgl32.Vec3) mgl32.Vec3 {
+	x, y, z := p[0], p[1], p[2]
+	return mgl32.Vec3{
+		a[0][0]*x + a[0][1]*y + a[0][2]*z + a[0][3],
+		a[1][0]*x + a[1][1]*y + a[1][2]*z + a[1][3],
+		a[2][0]*x + a[2][1]*y + a[2][2]*z + a[2][3],
+	}
+}
+
+// Column returns the image of an axis, or for 3 the translation.
+func (a *Affine) Column(i int) mgl32.Vec3 { return mgl32.Vec3{a[0][i], a[1][i], a[2][i]} }
+
+// Mirrors reports whether a turns geometry inside out.
+func (a *Affine) Mirrors() bool {
+	return a[0][0]*(a[1][1]*a[2][2]-a[1][2]*a[2][1])-
+		a[0][1]*(a[1][0]*a[2][2]-a[1][2]*a[2][0])+
+		a[0][2]*(a[1][0]*a[2][1]-a[1][1]*a[2][0]) < 0
+}
+
+// Stretch bounds the factor by which a lengthens any vector. It is exact without shear, and with
+// shear it is Gershgorin's bound on the largest eigenvalue of AᵀA.
+func (a *Affine) Stretch() float32 {
+	dot := func(i, j int) float32 { return a[0][i]*a[0][j] + a[1][i]*a[1][j] + a[2][i]*a[2][j] }
+	xy, xz, yz := Abs(dot(0, 1)), Abs(dot(0, 2)), Abs(dot(1, 2))
+	return Sqrt(Max(Max(dot(0, 0)+xy+xz, dot(1, 1)+xy+yz), dot(2, 2)+xz+yz))
+}
+
+// Mat4 returns a as a full matrix.
+func (a *Affine) Mat4() mgl32.Mat4 {
+	return mgl32.Mat4FromRows(a[0], a[1], a[2], mgl32.Vec4{0, 0, 0, 1})
+}
+
+// AffineOf drops the bottom row of m.
+func AffineOf(m mgl32.Mat4) Affine { return Affine{m.Row(0), m.Row(1), m.Row(2)} }
+
+// Sqrt is math.Sqrt for float32.
+func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// Abs is math.Abs for float32.
+func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+
+// Max returns b only if it is greater. Unlike the built-in it ignores a NaN in b, and is cheaper.
+func Max(a, b float32) float32 {
+	if b > a {
+		return b
+	}
+	return a
+}
+
+// Min returns b only if it is less. See Max.
+func Min(a, b float32) float32 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+// Finite reports whether x is neither infinite nor NaN.
+func Finite(x float32) bool { return x*0 == 0 }
+
+// Lerp mixes two vectors.
+func Lerp(a, b mgl32.Vec3, t float32) mgl32.Vec3 {
+	return mgl32.Vec3{a[0] + (b[0]-a[0])*t, a[1] + (b[1]-a[1])*t, a[2] + (b[2]-a[2])*t}
+}
+
+// LerpQuat mixes two rotations the short way round. The result is not normalised.
+func LerpQuat(a, b mgl32.Quat, t float32) mgl32.Quat {
+	s := 1 - t
+	if a.Dot(b) < 0 {
+		t = -t
+	}
+	return weigh(a, b, s, t)
+}
+
+// Slerp mixes two unit rotations the short way round, at constant angular speed.
+func Slerp(a, b mgl32.Quat, t float32) mgl32.Quat {
+	dot := a.Dot(b)
+	if Abs(dot) > 0.99 { // Under 16 degrees apart, the chord strays from the arc by less than 0.01 degrees.
+		return LerpQuat(a, b, t)
+	}
+	angle := math.Acos(float64(Abs(dot)))
+	sine := math.Sin(angle)
+	wa, wb := float32(math.Sin(float64(1-t)*angle)/sine), float32(math.Sin(float64(t)*angle)/sine)
+	if dot < 0 {
+		wb = -wb
+	}
+	return weigh(a, b, wa, wb)
+}
+
+func weigh(a, b mgl32.Quat, wa, wb float32) mgl32.Quat {
+	return mgl32.Quat{W: a.W*wa + b.W*wb, V: mgl32.Vec3{a.V[0]*wa + b.V[0]*wb, a.V[1]*wa + b.V[1]*wb, a.V[2]*wa + b.V[2]*wb}}
+}

@@ -1,0 +1,23 @@
+//go:build !amd64 || purego
+
+package kernel
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/geom"
+)
+
+// With vector constant, the compiler drops every call of the functions below.
+const vector = false
+
+const unreachable = "kernel: no vector form on this processor"
+
+func composeVector(*Composed, *[Block]geom.Affine, *[Block]geom.Sphere, *[Block]mgl32.Vec3, *[Block]mgl32.Quat, *[Block]mgl32.Vec3, *[Block]uint32, *geom.Sphere, int) {
+	panic(unreachable)
+}
+func cullVector(*[Block]geom.Sphere, *mgl32.Vec4, int) uint64   { panic(unreachable) }
+func turnVector(_, _ *mgl32.Quat, _ int)                        { panic(unreachable) }
+func lerpVector(_, _, _ *float32, _ int, _ float32)             { panic(unreachable) }
+func lerpRotationsVector(_, _, _ *[Block]mgl32.Quat, _ float32) { panic(unreachable) }
+func mulVector(_, _, _ *geom.Affine)                            { panic(unreachable) }

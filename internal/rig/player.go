@@ -1,0 +1,81 @@
+package rig
+
+import "math"
+
+// Player is what one instance plays. It is a function of game time, so it needs no update each tick,
+// and a frame between two ticks is posed for exactly its own time.
+type Player struct {
+	// Each layer fades in over those before it. Three let a fade interrupt a fade without a jump.
+	layers [3]Layer
+	count  int
+}
+
+// Layer is one clip being played.
+type Layer struct {
+	Clip        *Clip   // nil is the rest pose.
+	Since, Time float64 // At game time Since, the clip was at Time.
+	Speed       float64
+	Loop        bool
+	Start, Fade float64 // When it began to fade in, and for how long.
+}
+
+func (l *Layer) clipTime(now float64) float64 {
+	time := l.Time + max(0, now-l.Since)*l.Speed
+	switch {
+	case l.Clip == nil || l.Clip.Duration == 0:
+		return 0
+	case l.Loop && (time < 0 || time > l.Clip.Duration):
+		return time - math.Floor(time/l.Clip.Duration)*l.Clip.Duration
+	}
+	return min(max(time, 0), l.Clip.Duration)
+}
+
+func (l *Layer) weight(now float64) float32 {
+	if l.Fade <= 0 {
+		return 1
+	}
+	return float32(min(max((now-l.Start)/l.Fade, 0), 1))
+}
+
+func (l *Layer) ended(now float64) bool {
+	if l.Clip == nil || l.Clip.Duration == 0 {
+		return true
+	}
+	time := l.clipTime(now)
+	return !l.Loop && (l.Speed > 0 && time == l.Clip.Duration || l.Speed < 0 && time == 0)
+}
+
+// showing returns the layers that are not yet covered by a later one.
+func (p *Player) showing(now float64) []Layer {
+	first := max(p.count-1, 0)
+	for first > 0 && p.layers[first].weight(now) < 1 {
+		first--
+	}
+	return p.layers[first:max(p.count, 1)]
+}
+
+// Play starts a layer at its Start time.
+func (p *Player) Play(layer Layer) {
+	kept := p.showing(layer.Start)
+	p.count = copy(p.layers[:], kept[max(0, len(kept)+1-len(p.layers)):])
+	p.layers[p.count] = layer
+	p.count++
+}
+
+// SetSpeed changes the newest layer's speed without a jump.
+func (p *Player) SetSpeed(speed, now float64) {
+	l := &p.layers[max(p.count-1, 0)]
+	l.Time, l.Since, l.Speed = l.clipTime(now), now, speed
+}
+
+// Progress returns the newest layer's time, and whether it has played to its end.
+func (p *Player) Progress(now float64) (time float64, ended bool) {
+	l := &p.layers[max(p.count-1, 0)]
+	return l.clipTime(now), l.ended(now)
+}
+
+// Moving reports whether the pose changes after now.
+func (p *Player) Moving(now float64) bool {
+	showing := p.showing(now)
+	return len(showing) > 1 || showing[0].Speed != 0 && !showing[0].ended(now)
+}

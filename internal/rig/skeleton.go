@@ -1,0 +1,140 @@
+// Package rig poses the animated part of a model: clips, blending, joint palettes and morph weights.
+package rig
+
+import (
+	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/kernel"
+)
+
+// Skeleton is shared by all instances of a model, and never changes.
+// Its bones are the nodes that clips move or skins use, and their ancestors, parents first.
+type Skeleton struct {
+	Parents []int32 // -1 for none.
+	Rest    []geom.Pose
+	Weights []float32 // Every node's morph weights at rest, end to end.
+	Joints  []Joint   // Every skin's joints, end to end.
+}
+
+// Joint is one entry of a palette.
+type Joint struct {
+	Bone        int32
+	InverseBind geom.Affine
+}
+
+// Floats is the size of an instance's palette followed by its weights, rounded up to whole vectors.
+func (s *Skeleton) Floats() int { return 12*len(s.Joints) + (len(s.Weights)+3)&^3 }
+
+// Range is a part of Skeleton.Joints or Skeleton.Weights.
+type Range struct{ First, Count int32 }
+
+// Binding ties an object to its parent's skeleton.
+type Binding struct {
+	Bone            int32 // The object follows this bone; -1 for none.
+	Joints, Weights Range // What deforms its mesh.
+}
+
+// Posed is one instance at one time, in the model's space.
+type Posed struct {
+	Bones   []geom.Affine
+	Palette []geom.Affine
+	Weights []float32
+}
+
+// Scratch is one goroutine's working memory. The zero value is ready.
+type Scratch struct {
+	poses, layerPoses []geom.Pose
+	layerWeights      []float32
+}
+
+func resize[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n)
+	}
+	return s[:n]
+}
+
+// Pose evaluates what player shows at a game time. Weights that no clip animates come from rest.
+func (s *Skeleton) Pose(out *Posed, player *Player, rest []float32, now float64, scratch *Scratch) {
+	scratch.poses, out.Weights = resize(scratch.poses, len(s.Rest)), resize(out.Weights, len(rest))
+	poses, layers := scratch.poses, player.showing(now)
+	s.sample(poses, out.Weights, &layers[0], rest, now)
+	for i := 1; i < len(layers); i++ {
+		scratch.layerPoses, scratch.layerWeights = resize(scratch.layerPoses, len(poses)), resize(scratch.layerWeights, len(rest))
+		s.sample(scratch.layerPoses, scratch.layerWeights, &layers[i], rest, now)
+		t := layers[i].weight(now)
+		for bone := range poses {
+			a, b := &poses[bone], &scratch.layerPoses[bone]
+			a.Position, a.Scale = geom.Lerp(a.Position, b.Position, t), geom.Lerp(a.Scale, b.Scale, t)
+			a.Rotation = geom.Slerp(a.Rotation, b.Rotation, t)
+		}
+		kernel.Lerp(out.Weights, out.Weights, scratch.layerWeights, t)
+	}
+	out.Bones, out.Palette = resize(out.Bones, len(poses)), resize(out.Palette, len(s.Joints))
+	for i, parent := range s.Parents {
+		bone := &out.Bones[i]
+		if bone.Compose(&poses[i]); parent >= 0 {
+			kernel.Mul(bone, &out.Bones[parent], bone)
+		}
+	}
+	for i := range s.Joints {
+		kernel.Mul(&out.Palette[i], &out.Bones[s.Joints[i].Bone], &s.Joints[i].InverseBind)
+	}
+}
+
+func (s *Skeleton) sample(poses []geom.Pose, weights []float32, layer *Layer, rest []float32, now float64) {
+	copy(poses, s.Rest)
+	copy(weights, rest)
+	if layer.Clip != nil {
+		layer.Clip.apply(poses, weights, float32(layer.clipTime(now)))
+	}
+}
+
+// Deformer is what moves the vertices of one mesh. The zero value moves none.
+type Deformer struct {
+	Palette []geom.Affine
+	Weights []float32
+}
+
+// Deformer returns the parts of p that a binding names, and that fit the mesh.
+func (p *Posed) Deformer(b *Binding, mesh *asset.Mesh) Deformer {
+	d := Deformer{Weights: p.Weights[b.Weights.First:][:min(int(b.Weights.Count), mesh.Targets)]}
+	if len(mesh.JointBounds) <= int(b.Joints.Count) {
+		d.Palette = p.Palette[b.Joints.First:][:len(mesh.JointBounds)]
+	}
+	return d
+}
+
+// Bounds encloses the deformed mesh. A skinned vertex is a weighted mean of its images under its
+// joints, so it lies within the hull of those joints' spheres.
+func (d Deformer) Bounds(mesh *asset.Mesh) geom.Sphere {
+	var reach float32
+	for i, weight := range d.Weights {
+		reach += geom.Abs(weight) * mesh.TargetReach[i]
+	}
+	if len(d.Palette) == 0 {
+		return geom.Sphere{Center: mesh.Bounds.Center, Radius: mesh.Bounds.Radius + reach}
+	}
+	box := geom.EmptyBox
+	for i, sphere := range mesh.JointBounds {
+		sphere.Radius += reach
+		box.Add(sphere.Transformed(&d.Palette[i]))
+	}
+	return box.Sphere()
+}
+
+// Position returns where a vertex is, as the vertex shader works it out.
+func (d Deformer) Position(mesh *asset.Mesh, vertex int) (position [3]float32) {
+	p := mesh.Vertex(vertex).Position
+	for i, weight := range d.Weights {
+		p = p.Add(mesh.Deltas(vertex)[i].Position.Mul(weight))
+	}
+	if len(d.Palette) == 0 {
+		return p
+	}
+	v := &mesh.WideVertices()[vertex]
+	for i, joint := range v.Joints {
+		position = d.Palette[joint].Point(p).Mul(float32(v.Weights[i]) / 65535).Add(position)
+	}
+	return position
+}

@@ -1,0 +1,259 @@
+package scene
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// ModelData describes a model as a glTF file does. Package gltf reads one from a file.
+type ModelData struct {
+	Nodes []Node
+	// Scenes are alternative sets of root nodes. With none, every node that has no parent is a root.
+	Scenes []ModelScene
+	// Scene is the one that Spawn shows.
+	Scene      int
+	Animations []Animation
+}
+
+// ModelScene is a set of nodes that have no parent.
+type ModelScene struct {
+	Name  string
+	Roots []int
+}
+
+// Node is a place in a model's hierarchy, and what stands there.
+type Node struct {
+	Name     string
+	Pose     Pose
+	Children []int
+	Parts    []Part
+	// Instances, if there are any, repeat the parts at each of these poses relative to the node.
+	Instances []Pose
+	// Skin deforms the parts that have joints. Those follow the joints alone, not this node.
+	Skin *Skin
+	// Weights are the morph targets' weights at rest. Missing ones are zero.
+	Weights []float32
+	Light   *Light
+	// Camera is relative to the node. See Camera.Transformed.
+	Camera *Camera
+}
+
+// Part is a mesh with its material. A nil Material is plain white.
+type Part struct {
+	Mesh     *Mesh
+	Material *Material
+}
+
+// Skin lists the nodes that a mesh's joints name. Nodes may share one.
+type Skin struct {
+	Joints []int
+	// InverseBind takes the mesh into each joint's space. Default: identities.
+	InverseBind []mgl32.Mat4
+}
+
+// Animation is a clip: channels that play together.
+type Animation struct {
+	Name     string
+	Channels []Channel
+}
+
+// Duration returns the time of the last key, in seconds.
+func (a Animation) Duration() float64 {
+	var last float32
+	for _, channel := range a.Channels {
+		if len(channel.Times) > 0 {
+			last = max(last, channel.Times[len(channel.Times)-1])
+		}
+	}
+	return float64(last)
+}
+
+// Channel animates one property of one node.
+type Channel struct {
+	Node          int
+	Property      Property
+	Interpolation Interpolation
+	// Times are in seconds, and never decrease.
+	Times []float32
+	// Values hold, for each time: x, y, z; for a rotation x, y, z, w; or a weight for each morph target.
+	// With Cubic each time has three of those: the tangent in, the value and the tangent out.
+	Values []float32
+}
+
+// Property is what a channel animates.
+type Property uint8
+
+// The properties of a node.
+const (
+	NodePosition Property = iota
+	NodeRotation
+	NodeScale
+	NodeWeights
+)
+
+// Interpolation is how a channel moves between its keys.
+type Interpolation uint8
+
+// The interpolations of glTF.
+const (
+	Linear Interpolation = iota
+	Step
+	Cubic
+)
+
+// Model is a template for objects. Its instances share its meshes, materials and clips.
+// It never changes, so any goroutine may use it.
+type Model struct {
+	data    ModelData
+	parents []int // -1 for none.
+	order   []int // Every node, parents first.
+	nodes   map[string]int
+	clips   map[string]int
+	rigging
+}
+
+// NewModel checks data and keeps it, so the caller must not change it afterwards. A node or an
+// animation whose name is empty or taken gets "#" and its index appended, so that each can be named.
+func NewModel(data ModelData) (*Model, error) {
+	data.Nodes, data.Animations = slices.Clone(data.Nodes), slices.Clone(data.Animations)
+	m := &Model{data: data}
+	m.nodes = uniqueNames(len(data.Nodes), func(i int) *string { return &data.Nodes[i].Name })
+	m.clips = uniqueNames(len(data.Animations), func(i int) *string { return &data.Animations[i].Name })
+	for _, step := range []func() error{m.linkNodes, m.checkScenes, m.checkNodes, m.buildRig} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+// Data returns the model's description, with at least one scene. The caller must not change it.
+func (m *Model) Data() ModelData { return m.data }
+
+// WithScene returns the same model showing another of its scenes.
+func (m *Model) WithScene(index int) (*Model, error) {
+	other := *m
+	other.data.Scene = index
+	if err := other.checkScenes(); err != nil {
+		return nil, err
+	}
+	return &other, nil
+}
+
+// Release releases the model's meshes and materials, and the textures that those use.
+func (m *Model) Release() {
+	for i := range m.data.Nodes {
+		for _, part := range m.data.Nodes[i].Parts {
+			part.Mesh.Release()
+			if part.Material == nil {
+				continue
+			}
+			if material := part.Material.cell.Load(); material != nil {
+				for _, texture := range material.Textures {
+					if texture != nil {
+						texture.Replace(nil)
+					}
+				}
+			}
+			part.Material.Release()
+		}
+	}
+}
+
+func uniqueNames(count int, nameOf func(int) *string) map[string]int {
+	names := make(map[string]int, count)
+	for i := range count {
+		name := nameOf(i)
+		for _, taken := names[*name]; taken || *name == ""; _, taken = names[*name] {
+			*name += "#" + strconv.Itoa(i)
+		}
+		names[*name] = i
+	}
+	return names
+}
+
+func (m *Model) hasNode(i int) bool { return i >= 0 && i < len(m.data.Nodes) }
+
+func (m *Model) linkNodes() error {
+	nodes := m.data.Nodes
+	m.parents = slices.Repeat([]int{-1}, len(nodes))
+	for i := range nodes {
+		for _, child := range nodes[i].Children {
+			if !m.hasNode(child) {
+				return fmt.Errorf("node %d has child %d, but there are only %d nodes", i, child, len(nodes))
+			}
+			if m.parents[child] >= 0 {
+				return fmt.Errorf("node %d is a child of both node %d and node %d: nodes must form trees, with no sharing and no cycle", child, m.parents[child], i)
+			}
+			m.parents[child] = i
+		}
+	}
+	for i, parent := range m.parents {
+		if parent < 0 {
+			m.order = append(m.order, i)
+		}
+	}
+	if len(m.data.Scenes) == 0 {
+		m.data.Scenes = []ModelScene{{Roots: slices.Clone(m.order)}}
+	}
+	reached := make([]bool, len(nodes))
+	for i := 0; i < len(m.order); i++ {
+		reached[m.order[i]] = true
+		m.order = append(m.order, nodes[m.order[i]].Children...)
+	}
+	if lost := slices.Index(reached, false); lost >= 0 {
+		for range nodes { // Enough steps up end inside the cycle, not on a branch that hangs from it.
+			lost = m.parents[lost]
+		}
+		return fmt.Errorf("node %d is its own ancestor: the hierarchy has a cycle", lost)
+	}
+	return nil
+}
+
+func (m *Model) checkScenes() error {
+	if m.data.Scene < 0 || m.data.Scene >= len(m.data.Scenes) {
+		return fmt.Errorf("there is no scene %d: the model has %d", m.data.Scene, len(m.data.Scenes))
+	}
+	listedBy := make([]int, len(m.data.Nodes))
+	for i, scene := range m.data.Scenes {
+		for _, root := range scene.Roots {
+			switch {
+			case !m.hasNode(root):
+				return fmt.Errorf("scene %d has node %d, but there are only %d nodes", i, root, len(m.data.Nodes))
+			case m.parents[root] >= 0:
+				return fmt.Errorf("scene %d has node %d as a root, but it is a child of node %d", i, root, m.parents[root])
+			case listedBy[root] == i+1:
+				return fmt.Errorf("scene %d has node %d twice", i, root)
+			}
+			listedBy[root] = i + 1
+		}
+	}
+	return nil
+}
+
+func (m *Model) checkNodes() error {
+	objects := 0
+	for i := range m.data.Nodes {
+		node := &m.data.Nodes[i]
+		if objects += 1 + len(node.Parts)*max(1, len(node.Instances)); objects > MaxObjects {
+			return fmt.Errorf("the model has more than %d objects, which is the limit", MaxObjects)
+		}
+		if slices.ContainsFunc(node.Parts, func(part Part) bool { return part.Mesh == nil }) {
+			return fmt.Errorf("node %d has a part with no mesh", i)
+		}
+		if node.Light != nil {
+			if err := node.Light.check(); err != nil {
+				return fmt.Errorf("node %d: %w", i, err)
+			}
+		}
+		if node.Camera != nil {
+			if err := node.Camera.check(); err != nil {
+				return fmt.Errorf("node %d: %w", i, err)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package scene
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+
+	"github.com/weft/weft/internal/asset"
+)
+
+// MaxTextureSize limits each side of a texture. A device with a lower limit uses a smaller mipmap.
+const MaxTextureSize = 16384
+
+// Encoding says what the numbers in a picture mean.
+type Encoding uint8
+
+// Colours are usually sRGB. Normals, roughness and other data are linear.
+const (
+	EncodingSRGB Encoding = iota
+	EncodingLinear
+)
+
+// Texture is a picture that materials sample, or the target of a View. Any goroutine may call its
+// methods, and none waits for a frame. A change takes effect with the tick that is running, or the next.
+type Texture struct{ cell asset.Cell[asset.Texture] }
+
+// NewTexture copies a picture at 8 bits a channel and builds its mipmaps in linear light.
+func NewTexture(picture image.Image, encoding Encoding) (*Texture, error) {
+	if err := checkPicture(picture); err != nil {
+		return nil, err
+	}
+	t := new(Texture)
+	t.cell.Init(asset.NewTexture(picture, encoding == EncodingLinear))
+	return t, nil
+}
+
+// TargetSize is the size of a view's texture. The zero value is the screen's size.
+type TargetSize struct {
+	// Width and Height fix the size in texels.
+	Width, Height int
+	// Without them, the texture follows the screen, at Scale times its size: above 0 and at most 2.
+	Scale float32
+}
+
+// NewTarget returns a texture for a View to draw. It holds linear light, exposed but not tone-mapped,
+// has no mipmaps, and is black until drawn.
+func NewTarget(size TargetSize) (*Texture, error) {
+	target := &asset.Texture{Width: size.Width, Height: size.Height, Linear: true}
+	if size.Width == 0 && size.Height == 0 {
+		if target.ScreenScale = cmp.Or(size.Scale, 1); !(target.ScreenScale > 0 && target.ScreenScale <= 2) {
+			return nil, fmt.Errorf("target scale is %g, and must be above 0 and at most 2", size.Scale)
+		}
+	} else if err := checkTextureSize(image.Pt(size.Width, size.Height)); err != nil {
+		return nil, err
+	}
+	t := new(Texture)
+	t.cell.Init(target)
+	return t, nil
+}
+
+// Replace changes the picture, which may have another size. The old stays visible until the new is on the GPU.
+func (t *Texture) Replace(picture image.Image) error {
+	old := t.cell.Load()
+	if old == nil {
+		return fmt.Errorf("texture %w", ErrReleased)
+	}
+	if old.IsTarget() {
+		return errors.New("a view's target cannot be replaced with a picture")
+	}
+	if err := checkPicture(picture); err != nil {
+		return err
+	}
+	return replace(&t.cell, asset.NewTexture(picture, old.Linear), "texture")
+}
+
+// Release frees the texture once no frame needs it. Materials that still use it draw as if they had none.
+// A scene holds each texture that it has shown until this is called. Calling it again does nothing.
+func (t *Texture) Release() { t.cell.Replace(nil) }
+
+func checkPicture(picture image.Image) error {
+	if picture == nil {
+		return errors.New("texture has no picture")
+	}
+	return checkTextureSize(picture.Bounds().Size())
+}
+
+func checkTextureSize(size image.Point) error {
+	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > MaxTextureSize {
+		return fmt.Errorf("texture size is %dx%d, and each side must be from 1 to %d", size.X, size.Y, MaxTextureSize)
+	}
+	return nil
+}
