@@ -143,9 +143,10 @@ func TestRoutineDefersRunHoweverItEnds(t *testing.T) {
 			f = job.Start(ctx, d, func(r *job.Routine) (int, error) {
 				defer func() { cleaned = true }()
 				value, err := job.Await(r, promise)
-				if ending == "panic" {
+				switch ending {
+				case "panic":
 					explode()
-				} else if ending == "close inside" {
+				case "close inside":
 					d.Close()
 					r.NextFrame()
 				}

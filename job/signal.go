@@ -18,12 +18,14 @@ const (
 // relax spends about a quarter of a microsecond without touching memory.
 //
 //go:noinline
-func relax() uint32 {
+func relax() {
 	x := uint32(1)
 	for range 200 {
 		x = x*x + 1
 	}
-	return x
+	if x == 0 { // no square is one short of a multiple of four, but the compiler must run the loop to know
+		panic("unreachable")
+	}
 }
 
 // signal lets goroutines sleep until a condition on atomic variables holds. The zero value is ready.

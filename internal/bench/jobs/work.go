@@ -17,13 +17,13 @@ type speed float64
 
 // calibrate takes the fastest of several tries, since interference only slows one down.
 func calibrate() speed {
-	const steps = 1 << 20 // long enough for a coarse clock
+	probe := unit{steps: 1 << 20} // long enough for a coarse clock
 	var best speed
 	for try := 0; try < 10 || best == 0; try++ {
 		start := time.Now()
-		churn(1, steps)
+		probe.compute()
 		if elapsed := time.Since(start); elapsed > 0 {
-			best = max(best, speed(steps/(elapsed.Seconds()*1e6)))
+			best = max(best, speed(float64(probe.steps)/(elapsed.Seconds()*1e6)))
 		}
 	}
 	return best
