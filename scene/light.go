@@ -1,11 +1,14 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/state"
 )
 
 // LightKind says how a light spreads.
@@ -41,4 +44,25 @@ func (l *Light) check() error {
 		return fmt.Errorf("light %+v has a negative or infinite value", *l)
 	}
 	return nil
+}
+
+// dimmest is the illuminance, in lux, at which a light without a Range ends. At exposure 1 it shows as nothing.
+const dimmest = 0.001
+
+// SetLight gives an object a light, changes it, or with no intensity takes it away.
+func (s *Scene) SetLight(o Object, light Light) {
+	if !s.live("SetLight", o) || !s.check("SetLight", light.check()) {
+		return
+	}
+	color := cmp.Or(light.Color, white.Vec3()).Mul(light.Intensity)
+	brightest := max(color[0], color[1], color[2])
+	if brightest <= 0 {
+		s.world.RemoveLight(o.slot())
+		return
+	}
+	outer := min(cmp.Or(light.OuterCone, math.Pi/4), math.Pi/2)
+	s.world.SetLight(o.slot(), state.Light{
+		Kind: state.LightKind(light.Kind), Color: color, Range: cmp.Or(light.Range, geom.Sqrt(brightest/dimmest)),
+		InnerCone: min(light.InnerCone, outer), OuterCone: outer, Shadows: light.Shadows && light.Kind == SpotLight,
+	})
 }

@@ -1,5 +1,84 @@
-// Package scene is what a game describes.
+// Package scene is what a game describes: objects, assets, lights, views, animation and input.
+// It links no graphics library. Packages render and window draw a Scene.
+//
+// Conventions are glTF's: right-handed, +Y up, metres, linear colour, lux and candela.
+// A zero field means a sensible default; where that is not zero itself, [Off] stands for a true zero.
+//
+// # Goroutines
+//
+// A Scene belongs to the goroutine that made it until a loop runs it, and then to the tick function until the loop
+// returns. Any goroutine may create, replace and release a Mesh, Texture or Material, and build a Model.
+//
+// # Mistakes
+//
+// Methods that change a Scene return no error, so that a tick reads straight through. A mistake, such as a stale
+// Object, changes nothing and is recorded. The first one ends the loop as its error, and [Scene.Err] shows it sooner.
 package scene
 
-// MaxObjects limits the objects in one scene.
-const MaxObjects = 1 << 24
+import (
+	"errors"
+	"fmt"
+
+	"github.com/weft/weft/internal/state"
+)
+
+// MaxObjects limits the objects in one scene. A device may have a lower limit, but none is under two million.
+const MaxObjects = state.MaxSlots
+
+// Off is a true zero for a field in which zero means a default, as in Sun{Intensity: Off}.
+const Off = 1e-12
+
+// ErrStale reports the use of an Object that was despawned, is zero, or belongs to another scene.
+var ErrStale = errors.New("stale object")
+
+// Scene is a world of objects, and the views that show it.
+type Scene struct {
+	owner
+	world *state.World
+
+	environment Environment
+	views       []View
+	instances   map[state.Slot]*instance // By root.
+	transient   transient
+	updater     updater
+	query       query
+	forget      func(state.Slot, state.Record)
+}
+
+type owner = state.Owner
+
+// New returns an empty scene with the default environment and one view that fills the screen.
+func New() *Scene {
+	world := state.NewWorld()
+	s := &Scene{owner: state.Own(world), world: world, instances: map[state.Slot]*instance{}}
+	s.forget, s.updater.body = s.forgetInstance, s.updateRange
+	s.query.world = world
+	world.BeforeEnd = s.hideUndrawn
+	s.SetEnvironment(Environment{})
+	s.SetViews(View{})
+	return s
+}
+
+// Err returns the first mistake that no loop has reported yet.
+func (s *Scene) Err() error { return s.world.Err() }
+
+// Len returns the number of objects.
+func (s *Scene) Len() int { return s.world.Count() - len(s.transient.slots) }
+
+// check records err, if there is one, as a mistake in a method.
+func (s *Scene) check(method string, err error) bool {
+	if err != nil {
+		s.world.Fail(fmt.Errorf("scene.%s: %w", method, err))
+	}
+	return err == nil
+}
+
+// live records a stale object as a mistake in a method.
+func (s *Scene) live(method string, o Object) bool {
+	return s.Alive(o) || s.check(method, fmt.Errorf("%w: it was despawned, or never belonged to this scene", ErrStale))
+}
+
+// hasRoom records going over MaxObjects as a mistake in a method.
+func (s *Scene) hasRoom(method string, objects int) bool {
+	return s.world.Count()+objects <= MaxObjects || s.check(method, fmt.Errorf("a scene holds at most %d objects", MaxObjects))
+}

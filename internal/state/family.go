@@ -1,0 +1,137 @@
+package state
+
+import "math/bits"
+
+// family links an object to its first child and its siblings. Pages without a hierarchy have none.
+type family struct{ child, next, previous Link }
+
+func (w *World) familyOf(s Slot) *family {
+	l := w.ledgers[s.Page()]
+	if l.family == nil {
+		l.family = new([PageSlots]family)
+	}
+	return &l.family[s.Index()]
+}
+
+func (w *World) firstChild(s Slot) Link {
+	if l := w.ledgers[s.Page()]; l.family != nil {
+		return l.family[s.Index()].child
+	}
+	return 0
+}
+
+// Tree lists an object and its descendants, parents first. The list holds until the next call.
+func (w *World) Tree(root Slot) []Slot {
+	w.walk = append(w.walk[:0], root)
+	for i := 0; i < len(w.walk); i++ {
+		for child := w.firstChild(w.walk[i]); child != 0; child = w.familyOf(child.Slot()).next {
+			w.walk = append(w.walk, child.Slot())
+		}
+	}
+	return w.walk
+}
+
+// SetParent moves an object under another, or to the top. It reports false, and does nothing, if that would make a cycle.
+func (w *World) SetParent(s Slot, parent Link) bool {
+	if parent == LinkTo(s) {
+		return false
+	}
+	if w.firstChild(s) != 0 {
+		for up := parent; up != 0; up = w.Record(up.Slot()).Parent {
+			if up.Slot() == s {
+				return false
+			}
+		}
+	}
+	w.unlink(s)
+	if w.Edit(s).Parent = parent; parent != 0 {
+		above, own := w.familyOf(parent.Slot()), w.familyOf(s)
+		if own.next = above.child; own.next != 0 {
+			w.familyOf(own.next.Slot()).previous = LinkTo(s)
+		}
+		above.child = LinkTo(s)
+		w.ledgers[parent.Slot().Page()].parents.Set(parent.Slot())
+	}
+	if w.Record(s).Rig != 0 {
+		w.back.pages[s.Page()].bindings[s.Index()].Bone = -1
+	}
+	w.Jump(s)
+	w.inheritVisibility(s)
+	return true
+}
+
+func (w *World) unlink(s Slot) {
+	parent := w.Record(s).Parent
+	if parent == 0 {
+		return
+	}
+	above, own := w.familyOf(parent.Slot()), w.familyOf(s)
+	if own.previous != 0 {
+		w.familyOf(own.previous.Slot()).next = own.next
+	} else if above.child = own.next; above.child == 0 {
+		w.ledgers[parent.Slot().Page()].parents.Clear(parent.Slot())
+	}
+	if own.next != 0 {
+		w.familyOf(own.next.Slot()).previous = own.previous
+	}
+	own.next, own.previous = 0, 0
+}
+
+// SetHidden hides or shows an object, and with it its descendants.
+func (w *World) SetHidden(s Slot, hidden bool) {
+	if hidden != (w.Record(s).Flags&Hidden != 0) {
+		w.Edit(s).Flags ^= Hidden
+		w.inheritVisibility(s)
+	}
+}
+
+func (w *World) inheritVisibility(root Slot) {
+	wrong := func(s Slot) bool {
+		r := w.Record(s)
+		invisible := r.Flags&Hidden != 0 || r.Parent != 0 && w.Record(r.Parent.Slot()).Flags&Invisible != 0
+		return invisible != (r.Flags&Invisible != 0)
+	}
+	if !wrong(root) {
+		return
+	}
+	for _, s := range w.Tree(root) {
+		if wrong(s) {
+			w.Edit(s).Flags ^= Invisible
+		}
+	}
+}
+
+// markDescendants passes Changed and Moving down the hierarchy, so that extraction can treat each object alone.
+func (w *World) markDescendants() {
+	for i, l := range w.ledgers {
+		if l.family == nil {
+			continue
+		}
+		changes := &w.back.pages[i].changes
+		for word, parents := range &l.parents {
+			for mask := parents & (changes.Changed[word] | changes.Moving[word]); mask != 0; mask &= mask - 1 {
+				w.markBelow(Slot(i*PageSlots + word*WordSlots + bits.TrailingZeros64(mask)))
+			}
+		}
+	}
+}
+
+// markBelow stops at children that are marked already: markDescendants comes to those, or has been there.
+func (w *World) markBelow(root Slot) {
+	pages := w.back.pages
+	moving := pages[root.Page()].changes.Moving.Has(root)
+	w.walk = append(w.walk[:0], root)
+	for i := 0; i < len(w.walk); i++ {
+		for child := w.firstChild(w.walk[i]); child != 0; child = w.familyOf(child.Slot()).next {
+			s := child.Slot()
+			changes := &pages[s.Page()].changes
+			if changes.Changed.Has(s) && (!moving || changes.Moving.Has(s)) {
+				continue
+			}
+			if changes.Changed.Set(s); moving {
+				changes.Moving.Set(s)
+			}
+			w.walk = append(w.walk, s)
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package state
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/geom"
+)
+
+// Stage is what a tick sets besides objects. Package scene documents the fields, and fills in their defaults.
+type Stage struct {
+	Environment Environment
+	Views       []View
+	Cut         bool // The cameras have jumped.
+
+	// For this tick only.
+	Lines []LineVertex // Pairs. Those that show through objects are in XRay.
+	XRay  []LineVertex
+	Quads []Quad
+}
+
+// Environment is a scene.Environment.
+type Environment struct {
+	SunDirection, SunColor  mgl32.Vec3 // A unit vector towards it, and its colour times its intensity.
+	ShadowDistance          float32    // Zero for no shadows.
+	Zenith, Horizon, Ground mgl32.Vec3
+	Cloud                   mgl32.Vec3
+	SkyLight                float32
+	Ambient                 mgl32.Vec3
+	FogColor                mgl32.Vec3
+	FogFromSky              bool
+	FogStart, FogEnd        float32
+	Exposure                float32
+	ToneMap                 uint32
+}
+
+// View is a scene.View.
+type View struct {
+	Camera, Previous geom.Camera
+	Viewport         mgl32.Vec4 // Left, top, right and bottom, from 0 to 1.
+	Target, Override Ref
+	NoSky, NoShadows bool
+	Background       mgl32.Vec4
+	Layers           uint16
+	Shading          uint32
+	ClipPlanes       [4]mgl32.Vec4
+	Mirror           mgl32.Vec4
+}
+
+// LineVertex is one end of a debug line, as shaders read it.
+type LineVertex struct {
+	Position mgl32.Vec3
+	Color    uint32
+}
+
+// Quad is a rectangle or a letter on the screen, as shaders read it.
+type Quad struct {
+	Min, Max mgl32.Vec2 // Pixels.
+	Color    uint32
+	Glyph    uint32 // A cell of the font, or font.Solid.
+}
+
+// Light is a scene.Light, and the object that carries it.
+type Light struct {
+	Object               Link // Zero in an empty row.
+	Kind                 LightKind
+	Color                mgl32.Vec3 // Times the intensity.
+	Range                float32
+	InnerCone, OuterCone float32
+	Shadows              bool
+}
+
+// LightKind has the values of scene.LightKind.
+type LightKind uint32
+
+// The kinds of light.
+const (
+	PointLight LightKind = iota
+	SpotLight
+	DirectionalLight
+)
+
+func (s *Stage) begin() {
+	s.Lines, s.XRay, s.Quads, s.Cut = s.Lines[:0], s.XRay[:0], s.Quads[:0], false
+	for i := range s.Views {
+		s.Views[i].Previous = s.Views[i].Camera
+	}
+}
+
+func (s *Stage) copyFrom(master *Stage) {
+	s.Environment, s.Cut = master.Environment, master.Cut
+	s.Views = append(s.Views[:0], master.Views...)
+	s.Lines = append(s.Lines[:0], master.Lines...)
+	s.XRay = append(s.XRay[:0], master.XRay...)
+	s.Quads = append(s.Quads[:0], master.Quads...)
+}
+
+// SetLight gives an object a light, or changes it.
+func (w *World) SetLight(s Slot, light Light) {
+	light.Object = LinkTo(s)
+	if w.Record(s).Flags&HasLight != 0 {
+		*w.Lights.edit(uint32(w.lightOf[s])) = light
+		return
+	}
+	w.Edit(s).Flags |= HasLight
+	w.lightOf[s] = int(w.Lights.add(light))
+}
+
+// RemoveLight takes away an object's light, if it has one.
+func (w *World) RemoveLight(s Slot) {
+	if w.Record(s).Flags&HasLight != 0 {
+		w.Edit(s).Flags &^= HasLight
+		w.Lights.remove(uint32(w.lightOf[s]))
+		delete(w.lightOf, s)
+	}
+}

@@ -1,0 +1,224 @@
+// Package state is the double-buffered store behind a scene. The game writes the back buffer through a World,
+// and frames read the front one through a Snapshot.
+package state
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/weft/weft/job"
+)
+
+// buffer is one of the two copies.
+type buffer struct {
+	pages          []*page
+	version, since uint64
+	clock          Clock
+	tables         tables
+	Stage
+}
+
+// Clock is a tick's place in game time.
+type Clock struct {
+	Number      int64
+	Time, Delta float64 // Seconds.
+}
+
+// World is the writing side. It belongs to the game goroutine, but for Pin, Release and Fail.
+// Outside a running loop a tick is always open, so a scene can be built and changed before and between runs.
+type World struct {
+	Stage
+	Clock Clock
+	Pool  *job.Pool // Spreads bulk work. It may be nil.
+	// BeforeEnd, if set, has the last word in each tick.
+	BeforeEnd func()
+
+	swapper     *job.Swapper[buffer]
+	back, front *buffer
+	open        bool
+	version     uint64
+	seen        atomic.Uint64 // The newest version that a frame has pinned.
+	attached    atomic.Bool
+	epoch       Clock // Where Delta last changed. Times are counted from it, so that rounding never adds up.
+
+	ledgers      []*ledger
+	firstFree    int // No page before this one has room.
+	count        int
+	generation   uint32
+	interpolates bool
+	swapped      bool
+	unseen       bool
+	walk         []Slot
+
+	tables
+	library library
+	rigging rigging
+	lightOf map[Slot]int
+
+	openPages, settlePages func(worker, begin, end int)
+
+	failure struct {
+		sync.Mutex
+		first error
+	}
+}
+
+// Ticks open pages a few at a time: one costs well under a microsecond unless it was written.
+const pageGrain = 4
+
+var worlds atomic.Uint32
+
+// NewWorld returns an empty world with its first tick open.
+func NewWorld() *World {
+	w := &World{swapper: job.NewSwapper(new(buffer), new(buffer)), lightOf: map[Slot]int{}, open: true}
+	// Worlds start their generations far apart, so that one's handles are stale in another.
+	w.generation = worlds.Add(1) * 0x9E3779B9 &^ 1
+	w.back, w.front, _ = w.swapper.Begin()
+	w.openPages, w.settlePages = w.openRange, w.settleRange
+	w.initLibrary()
+	w.Rigs.add(Rig{})
+	return w
+}
+
+// Owner is embedded in a scene, and lets Of find its world without the scene exporting it.
+type Owner struct{ w *World }
+
+// Own returns the Owner of a world.
+func Own(w *World) Owner { return Owner{w} }
+
+func (o Owner) ownedWorld() *World { return o.w }
+
+// Of returns a scene's world.
+func Of(scene interface{ ownedWorld() *World }) *World { return scene.ownedWorld() }
+
+// Attach claims the world for one loop, and reports false if another has it.
+// With interpolate, objects keep their previous pose.
+func (w *World) Attach(pool *job.Pool, delta float64, interpolate bool) bool {
+	if !w.attached.CompareAndSwap(false, true) {
+		return false
+	}
+	w.Pool = pool
+	if w.Clock.Delta != delta {
+		w.Clock.Delta = delta
+		w.epoch = w.Clock
+	}
+	w.interpolates = interpolate
+	w.Cut = true
+	for i, p := range w.back.pages {
+		w.keepPrevious(p)
+		w.ledgers[i].jumped = w.ledgers[i].alive
+	}
+	return true
+}
+
+// Detach undoes Attach once the loop has stopped, and leaves a tick open.
+func (w *World) Detach() {
+	w.Pool = nil
+	w.Begin()
+	w.attached.Store(false)
+}
+
+func (w *World) keepPrevious(p *page) {
+	if !w.interpolates {
+		p.previous = nil
+	} else if p.previous == nil {
+		p.previous = new(poses)
+	}
+}
+
+// Begin opens the next tick, unless one is open.
+func (w *World) Begin() {
+	if w.open {
+		return
+	}
+	w.open = true
+	w.Clock.Number++
+	w.Clock.Time = w.epoch.Time + float64(w.Clock.Number-w.epoch.Number)*w.Clock.Delta
+	w.back, w.front, w.swapped = w.swapper.Begin()
+	for len(w.back.pages) < len(w.ledgers) {
+		w.back.pages = append(w.back.pages, new(page))
+	}
+	w.Pool.For(len(w.ledgers), pageGrain, w.openPages)
+	w.Stage.begin()
+}
+
+func (w *World) openRange(_, begin, end int) {
+	for i := begin; i < end; i++ {
+		p := w.back.pages[i]
+		if w.swapped {
+			p.catchUp(w.front.pages[i], w.ledgers[i])
+		}
+		p.moved = [columns]Bits{}
+		w.keepPrevious(p)
+	}
+}
+
+// End publishes the open tick.
+func (w *World) End() {
+	if w.BeforeEnd != nil {
+		w.BeforeEnd()
+	}
+	w.TakeAssetChanges()
+	b := w.back
+	w.version++
+	b.version, b.since, b.clock = w.version, w.front.version, w.Clock
+	// Several swaps can pass between frames. If a frame pins the front after this test, it only repeats some work.
+	if w.unseen = w.seen.Load() < w.front.version; w.unseen {
+		b.since = w.front.since
+	}
+	w.Pool.For(len(w.ledgers), pageGrain, w.settlePages)
+	w.markRigs()
+	w.markDescendants()
+	b.tables.copyFrom(&w.tables)
+	b.Stage.copyFrom(&w.Stage)
+	w.open = false
+	w.swapper.End()
+}
+
+func (w *World) settleRange(_, begin, end int) {
+	for i := begin; i < end; i++ {
+		var unseen *page
+		if w.unseen && i < len(w.front.pages) {
+			unseen = w.front.pages[i]
+		}
+		w.back.pages[i].settle(w.ledgers[i], unseen)
+	}
+}
+
+// Pin returns the newest published tick, which stays as it is until Release. It is for the one reading goroutine.
+func (w *World) Pin() Snapshot {
+	b := w.swapper.Pin()
+	w.seen.Store(b.version)
+	return Snapshot{b}
+}
+
+// Release ends the read that Pin began.
+func (w *World) Release() { w.swapper.Release() }
+
+// Draft returns a view of the open tick, for the game's own queries. Its tables are those of the last End.
+func (w *World) Draft() Snapshot { return Snapshot{w.back} }
+
+// Fail records a misuse. The first one stays. Any goroutine may call it.
+func (w *World) Fail(err error) {
+	w.failure.Lock()
+	defer w.failure.Unlock()
+	if w.failure.first == nil {
+		w.failure.first = err
+	}
+}
+
+// TakeErr returns the first misuse since the last call.
+func (w *World) TakeErr() error {
+	w.failure.Lock()
+	defer w.failure.Unlock()
+	err := w.failure.first
+	w.failure.first = nil
+	return err
+}
+
+// Err returns the first misuse, and leaves it to be reported.
+func (w *World) Err() error {
+	w.failure.Lock()
+	defer w.failure.Unlock()
+	return w.failure.first
+}

@@ -1,0 +1,85 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/weft/weft/internal/rig"
+)
+
+// Playback says how to play an animation. The zero value loops from the start at normal speed.
+type Playback struct {
+	Time  float64 // Where in the clip to start, in seconds.
+	Speed float64 // Default: 1. A negative one plays backwards.
+	Once  bool    // Stop at the end, and hold that pose.
+	Fade  float64 // Seconds over which to blend from what was playing.
+}
+
+// Play starts one of a spawned model's animations, or with an empty name returns the model to rest. Call it when
+// the animation should change, not in each tick: workers pose the model for each frame's exact time.
+func (s *Scene) Play(root Object, animation string, playback Playback) {
+	in := s.instanceOf("Play", root)
+	if in == nil {
+		return
+	}
+	now := s.world.Clock.Time
+	layer := rig.Layer{Since: now, Start: now, Time: playback.Time, Speed: cmp.Or(playback.Speed, 1), Loop: !playback.Once, Fade: playback.Fade}
+	index, found := in.model.clips[animation]
+	switch {
+	case !finite(playback.Time + playback.Speed + playback.Fade):
+		s.check("Play", fmt.Errorf("playback %+v is not finite", playback))
+	case !found && animation != "":
+		s.check("Play", fmt.Errorf("the model has no animation %q; it has %q", animation, in.model.Animations()))
+	case in.rig != 0:
+		if found {
+			layer.Clip = &in.model.compiled[index]
+		}
+		s.world.EditPlayer(in.rig).Play(layer)
+	}
+}
+
+// SetSpeed changes how fast a spawned model's animation plays, without a jump. Zero pauses it.
+func (s *Scene) SetSpeed(root Object, speed float64) {
+	if !finite(speed) {
+		s.check("SetSpeed", fmt.Errorf("speed %g is not finite", speed))
+	} else if in := s.instanceOf("SetSpeed", root); in != nil && in.rig != 0 {
+		s.world.EditPlayer(in.rig).SetSpeed(speed, s.world.Clock.Time)
+	}
+}
+
+// Progress returns how far a spawned model is into its animation, in seconds, and whether that has ended.
+func (s *Scene) Progress(root Object) (seconds float64, ended bool) {
+	in := s.instanceOf("Progress", root)
+	if in == nil || in.rig == 0 {
+		return 0, true
+	}
+	player := s.world.Rigs.At(int(in.rig)).Player
+	return player.Progress(s.world.Clock.Time)
+}
+
+// SetMorphWeights sets the first weights of the morph targets of a spawned model's node.
+// An animation of the same weights overrides them while it plays.
+func (s *Scene) SetMorphWeights(root Object, node string, weights ...float32) {
+	in, index := s.findNode("SetMorphWeights", root, node)
+	if in == nil || len(weights) == 0 {
+		return
+	}
+	own := in.model.bindings[index].Weights
+	if len(weights) > int(own.Count) {
+		s.check("SetMorphWeights", fmt.Errorf("node %q has %d morph targets, not %d", node, own.Count, len(weights)))
+		return
+	}
+	copy(s.world.EditWeights(in.rig)[own.First:], weights)
+}
+
+// Animations returns the names of the model's animations, in order.
+func (m *Model) Animations() []string {
+	names := make([]string, len(m.data.Animations))
+	for i := range names {
+		names[i] = m.data.Animations[i].Name
+	}
+	return names
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -1,0 +1,104 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/state"
+)
+
+// Environment is what surrounds the objects, and how their light becomes a picture. The zero value is a fair day.
+type Environment struct {
+	Sun Sun
+	Sky Sky
+	// Ambient is light that comes equally from everywhere, besides the sky's. A white surface shows exactly it.
+	Ambient mgl32.Vec3
+	Fog     Fog
+	// Exposure multiplies all light. At 1, the default, a pixel is intensity × BRDF × cosine before tone mapping.
+	Exposure float32
+	ToneMap  ToneMap
+}
+
+// Sun is a directional light with cascaded shadows.
+type Sun struct {
+	Direction mgl32.Vec3 // Towards it. Default: high, and over the right shoulder of a camera that looks down -Z.
+	Color     mgl32.Vec3 // Default: white.
+	Intensity float32    // Lux. Default: 3.
+	NoShadows bool
+	// ShadowDistance is how far from the camera shadows reach. The nearer, the sharper. Default: 80 m.
+	ShadowDistance float32
+}
+
+// Sky is a procedural backdrop that also lights the scene. Its colours are linear, and may change in each tick.
+type Sky struct {
+	Zenith, Horizon, Ground, Cloud mgl32.Vec3
+	// Light scales the light that the sky gives, but not how it looks. Default: 1.
+	Light float32
+}
+
+// Fog hides what is far from the camera. The zero value is none.
+type Fog struct {
+	Start, End float32    // Where it begins, and where it hides all.
+	Color      mgl32.Vec3 // Default: that of the sky behind.
+}
+
+// ToneMap fits light of any strength to a screen.
+type ToneMap uint8
+
+// The tone maps.
+const (
+	ToneMapNeutral  ToneMap = iota // Khronos PBR Neutral: base colours stay true, and only highlights are compressed.
+	ToneMapFilmic                  // A fit of the ACES curve, with more contrast.
+	ToneMapReinhard                // x / (1 + x).
+	ToneMapNone                    // What is over 1 is clipped.
+)
+
+// Environment returns what SetEnvironment was last given.
+func (s *Scene) Environment() Environment { return s.environment }
+
+// SetEnvironment changes the environment.
+func (s *Scene) SetEnvironment(e Environment) {
+	if s.check("SetEnvironment", e.check()) {
+		s.environment, s.world.Environment = e, e.resolve()
+	}
+}
+
+func (e *Environment) check() error {
+	sum := e.Sun.Intensity + e.Sun.ShadowDistance + e.Sky.Light + e.Fog.Start + e.Fog.End + e.Exposure
+	for _, v := range [...]mgl32.Vec3{e.Sun.Direction, e.Sun.Color, e.Sky.Zenith, e.Sky.Horizon, e.Sky.Ground, e.Sky.Cloud, e.Ambient, e.Fog.Color} {
+		sum += v[0] + v[1] + v[2]
+	}
+	switch {
+	case !geom.Finite(sum) || min(e.Sun.Intensity, e.Sun.ShadowDistance, e.Sky.Light, e.Fog.Start, e.Exposure) < 0:
+		return fmt.Errorf("environment %+v has a negative or infinite value", *e)
+	case e.Fog.End < e.Fog.Start:
+		return fmt.Errorf("fog starts at %g but ends at %g", e.Fog.Start, e.Fog.End)
+	case e.ToneMap > ToneMapNone:
+		return fmt.Errorf("unknown tone map %d", e.ToneMap)
+	}
+	return nil
+}
+
+func (e *Environment) resolve() state.Environment {
+	intensity, skyLight := orOff(e.Sun.Intensity, 3), orOff(e.Sky.Light, 1)
+	return state.Environment{
+		SunDirection:   cmp.Or(e.Sun.Direction, mgl32.Vec3{0.5, 0.8, 0.45}).Normalize(),
+		SunColor:       cmp.Or(e.Sun.Color, white.Vec3()).Mul(intensity),
+		ShadowDistance: when(!e.Sun.NoShadows && intensity > 0, orOff(e.Sun.ShadowDistance, 80)),
+		Zenith:         cmp.Or(e.Sky.Zenith, mgl32.Vec3{0.20, 0.36, 0.68}),
+		Horizon:        cmp.Or(e.Sky.Horizon, mgl32.Vec3{0.68, 0.74, 0.80}),
+		Ground:         cmp.Or(e.Sky.Ground, mgl32.Vec3{0.24, 0.22, 0.20}),
+		Cloud:          cmp.Or(e.Sky.Cloud, mgl32.Vec3{1.15, 1.08, 1.0}),
+		SkyLight:       skyLight,
+		Ambient:        e.Ambient,
+		FogColor:       e.Fog.Color, FogFromSky: e.Fog.Color == mgl32.Vec3{}, FogStart: e.Fog.Start, FogEnd: e.Fog.End,
+		Exposure: cmp.Or(e.Exposure, 1),
+		ToneMap:  uint32(e.ToneMap),
+	}
+}
+
+// orOff applies a default, and turns Off into an exact zero so that the feature can be skipped.
+func orOff(value, byDefault float32) float32 { return when(value != Off, cmp.Or(value, byDefault)) }

@@ -1,0 +1,227 @@
+package scene
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/state"
+)
+
+// Object names something in a scene. It can be compared and used as a map key. The zero value names nothing.
+// After Despawn it is stale for good: it never comes to name another object.
+type Object struct{ handle state.Handle }
+
+// Layers is a set of 16 layers, a bit each. A view shows the objects that share a layer with it.
+type Layers uint16
+
+// AllLayers holds every layer.
+const AllLayers Layers = 1<<16 - 1
+
+// Spec describes a new object. The zero value is an invisible point at the origin, fit to be a parent or carry a light.
+type Spec struct {
+	Mesh     *Mesh
+	Material *Material // Default: plain white.
+	Pose     Pose
+	Parent   Object
+	Tint     mgl32.Vec4 // Multiplies the base colour: linear RGBA from 0 to 1. Default: white.
+	Layers   Layers     // Default: 1.
+	Hidden   bool
+	NoShadow bool // It casts none.
+}
+
+// Add makes an object.
+func (s *Scene) Add(spec Spec) Object {
+	if spec.Parent != (Object{}) && !s.live("Add", spec.Parent) || !s.hasRoom("Add", 1) {
+		return Object{}
+	}
+	o := Object{s.world.Add(s.record(&spec), spec.Pose.resolve())}
+	if spec.Parent != (Object{}) {
+		s.world.SetParent(o.slot(), state.LinkTo(spec.Parent.slot()))
+	}
+	return o
+}
+
+func (s *Scene) record(spec *Spec) state.Record {
+	r := state.Record{
+		Tint:   asset.White,
+		Layers: uint16(cmp.Or(spec.Layers, 1)),
+		Flags:  when(spec.Hidden, state.Hidden|state.Invisible) | when(spec.NoShadow, state.NoShadow),
+	}
+	if spec.Tint != (mgl32.Vec4{}) {
+		r.Tint = asset.PackColor(spec.Tint)
+	}
+	r.Mesh, r.Material = s.useMesh(spec.Mesh), s.useMaterial(spec.Material)
+	return r
+}
+
+func (s *Scene) useMesh(m *Mesh) state.Ref {
+	if m == nil {
+		return state.Ref{}
+	}
+	return s.world.UseMesh(&m.cell)
+}
+
+func (s *Scene) useMaterial(m *Material) state.Ref {
+	if m == nil {
+		return state.Ref{}
+	}
+	return s.world.UseMaterial(&m.cell)
+}
+
+func (o Object) slot() state.Slot { return o.handle.Slot }
+
+// Despawn removes an object and its descendants. It releases no asset.
+func (s *Scene) Despawn(o Object) {
+	if s.live("Despawn", o) {
+		s.world.Remove(o.slot(), s.forget)
+	}
+}
+
+// Alive reports whether o names an object of this scene.
+func (s *Scene) Alive(o Object) bool { return s.world.Alive(o.handle) }
+
+// Pose returns an object's pose relative to its parent.
+func (s *Scene) Pose(o Object) Pose {
+	if !s.live("Pose", o) {
+		return Pose{}
+	}
+	return Pose(s.world.Draft().Pose(o.slot(), 1))
+}
+
+// SetPose moves an object. Frames that fall between two ticks show it on its way. To move many, see Update.
+// An object whose pose is not finite is not drawn.
+func (s *Scene) SetPose(o Object, pose Pose) {
+	if s.live("SetPose", o) {
+		s.world.SetPose(o.slot(), pose.resolve())
+	}
+}
+
+// SetPosition is SetPose for the position alone.
+func (s *Scene) SetPosition(o Object, position mgl32.Vec3) {
+	if s.live("SetPosition", o) {
+		s.world.SetPosition(o.slot(), position)
+	}
+}
+
+// SetRotation is SetPose for the rotation alone.
+func (s *Scene) SetRotation(o Object, rotation mgl32.Quat) {
+	if s.live("SetRotation", o) {
+		s.world.SetRotation(o.slot(), cmp.Or(rotation, mgl32.QuatIdent()))
+	}
+}
+
+// Teleport is SetPose, but no frame shows the object on its way.
+func (s *Scene) Teleport(o Object, pose Pose) {
+	if s.live("Teleport", o) {
+		s.world.SetPose(o.slot(), pose.resolve())
+		s.world.Jump(o.slot())
+	}
+}
+
+// Parent returns an object's parent, or the zero Object.
+func (s *Scene) Parent(o Object) Object {
+	if s.live("Parent", o) {
+		if parent := s.world.Record(o.slot()).Parent; parent != 0 {
+			return Object{s.world.Handle(parent.Slot())}
+		}
+	}
+	return Object{}
+}
+
+// SetParent moves an object under another, or with the zero Object to the top. It keeps its Pose, not its place.
+func (s *Scene) SetParent(o, parent Object) {
+	if !s.live("SetParent", o) || parent != (Object{}) && !s.live("SetParent", parent) {
+		return
+	}
+	if !s.world.SetParent(o.slot(), when(parent != Object{}, state.LinkTo(parent.slot()))) {
+		s.check("SetParent", errors.New("the object would be its own ancestor"))
+	}
+}
+
+// SetVisible shows or hides an object. Hiding it also hides its descendants and their lights.
+func (s *Scene) SetVisible(o Object, visible bool) {
+	if s.live("SetVisible", o) {
+		s.world.SetHidden(o.slot(), !visible)
+	}
+}
+
+// SetMesh changes an object's mesh, or with nil takes it away.
+func (s *Scene) SetMesh(o Object, mesh *Mesh) {
+	if s.live("SetMesh", o) {
+		s.world.Edit(o.slot()).Mesh = s.useMesh(mesh)
+	}
+}
+
+// SetMaterial changes the material of an object and of the descendants that it has now.
+func (s *Scene) SetMaterial(o Object, material *Material) {
+	ref := s.useMaterial(material)
+	s.editTree("SetMaterial", o, func(r state.Record) state.Record { r.Material = ref; return r })
+}
+
+// SetTint changes Spec.Tint of an object and of the descendants that it has now. Its alpha needs a Blend material.
+func (s *Scene) SetTint(o Object, tint mgl32.Vec4) {
+	packed := asset.PackColor(cmp.Or(tint, white))
+	s.editTree("SetTint", o, func(r state.Record) state.Record { r.Tint = packed; return r })
+}
+
+// SetLayers changes Spec.Layers of an object and of the descendants that it has now.
+func (s *Scene) SetLayers(o Object, layers Layers) {
+	s.editTree("SetLayers", o, func(r state.Record) state.Record { r.Layers = uint16(cmp.Or(layers, 1)); return r })
+}
+
+// SetShadows says whether an object and the descendants that it has now cast shadows.
+func (s *Scene) SetShadows(o Object, cast bool) {
+	s.editTree("SetShadows", o, func(r state.Record) state.Record {
+		r.Flags = r.Flags&^state.NoShadow | when(!cast, state.NoShadow)
+		return r
+	})
+}
+
+func (s *Scene) editTree(method string, root Object, edit func(state.Record) state.Record) {
+	if !s.live(method, root) {
+		return
+	}
+	for _, slot := range s.world.Tree(root.slot()) {
+		old := s.world.Record(slot)
+		if edited := edit(old); edited != old {
+			*s.world.Edit(slot) = edited
+		}
+	}
+}
+
+// transient holds the objects that stand in for draws. They are reused from tick to tick,
+// so a draw that repeats costs what an object that stands still does.
+type transient struct {
+	slots       []state.Slot
+	used, shown int
+}
+
+// Draw shows a mesh for this tick only. It is not interpolated, and cannot be picked.
+func (s *Scene) Draw(mesh *Mesh, material *Material, pose Pose) {
+	t, record := &s.transient, s.record(&Spec{Mesh: mesh, Material: material})
+	record.Flags |= state.Transient
+	if t.used == len(t.slots) {
+		if !s.hasRoom("Draw", 1) {
+			return
+		}
+		t.slots = append(t.slots, s.world.Add(record, pose.resolve()).Slot)
+	}
+	slot := t.slots[t.used]
+	t.used++
+	if s.world.Record(slot) != record {
+		*s.world.Edit(slot) = record
+	}
+	s.world.SetPose(slot, pose.resolve())
+	s.world.Jump(slot)
+}
+
+func (s *Scene) hideUndrawn() {
+	t := &s.transient
+	for _, slot := range t.slots[t.used:max(t.used, t.shown)] {
+		*s.world.Edit(slot) = state.Record{Flags: state.Transient}
+	}
+	t.shown, t.used = t.used, 0
+}

@@ -1,0 +1,70 @@
+package scene
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/font"
+	"github.com/weft/weft/internal/state"
+)
+
+// Pen says how debug lines look. The zero value is white, and hidden by what is in front.
+type Pen struct {
+	Color mgl32.Vec4 // Linear RGBA.
+	XRay  bool       // It shows through objects.
+}
+
+// DrawLine shows a line in the world for this tick, in each view that is on the screen.
+func (s *Scene) DrawLine(from, to mgl32.Vec3, pen Pen) {
+	list, color := &s.world.Lines, packOrWhite(pen.Color)
+	if pen.XRay {
+		list = &s.world.XRay
+	}
+	*list = append(*list, state.LineVertex{Position: from, Color: color}, state.LineVertex{Position: to, Color: color})
+}
+
+// DrawBox shows the edges of a box, as DrawLine does.
+func (s *Scene) DrawBox(box Box, pen Pen) {
+	corners := box.corners()
+	for i, corner := range corners {
+		for axis := 1; axis < len(corners); axis *= 2 {
+			if i&axis == 0 {
+				s.DrawLine(corner, corners[i|axis], pen)
+			}
+		}
+	}
+}
+
+// DrawRect fills a rectangle on the screen for this tick, over all views and all that was drawn before.
+// It is measured in pixels, and the colour is linear RGBA, white by default.
+func (s *Scene) DrawRect(r Rect, color mgl32.Vec4) { s.addQuad(r, packOrWhite(color), font.Solid) }
+
+// DrawText writes on the screen for this tick, as DrawRect does, with its top left corner at x and y. The font is
+// Go Mono: a line is height pixels high, and a character half as wide. It has Latin-1, and shows the rest as "?".
+// DrawText doesn't keep text, so a conversion from bytes doesn't allocate for up to 32 of them.
+func (s *Scene) DrawText(text string, x, y, height float32, color mgl32.Vec4) {
+	packed, width, left := packOrWhite(color), height*font.Advance, x
+	for _, r := range text {
+		switch r {
+		case '\n':
+			x, y = left, y+height
+			continue
+		case ' ':
+		default:
+			const grow = 1 + 2*font.Margin
+			s.addQuad(Rect{x - width*font.Margin, y - height*font.Margin, width * grow, height * grow}, packed, font.Glyph(r))
+		}
+		x += width
+	}
+}
+
+func (s *Scene) addQuad(r Rect, color, glyph uint32) {
+	s.world.Quads = append(s.world.Quads, state.Quad{Min: mgl32.Vec2{r.X, r.Y}, Max: mgl32.Vec2{r.X + r.Width, r.Y + r.Height}, Color: color, Glyph: glyph})
+}
+
+func packOrWhite(color mgl32.Vec4) uint32 {
+	if color == (mgl32.Vec4{}) {
+		return asset.White
+	}
+	return asset.PackColor(color)
+}

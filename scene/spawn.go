@@ -1,0 +1,148 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/weft/weft/internal/rig"
+	"github.com/weft/weft/internal/state"
+)
+
+// instance is a spawned model.
+type instance struct {
+	model *Model
+	root  Object
+	rig   uint32
+	nodes []Object // A bone has no object until something needs one, so a crowd doesn't pay for its joints.
+}
+
+// Spawn makes objects for a model, under a new root that it returns. Pose the root to place the model.
+func (s *Scene) Spawn(model *Model) Object {
+	if model == nil {
+		s.check("Spawn", errors.New("the model is nil"))
+		return Object{}
+	}
+	objects := 1
+	for i := range model.data.Nodes {
+		node := &model.data.Nodes[i]
+		objects += 1 + len(node.Parts)*max(1, len(node.Instances))
+	}
+	if !s.hasRoom("Spawn", objects) {
+		return Object{}
+	}
+	in := &instance{model: model, root: s.Add(Spec{}), nodes: make([]Object, len(model.data.Nodes))}
+	s.instances[in.root.slot()] = in
+	s.world.Edit(in.root.slot()).Flags |= state.ModelRoot
+	if model.skeleton != nil {
+		in.rig = s.world.AddRig(model.skeleton)
+	}
+	shown := make([]bool, len(in.nodes))
+	for _, root := range model.data.Scenes[model.data.Scene].Roots {
+		shown[root] = true
+	}
+	for _, i := range model.order {
+		if parent := model.parents[i]; shown[i] || parent >= 0 && shown[parent] {
+			shown[i] = true
+			s.spawnNode(in, i)
+		}
+	}
+	return in.root
+}
+
+func (s *Scene) spawnNode(in *instance, index int) {
+	node, binding := &in.model.data.Nodes[index], in.model.bindings[index]
+	if binding.Bone < 0 {
+		s.nodeObject(in, index)
+	}
+	if node.Light != nil {
+		s.SetLight(s.nodeObject(in, index), *node.Light)
+	}
+	for _, part := range node.Parts {
+		mesh := part.Mesh.cell.Load()
+		deformer := rig.Binding{Bone: -1, Weights: binding.Weights}
+		if mesh != nil && node.Skin != nil && len(mesh.JointBounds) > 0 {
+			deformer.Joints = binding.Joints
+		}
+		skinned := deformer.Joints.Count > 0
+		if !skinned && len(node.Parts) == 1 && len(node.Instances) == 0 {
+			record := s.world.Edit(s.nodeObject(in, index).slot())
+			record.Mesh, record.Material = s.useMesh(part.Mesh), s.useMaterial(part.Material)
+			continue
+		}
+		spec := Spec{Mesh: part.Mesh, Material: part.Material, Parent: in.root}
+		if !skinned {
+			spec.Parent = s.nodeObject(in, index)
+		}
+		for i := range max(1, len(node.Instances)) {
+			spec.Pose = optional(node.Instances, i)
+			if o := s.Add(spec); skinned || deformer.Weights.Count > 0 {
+				s.world.Bind(o.slot(), in.rig, deformer)
+			}
+		}
+	}
+}
+
+// nodeObject returns a node's object, making it if need be. A plain node's parent must have been made, or be a bone.
+func (s *Scene) nodeObject(in *instance, index int) Object {
+	if in.nodes[index] != (Object{}) {
+		return in.nodes[index]
+	}
+	binding, spec := in.model.bindings[index], Spec{Parent: in.root}
+	if binding.Bone < 0 {
+		spec.Pose = in.model.data.Nodes[index].Pose
+		if parent := in.model.parents[index]; parent >= 0 {
+			spec.Parent = s.nodeObject(in, parent)
+		}
+	}
+	o := s.Add(spec)
+	if s.Alive(o) && (binding.Bone >= 0 || binding.Weights.Count > 0) {
+		s.world.Bind(o.slot(), in.rig, rig.Binding{Bone: binding.Bone, Weights: binding.Weights})
+	}
+	in.nodes[index] = o
+	return o
+}
+
+// Node returns the object for a node of a spawned model, to hide it, move it or attach something to it.
+//
+// A node that an animation or a skin moves, or that has such a descendant, is a bone. Its object follows the bone,
+// is a child of the root, and has a Pose that is an offset from the bone, which other bones don't inherit.
+func (s *Scene) Node(root Object, name string) Object {
+	in, index := s.findNode("Node", root, name)
+	if in == nil {
+		return Object{}
+	}
+	return s.nodeObject(in, index)
+}
+
+func (s *Scene) findNode(method string, root Object, name string) (*instance, int) {
+	in := s.instanceOf(method, root)
+	if in == nil {
+		return nil, 0
+	}
+	index, found := in.model.nodes[name]
+	if !found {
+		s.check(method, fmt.Errorf("the model has no node %q", name))
+		return nil, 0
+	}
+	return in, index
+}
+
+func (s *Scene) instanceOf(method string, root Object) *instance {
+	if !s.live(method, root) {
+		return nil
+	}
+	in := s.instances[root.slot()]
+	if in == nil {
+		s.check(method, errors.New("the object is not one that Spawn returned"))
+	}
+	return in
+}
+
+func (s *Scene) forgetInstance(slot state.Slot, record state.Record) {
+	if record.Flags&state.ModelRoot != 0 {
+		if row := s.instances[slot].rig; row != 0 {
+			s.world.RemoveRig(row)
+		}
+		delete(s.instances, slot)
+	}
+}

@@ -1,0 +1,30 @@
+package scene
+
+import (
+	"errors"
+
+	"github.com/weft/weft/job"
+)
+
+// ErrQuit is what a tick returns to end its loop without an error.
+var ErrQuit = errors.New("quit")
+
+// Tick is one step of game time. It belongs to the game goroutine, and is valid until the tick function returns.
+type Tick struct {
+	*Scene
+
+	Number int64   // Counts the scene's ticks from 0, across loops.
+	Time   float64 // Seconds of game time: 0 at the first tick.
+	Delta  float64 // Seconds between ticks. It is constant in a loop.
+	Input  Input
+
+	// Realtime says that ticks follow the wall clock. Without it each frame shows exactly one tick, and a game that
+	// wants the same pixels each time should wait for the background work that is due.
+	Realtime bool
+
+	// The rest may be kept, and used from any goroutine.
+
+	Jobs *job.Pool       // The renderer's workers.
+	Game *job.Dispatcher // Runs functions on the game goroutine before each tick, where they may use the Scene.
+	Main *job.Dispatcher // Runs functions on the main thread before each frame.
+}
