@@ -1,0 +1,163 @@
+package gltf
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/weft/weft/scene"
+)
+
+// Report says what a model holds, as weft loads it: what no node uses is not counted.
+// Its names are the file's own text, which String makes safe to print. Any goroutine may read it.
+type Report struct {
+	Name                 string // As given to Inspect.
+	Binary               bool   // It is a GLB.
+	Generator, Copyright string
+
+	Nodes, Materials, Cameras, Lights int
+	// Meshes are the different pieces of geometry, and Objects how often nodes and their instances show one.
+	Meshes, Objects int
+	// These count each mesh once.
+	Vertices, Triangles, Lines, Points, MorphTargets int
+	Skins, Joints                                    int
+
+	Scenes     []string // Their names.
+	Scene      int      // The one that Spawn shows.
+	Animations []AnimationReport
+	Images     []ImageReport
+
+	// Extensions are those that weft reads, and Ignored the others. Both are sorted.
+	Extensions, Ignored []string
+	// Warnings are what Load logs: everything that it leaves out or replaces.
+	Warnings []string
+}
+
+// AnimationReport describes a clip.
+type AnimationReport struct {
+	Name     string // By which the model knows it.
+	Seconds  float64
+	Channels int
+}
+
+// ImageReport describes a decoded picture.
+type ImageReport struct {
+	Name          string // Its path, or its index if it is embedded.
+	Format        string // PNG, JPEG or WebP.
+	Width, Height int
+}
+
+func (c *converter) report(name string) *Report {
+	data := c.model.Data()
+	r := &Report{
+		Name: name, Binary: c.file.Binary, Generator: c.file.Asset.Generator, Copyright: c.file.Asset.Copyright,
+		Nodes: len(data.Nodes), Materials: len(c.materials), Meshes: len(c.primitives.values), Skins: len(c.skins), Scene: data.Scene,
+		Extensions: c.file.Supported, Ignored: c.file.Ignored, Warnings: c.warnings.kept,
+	}
+	for i := range data.Nodes {
+		node := &data.Nodes[i]
+		r.Objects += len(node.Parts) * max(1, len(node.Instances))
+		if node.Camera != nil {
+			r.Cameras++
+		}
+		if node.Light != nil {
+			r.Lights++
+		}
+	}
+	for _, p := range c.primitives.values {
+		vertices, indices := p.mesh.Count()
+		r.Vertices += vertices
+		r.MorphTargets += len(p.targets)
+		switch topologyOf(p.mode) {
+		case scene.Triangles:
+			r.Triangles += indices / 3
+		case scene.Lines:
+			r.Lines += indices / 2
+		case scene.Points:
+			r.Points += indices
+		}
+	}
+	for _, skin := range c.skins {
+		r.Joints += len(skin.Joints)
+	}
+	for _, s := range data.Scenes {
+		r.Scenes = append(r.Scenes, s.Name)
+	}
+	for _, a := range data.Animations {
+		r.Animations = append(r.Animations, AnimationReport{a.Name, a.Duration(), len(a.Channels)})
+	}
+	for _, p := range c.pictures.values {
+		r.Images = append(r.Images, ImageReport{strings.Trim(p.Name, `"`), p.Format, p.Width, p.Height})
+	}
+	return r
+}
+
+// String returns lines for a terminal, each ending in a newline. Text from the file is escaped and kept short,
+// and what the model has none of is left out.
+func (r *Report) String() string {
+	var out strings.Builder
+	section := func(label string, lines ...string) {
+		for _, line := range lines {
+			if line != "" {
+				fmt.Fprintf(&out, "%-12s%s\n", label, printable(fmt.Sprintf("%.300s", line)))
+				label = ""
+			}
+		}
+	}
+	form := "text"
+	if r.Binary {
+		form = "binary"
+	}
+	section("Model", fmt.Sprintf("%s (glTF 2.0, %s)", r.Name, form))
+	section("Generator", r.Generator)
+	section("Copyright", r.Copyright)
+	section("Contents", list(count(r.Nodes, "node", "nodes"), count(r.Objects, "object", "objects"),
+		count(r.Materials, "material", "materials"), count(r.Cameras, "camera", "cameras"), count(r.Lights, "light", "lights")))
+	section("Geometry", list(count(r.Meshes, "mesh", "meshes"), count(r.Vertices, "vertex", "vertices"),
+		count(r.Triangles, "triangle", "triangles"), count(r.Lines, "line", "lines"), count(r.Points, "point", "points")))
+	section("Rigging", list(count(r.Skins, "skin", "skins"), count(r.Joints, "joint", "joints"),
+		count(r.MorphTargets, "morph target", "morph targets")))
+	section("Scenes", describeEach(r.Scenes, func(i int, name string) string {
+		if i == r.Scene {
+			return fmt.Sprintf("%d %.80q (default)", i, name)
+		}
+		return fmt.Sprintf("%d %.80q", i, name)
+	})...)
+	section("Animations", describeEach(r.Animations, func(i int, a AnimationReport) string {
+		return list(fmt.Sprintf("%d %.80q: %.2f s", i, a.Name, a.Seconds), count(a.Channels, "channel", "channels"))
+	})...)
+	section("Images", describeEach(r.Images, func(_ int, image ImageReport) string {
+		return fmt.Sprintf("%s: %s, %dx%d", image.Name, image.Format, image.Width, image.Height)
+	})...)
+	section("Extensions", r.Extensions...)
+	section("Ignored", r.Ignored...)
+	section("Warnings", r.Warnings...)
+	return out.String()
+}
+
+func describeEach[T any](items []T, describe func(int, T) string) (lines []string) {
+	for i, item := range items {
+		lines = append(lines, describe(i, item))
+	}
+	return lines
+}
+
+// count returns nothing for none.
+func count(n int, one, many string) string {
+	switch n {
+	case 0:
+		return ""
+	case 1:
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", many)
+}
+
+func list(items ...string) string {
+	var kept []string
+	for _, item := range items {
+		if item != "" {
+			kept = append(kept, item)
+		}
+	}
+	return strings.Join(kept, ", ")
+}
