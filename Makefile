@@ -26,7 +26,7 @@ test: ## Run the tests under -race and validation. Takes PACKAGES and TESTFLAGS
 	@scripts/install-packages test
 	$(TEST)
 
-test-discrete: ## The tests, on a driver that imitates a discrete GPU's memory and limits
+test-discrete: ## The tests, on a driver that imitates a discrete GPU's memory, limits and transfer queue
 	@scripts/install-packages test
 	scripts/with-driver discrete $(TEST)
 
