@@ -1,0 +1,58 @@
+package draws
+
+import (
+	"math"
+	"testing"
+)
+
+func TestCompare(t *testing.T) {
+	for name, c := range map[string]struct {
+		after     machine
+		repeats   int
+		threshold float64
+		want      Outcome
+		fails     bool
+	}{
+		"same code":           {machine{perDraw: 100, noise: 0.02, seed: 1}, 6, 0.05, Unchanged, false},
+		"slower":              {machine{perDraw: 120, noise: 0.02}, 6, 0.05, Slower, true},
+		"within threshold":    {machine{perDraw: 120, noise: 0.02}, 6, 0.30, Unchanged, false},
+		"faster":              {machine{perDraw: 80, noise: 0.02}, 6, 0.05, Faster, false},
+		"lost in noise":       {machine{perDraw: 105, noise: 0.8}, 6, 0, Unchanged, false},
+		"too few, but slower": {machine{perDraw: 200, noise: 0.02}, 2, 0.05, Undecided, true},
+	} {
+		plan := smallPlan()
+		plan.Objects, plan.Workers, plan.Repeats = []int{100_000}, []int{1}, c.repeats
+		before := sweep(t, plan, machine{perDraw: 100, noise: 0.02}.runner())
+		got, err := Compare(before, sweep(t, plan, c.after.runner()), c.threshold)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got.Changes[0].Outcome != c.want || (got.Regression() != nil) != c.fails || (len(got.Warnings) > 0) != (c.repeats < 4) {
+			t.Errorf("%s: got %+v and %v, want %v", name, got, got.Regression(), c.want)
+		}
+		if c.want != Unchanged {
+			wantText(t, written(t, got.WriteText), " "+c.want.String()+"\n")
+		}
+	}
+}
+
+func TestCompareWarnsAndRefuses(t *testing.T) {
+	plan := smallPlan()
+	before := sweep(t, plan, ordinary.runner())
+	plan.Environment.Device, plan.RecordOnly, plan.Objects = "Other GPU", true, []int{100, 200}
+	plan.Options = map[string]string{"size": "64x64"}
+	comparison, err := Compare(before, sweep(t, plan, ordinary.runner()), 0.05)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, written(t, comparison.WriteText), `device differs: "Test GPU", then "Other GPU"`, "record-only setting differs",
+		"size 64x64", "4 cases left out, being only in the old", "2 cases left out, being only in the new")
+
+	plan.Objects = []int{7}
+	_, err = Compare(before, sweep(t, plan, ordinary.runner()), 0.05)
+	wantText(t, err, "no case in common")
+	for _, threshold := range []float64{-1, math.NaN(), math.Inf(1)} {
+		_, err = Compare(before, before, threshold)
+		wantText(t, err, "threshold")
+	}
+}
