@@ -1,0 +1,254 @@
+package vk
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/vulkan-go/vulkan"
+)
+
+// PresentMode says when a finished picture reaches the screen.
+type PresentMode int
+
+// The present modes. Every surface has FIFO.
+const (
+	FIFO      PresentMode = iota // At a refresh, in turn.
+	Mailbox                      // At a refresh, the newest only.
+	Immediate                    // At once, with tearing.
+	Relaxed                      // As FIFO, but at once if late.
+)
+
+var (
+	presentModeNames = [...]string{"fifo", "mailbox", "immediate", "relaxed"}
+	presentModes     = [...]vulkan.PresentMode{vulkan.PresentModeFifo, vulkan.PresentModeMailbox, vulkan.PresentModeImmediate, vulkan.PresentModeFifoRelaxed}
+)
+
+// String returns the mode's name in lower case.
+func (m PresentMode) String() string {
+	if m < 0 || int(m) >= len(presentModeNames) {
+		return fmt.Sprintf("PresentMode(%d)", int(m))
+	}
+	return presentModeNames[m]
+}
+
+// ParsePresentMode is the reverse of String.
+func ParsePresentMode(name string) (PresentMode, error) {
+	if i := slices.Index(presentModeNames[:], name); i >= 0 {
+		return PresentMode(i), nil
+	}
+	return 0, fmt.Errorf("no present mode is called %q: choose fifo, mailbox, immediate or relaxed", name)
+}
+
+// SurfaceInfo is what the device's surface allows at the moment.
+type SurfaceInfo struct {
+	Formats          []Format // Those of RGBA8, BGRA8 and their sRGB forms that it shows as sRGB.
+	Modes            []PresentMode
+	MinSize, MaxSize image.Point // Equal, unless the surface takes its size from the swapchain.
+	Readable         bool        // Its images allow UseCopyFrom.
+}
+
+// SurfaceInfo queries the surface.
+func (d *Device) SurfaceInfo() (SurfaceInfo, error) {
+	capabilities, err := d.surfaceCapabilities()
+	if err != nil {
+		return SurfaceInfo{}, err
+	}
+	info := SurfaceInfo{Readable: capabilities.supportedUsageFlags&C.u32(vulkan.ImageUsageTransferSrcBit) != 0}
+	info.MinSize, info.MaxSize = sizeRange(point(capabilities.currentExtent), point(capabilities.minImageExtent), point(capabilities.maxImageExtent))
+	d.enter()
+	defer d.leave()
+	formats, err := enumerate("vkGetPhysicalDeviceSurfaceFormatsKHR", func(count *C.u32, out *C.VkSurfaceFormatKHR) C.Result {
+		return C.weft_surface_formats(d.bridge, d.physical, count, out)
+	})
+	if err != nil {
+		return SurfaceInfo{}, err
+	}
+	for _, f := range formats {
+		if f.colorSpace == C.u32(vulkan.ColorSpaceSrgbNonlinear) && slices.Contains([]Format{RGBA8, RGBA8SRGB, BGRA8, BGRA8SRGB}, Format(f.format)) {
+			info.Formats = append(info.Formats, Format(f.format))
+		}
+	}
+	modes, err := enumerate("vkGetPhysicalDeviceSurfacePresentModesKHR", func(count, out *C.u32) C.Result {
+		return C.weft_present_modes(d.bridge, d.physical, count, out)
+	})
+	for mode, code := range presentModes {
+		if slices.Contains(modes, C.u32(code)) {
+			info.Modes = append(info.Modes, PresentMode(mode))
+		}
+	}
+	return info, err
+}
+
+func point(e C.VkExtent2D) image.Point { return image.Pt(int(e.width), int(e.height)) }
+
+func sizeRange(current, least, most image.Point) (image.Point, image.Point) {
+	if current.X == math.MaxUint32 { // As on Wayland: the window takes the swapchain's size.
+		return least, most
+	}
+	return current, current
+}
+
+func (d *Device) surfaceCapabilities() (capabilities C.VkSurfaceCapabilitiesKHR, err error) {
+	if d.surface == nil {
+		return capabilities, errors.New("the device was opened without a surface")
+	}
+	d.enter()
+	err = d.finish("vkGetPhysicalDeviceSurfaceCapabilitiesKHR", C.weft_surface_capabilities(d.bridge, d.physical, &capabilities))
+	return capabilities, err
+}
+
+// SwapchainConfig describes a swapchain, in terms that [SurfaceInfo] allows.
+type SwapchainConfig struct {
+	Size     image.Point
+	Format   Format
+	Mode     PresentMode
+	Replaces *Swapchain // It can then only be destroyed, even if NewSwapchain fails.
+}
+
+// Swapchain is the images that a window shows in turn. One goroutine at a time may use it.
+type Swapchain struct {
+	object
+	images []*Image
+}
+
+// Fit says how well a swapchain still suits its window.
+type Fit int
+
+// The fits, from best to worst.
+const (
+	Optimal    Fit = iota
+	Suboptimal     // The call worked, but a new swapchain would be better.
+	OutOfDate      // The call did not work, and a new swapchain is needed.
+)
+
+// ErrOutOfDate is NewSwapchain's error when the window has changed size since SurfaceInfo.
+var ErrOutOfDate = errors.New("the window changed size")
+
+// NewSwapchain creates a swapchain for the device's surface.
+func (d *Device) NewSwapchain(config SwapchainConfig) (*Swapchain, error) {
+	c, err := d.surfaceCapabilities()
+	if err != nil {
+		return nil, err
+	}
+	least, most := sizeRange(point(c.currentExtent), point(c.minImageExtent), point(c.maxImageExtent))
+	if !config.Size.In(image.Rectangle{least, most.Add(image.Pt(1, 1))}) {
+		return nil, ErrOutOfDate
+	}
+	info := C.VkSwapchainCreateInfoKHR{
+		minImageCount:    max(3, c.minImageCount+1),
+		imageFormat:      C.u32(config.Format),
+		imageColorSpace:  C.u32(vulkan.ColorSpaceSrgbNonlinear),
+		imageExtent:      C.VkExtent2D{C.u32(config.Size.X), C.u32(config.Size.Y)},
+		imageArrayLayers: 1,
+		imageUsage:       c.supportedUsageFlags & C.u32((UseTarget | UseCopyFrom).imageUsage(config.Format)),
+		preTransform:     c.currentTransform,
+		compositeAlpha:   c.supportedCompositeAlpha & -c.supportedCompositeAlpha, // Opaque is the lowest bit.
+		presentMode:      C.u32(presentModes[config.Mode]),
+		// Not clipped, or covered pixels could not be read back.
+	}
+	if c.maxImageCount != 0 {
+		info.minImageCount = min(info.minImageCount, c.maxImageCount)
+	}
+	if identity := C.u32(vulkan.SurfaceTransformIdentityBit); c.supportedTransforms&identity != 0 {
+		info.preTransform = identity // The compositor turns the picture.
+	}
+	if config.Replaces != nil {
+		info.oldSwapchain = config.Replaces.handle
+	}
+	var handle C.Handle
+	d.enter()
+	result := C.weft_create_swapchain(d.bridge, info, &handle)
+	if err := d.finish("vkCreateSwapchainKHR", result); vulkan.Result(result) == vulkan.ErrorOutOfDate {
+		return nil, ErrOutOfDate
+	} else if err != nil {
+		return nil, err
+	}
+	s := &Swapchain{object: object{handle: handle}}
+	d.adopt(&s.object, "swapchain", "window", func() {
+		for _, m := range s.images {
+			m.destroyViews(d)
+		}
+		d.enter()
+		C.weft_destroy_swapchain(d.bridge, handle)
+		d.leave()
+	})
+	if err := s.wrapImages(config); err != nil {
+		s.Destroy()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Swapchain) wrapImages(config SwapchainConfig) error {
+	d := s.device
+	d.enter()
+	handles, err := enumerate("vkGetSwapchainImagesKHR", func(count *C.u32, out *C.Handle) C.Result {
+		return C.weft_swapchain_images(d.bridge, s.handle, count, out)
+	})
+	d.leave()
+	if err != nil {
+		return err
+	}
+	for i, handle := range handles {
+		m := &Image{object: object{handle: handle}, size: config.Size, format: config.Format, levels: 1, layers: 1}
+		s.images = append(s.images, m)
+		if err := m.createViews(d, ImageConfig{Name: fmt.Sprintf("window image %d", i), Use: UseTarget}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Images returns the swapchain's images, which last as long as it does.
+func (s *Swapchain) Images() []*Image { return s.images }
+
+// Acquire returns the index of the next image, which may be drawn to once the semaphore signals.
+// The index is -1, and the semaphore untouched, if the swapchain is OutOfDate or no image came
+// in time, as when the window is hidden.
+func (s *Swapchain) Acquire(signal *Semaphore, timeout time.Duration) (int, Fit, error) {
+	s.device.enter()
+	got := C.weft_acquire(s.device.bridge, s.handle, C.uint64_t(timeout), signal.handle)
+	if result := vulkan.Result(got.result); result == vulkan.Timeout || result == vulkan.NotReady {
+		s.device.leave()
+		return -1, Optimal, nil
+	}
+	fit, err := s.finish("vkAcquireNextImageKHR", got.result)
+	if fit == OutOfDate || err != nil {
+		return -1, fit, err
+	}
+	return int(got.image), fit, nil
+}
+
+// Present shows an acquired image, which is ready for UsePresent, once the semaphore signals.
+// It consumes the signal whatever the fit.
+func (s *Swapchain) Present(index int, wait *Semaphore) (Fit, error) {
+	d := s.device
+	d.queueMutex.Lock()
+	defer d.queueMutex.Unlock()
+	d.enter()
+	return s.finish("vkQueuePresentKHR", C.weft_present(d.bridge, d.present, s.handle, C.u32(index), wait.handle))
+}
+
+func (s *Swapchain) finish(call string, result C.Result) (fit Fit, err error) {
+	switch vulkan.Result(result) {
+	case vulkan.Suboptimal:
+		fit, result = Suboptimal, C.VK_SUCCESS
+	case vulkan.ErrorOutOfDate:
+		fit, result = OutOfDate, C.VK_SUCCESS
+	}
+	return fit, s.device.finish(call, result)
+}
+
+// Destroy frees the swapchain and its images.
+func (s *Swapchain) Destroy() {
+	if s != nil {
+		s.destroy()
+	}
+}

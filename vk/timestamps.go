@@ -1,0 +1,79 @@
+package vk
+
+import (
+	"encoding/binary"
+	"errors"
+	"time"
+
+	"github.com/vulkan-go/vulkan"
+)
+
+// Timestamps is a row of readings of the GPU's clock. One goroutine at a time may use it.
+type Timestamps struct {
+	object
+	count int
+	// The GPU copies the readings here, because vkGetQueryPoolResults idles lavapipe.
+	results *Buffer
+}
+
+// NewTimestamps creates room for count readings. It needs Info.Timestamps.
+func (d *Device) NewTimestamps(name string, count int) (*Timestamps, error) {
+	if !d.info.Timestamps {
+		return nil, cannotCreate("timestamps", name, errors.New("this device has no clock"))
+	}
+	results, err := d.NewBuffer(BufferConfig{Name: name, Size: 8 * count, Memory: ReadbackMemory})
+	if err != nil {
+		return nil, err
+	}
+	handle, err := create(d, "vkCreateQueryPool", &vulkan.QueryPoolCreateInfo{
+		SType:      vulkan.StructureTypeQueryPoolCreateInfo,
+		QueryType:  vulkan.QueryTypeTimestamp,
+		QueryCount: uint32(count),
+	}, vulkan.CreateQueryPool)
+	if err != nil {
+		results.Destroy()
+		return nil, cannotCreate("timestamps", name, err)
+	}
+	t := &Timestamps{object{handle: handle}, count, results}
+	d.adopt(&t.object, "timestamps", name, func() {
+		destroy(d, handle, vulkan.DestroyQueryPool)
+		results.Destroy()
+	})
+	d.label(vulkan.ObjectTypeQueryPool, handle, name)
+	return t, nil
+}
+
+// At returns a reading, once the submission that copied it has passed its fence. The clock's
+// zero is arbitrary.
+func (t *Timestamps) At(index int) time.Duration {
+	mask := uint64(1)<<t.device.timestampBits - 1
+	read := func(i int) uint64 { return binary.LittleEndian.Uint64(t.results.bytes[8*i:]) & mask }
+	scale := func(ticks uint64) time.Duration {
+		return time.Duration(float64(ticks) * float64(t.device.info.TimestampPeriod))
+	}
+	// Counting from the first reading keeps differences exact, and right when the clock wraps.
+	return scale(read(0)) + scale((read(index)-read(0))&mask)
+}
+
+// Destroy frees the timestamps.
+func (t *Timestamps) Destroy() {
+	if t != nil {
+		t.destroy()
+	}
+}
+
+// ResetTimestamps must come before the readings are taken.
+func (s *Stream) ResetTimestamps(t *Timestamps) {
+	s.put(OpResetTimestamps, t.Handle(), uint64(t.count))
+}
+
+// Timestamp takes a reading once all earlier commands have finished.
+func (s *Stream) Timestamp(t *Timestamps, index int) {
+	s.put(OpTimestamp, t.Handle(), uint64(index), uint64(vulkan.PipelineStageBottomOfPipeBit))
+}
+
+// CopyTimestamps delivers the readings to At. Every one must have been taken.
+func (s *Stream) CopyTimestamps(t *Timestamps) {
+	s.put(OpCopyTimestamps, t.Handle(), uint64(t.count), t.results.Handle())
+	s.Barrier(UseCopyTo, UseHost)
+}
