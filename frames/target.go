@@ -1,0 +1,106 @@
+package frames
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+
+	"github.com/weft/weft/vk"
+)
+
+// target is where frames end up: a window or an offscreen image.
+type target interface {
+	screen() *screenPass
+	// prepare fixes the size of the next frame.
+	prepare() (image.Point, error)
+	// acquire returns what the slot's screen pass draws on, or nil if there is nothing this time.
+	acquire(*Slot) (*canvas, error)
+	// present follows the submission that drew on the acquired canvas.
+	present() error
+	destroy()
+}
+
+// screenPass is the part of a target that never changes.
+type screenPass struct {
+	pass     *vk.Pass
+	format   vk.Format
+	then     vk.Use // What the pass leaves its image ready for.
+	readable bool
+}
+
+func (s *screenPass) screen() *screenPass { return s }
+
+func (s *screenPass) create(device *vk.Device) (err error) {
+	s.pass, err = device.NewPass(vk.PassConfig{Name: "screen", Color: s.format, Then: s.then})
+	return err
+}
+
+// canvas is one image of a target.
+type canvas struct {
+	image       *vk.Image
+	framebuffer *vk.Framebuffer
+	// drawn is what presentation waits for. It belongs to the image, not the slot: only getting
+	// the image back shows that the wait is over.
+	drawn *vk.Semaphore
+}
+
+func (c *canvas) Destroy() {
+	c.drawn.Destroy()
+	c.framebuffer.Destroy()
+	c.image.Destroy()
+}
+
+// offscreen draws every frame on one image. The pass's dependencies keep the frames apart.
+type offscreen struct {
+	screenPass
+	device  *vk.Device
+	retire  func(Resource)
+	size    image.Point // From the next frame.
+	current *canvas
+}
+
+func newOffscreen(device *vk.Device, config Config, retire func(Resource)) (target, error) {
+	o := &offscreen{screenPass: screenPass{format: vk.RGBA8, then: vk.UseCopyFrom, readable: true}, device: device, retire: retire}
+	if config.SRGB {
+		o.format = vk.RGBA8SRGB
+	}
+	if err := o.resize(cmp.Or(config.Size, image.Pt(1280, 720))); err != nil {
+		return nil, err
+	}
+	return o, o.create(device)
+}
+
+func (o *offscreen) resize(size image.Point) error {
+	if limit := o.device.Info().MaxImageSize; min(size.X, size.Y) < 1 || max(size.X, size.Y) > limit {
+		return fmt.Errorf("cannot draw at size %dx%d: this device allows 1 to %d pixels a side", size.X, size.Y, limit)
+	}
+	o.size = size
+	return nil
+}
+
+func (o *offscreen) prepare() (_ image.Point, err error) {
+	if o.current != nil {
+		if o.current.image.Size() == o.size {
+			return o.size, nil
+		}
+		o.retire(o.current)
+	}
+	c := new(canvas)
+	o.current = c
+	c.image, err = o.device.NewImage(vk.ImageConfig{Name: "screen", Size: o.size, Format: o.format, Use: vk.UseTarget | vk.UseCopyFrom})
+	if err == nil {
+		c.framebuffer, err = o.device.NewFramebuffer(vk.FramebufferConfig{Name: "screen", Pass: o.pass, Color: c.image})
+	}
+	return o.size, err
+}
+
+func (o *offscreen) acquire(*Slot) (*canvas, error) { return o.current, nil }
+
+func (o *offscreen) present() error { return nil }
+
+func (o *offscreen) destroy() {
+	if o.current != nil {
+		o.current.Destroy()
+	}
+	o.pass.Destroy()
+}
