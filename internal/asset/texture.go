@@ -27,6 +27,12 @@ func (t *Texture) Size(screen image.Point) image.Point {
 	return image.Pt(max(1, int(float32(screen.X)*t.ScreenScale)), max(1, int(float32(screen.Y)*t.ScreenScale)))
 }
 
+// Fit is Size, with neither side over a device's limit.
+func (t *Texture) Fit(screen image.Point, limit int) image.Point {
+	size := t.Size(screen)
+	return image.Pt(min(size.X, limit), min(size.Y, limit))
+}
+
 // NewTexture copies a picture and builds its mipmaps. Doing that here, not by blits, keeps the
 // work on the loader's goroutine, gives the same texels on every driver, and suits a transfer queue.
 func NewTexture(picture image.Image, linear bool) *Texture {

@@ -1,0 +1,106 @@
+package drawlist
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/state"
+)
+
+// The types in this file are read by shaders/weft/v1, against which users compile their own shaders.
+// Fields may be added at the end of View, and nothing else may change.
+
+// ObjectPage is the Objects buffer's unit. Matrices are apart from the rest, since they change far more often.
+type ObjectPage struct {
+	Matrices [state.PageWords][state.WordSlots]geom.Affine
+	Objects  [state.PageSlots]Object
+}
+
+// Object is what a vertex shader needs besides the matrix.
+type Object struct {
+	Material uint32
+	Tint     uint32
+	Palette  uint32 // The first of its joints' rows in the Deforms buffer, in vectors; or None.
+	Weights  uint32 // The first of its morph weights there, in floats; or None.
+}
+
+// None is the index of nothing.
+const None = math.MaxUint32
+
+// Light is a light in the world. A point light has a cone that holds everything.
+type Light struct {
+	Position            mgl32.Vec3
+	InverseRangeSquared float32
+	Color               mgl32.Vec3
+	Shadow              uint32 // An index into View.Shadows, or None.
+	Direction           mgl32.Vec3
+	_                   float32
+	ConeScale           float32
+	ConeOffset          float32
+	_                   [2]float32
+}
+
+// A view's lights are binned along each axis apart, and a pixel takes the intersection of its three bins.
+// The Bins buffer holds, for each view, the range of words that each depth slice uses (first | end<<16),
+// and then a mask of lights for each column, each row and each depth slice.
+const (
+	BinsPerAxis = 32
+	Cascades    = 4
+	SpotShadows = 8
+)
+
+// Shadow is one layer of the shadow maps.
+type Shadow struct {
+	ClipFromWorld mgl32.Mat4
+	Texel         float32 // Its width in metres; for a spot, at a distance of one metre.
+	Layer         float32 // Negative if nothing casts a shadow in it.
+	_             [2]float32
+}
+
+// View is the uniform block of a pass.
+type View struct {
+	ClipFromWorld mgl32.Mat4
+	Eye           mgl32.Vec3
+	Time          float32
+	// A pixel at x, y in clip space looks along Forward + x × Right + y × Down.
+	Forward      mgl32.Vec3
+	Orthographic uint32
+	Right        mgl32.Vec3
+	Exposure     float32
+	Down         mgl32.Vec3
+	Shading      uint32
+	Size, Origin mgl32.Vec2 // In pixels. Origin is on the screen.
+	Background   mgl32.Vec4
+	ClipPlanes   [4]mgl32.Vec4
+
+	SunDirection mgl32.Vec3
+	SkyLight     float32
+	SunColor     mgl32.Vec3
+	ToneMap      uint32
+	SkyColors    [4]mgl32.Vec4
+	Ambient      mgl32.Vec3
+	Override     uint32 // A material, or None.
+	FogColor     mgl32.Vec3
+	FogFromSky   uint32
+
+	FogStart, FogScale            float32
+	SliceScale, SliceBias         float32 // A depth's slice is log2(depth) × scale + bias.
+	FirstLight, DirectionalLights uint32  // Directional lights come first, and are not binned.
+	FirstBin, BinWords            uint32
+	Screen                        mgl32.Vec2
+	ShadowTexel                   float32 // One over the shadow maps' size.
+	SunShadows                    uint32
+	Shadows                       [Cascades + SpotShadows]Shadow
+}
+
+// ViewStride is the distance between Views: a multiple of the coarsest alignment that a device may ask for.
+const ViewStride = (int(unsafe.Sizeof(View{})) + 255) &^ 255
+
+// The values of View.Shading and View.ToneMap that Go needs to know. They are package scene's.
+const (
+	ShadingLit  = 0
+	ToneMapNone = 3
+)
