@@ -79,6 +79,11 @@ func TestFailsEveryFallibleCallInTurn(t *testing.T) {
 	}
 }
 
+func TestFaultsSpareTheValidationLayersOwnQueries(t *testing.T) {
+	got := runClient(t, Options{Faults: []Fault{{Nth: 2, Result: OutOfHostMemory}}}, "open_device", validation)
+	expect(t, "failed", got.Failed, map[string]int{"vkCreateDevice": 1})
+}
+
 func TestALostDeviceStaysLost(t *testing.T) {
 	for result, idle := range map[Result]Result{DeviceLost: DeviceLost, OutOfHostMemory: 0} {
 		got := runClient(t, Options{Faults: []Fault{{Call: "vkQueueSubmit", Nth: 2, Result: result}}}, "open_device upload")

@@ -42,7 +42,8 @@ type Options struct {
 type Fault struct {
 	// Call is a name such as "vkQueueSubmit". If empty, it is every call that the
 	// specification allows to return Result, which must then be OutOfHostMemory,
-	// OutOfDeviceMemory or DeviceLost.
+	// OutOfDeviceMemory or DeviceLost. Under validation that leaves out the queries
+	// of physical devices, which the layer makes too and cannot see fail.
 	Call string
 	// Nth counts those calls from 1. Zero means 1.
 	Nth int

@@ -29,6 +29,7 @@ enum Trait {
   WAITS = 8,       // its caller goes on to free what the device was using
   OWN_FAULTS = 16, // its hook injects faults, since a failure has side effects
   DIRECT = 32,     // too hot for an entry point: its hook counts it
+  LAYER_ASKS = 64, // the validation layer calls it too, and crashes or misjudges if it fails
 };
 
 typedef enum {
