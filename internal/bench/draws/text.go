@@ -79,7 +79,7 @@ func (r *Report) caveats() []string {
 		lines = append(lines, "Some cases have more workers than there are cores.")
 	}
 	for _, alike := range groupBy(r.Skipped, func(s Skip) string { return s.Reason }) {
-		line := "Skipped " + alike[0].Case.String()
+		line := "Skipped " + alike[0].String()
 		if len(alike) > 1 {
 			line += ", and " + count(len(alike)-1, "more case")
 		}
