@@ -1,0 +1,12 @@
+#version 450
+#include "weft/v1/common.glsl"
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec4 storedColor;
+layout(location = 0) out vec4 color;
+
+void main() {
+  gl_Position = weftView.clipFromWorld * vec4(position, 1);
+  gl_Position.z *= weftView.orthographic != 0 ? 1 : 1.0005; // Just in front of a surface that it lies on.
+  color = weftDecodeColor(storedColor);
+}

@@ -1,0 +1,12 @@
+// For the shaders that draw on the screen.
+
+layout(constant_id = 2) const bool encodeSRGB = false; // The screen's format doesn't.
+layout(set = 1, binding = 0) uniform sampler2D picture;
+layout(location = 0) out vec4 target;
+
+// Takes a linear colour that is not premultiplied.
+void show(vec3 color, float alpha) {
+  color = clamp(color, 0, 1);
+  if (encodeSRGB) color = mix(color * 12.92, 1.055 * pow(color, vec3(1 / 2.4)) - 0.055, greaterThan(color, vec3(0.0031308)));
+  target = vec4(color * alpha, alpha);
+}

@@ -1,0 +1,92 @@
+// What both stages of a material can read. docs/shaders.md describes version 1 of this interface.
+// A module compiled against it works in every later weft, so nothing here may move.
+#ifndef WEFT_COMMON
+#define WEFT_COMMON
+
+#define WEFT_VERSION 1
+
+const uint WEFT_NONE = 0xFFFFFFFFu;
+const float WEFT_PI = 3.14159265;
+
+// What the pipeline was built for. Branches on these cost nothing.
+layout(constant_id = 0) const uint weftClass = 0;
+layout(constant_id = 1) const uint weftVariant = 0;
+
+const bool weftUnlit = (weftClass & 0x80u) != 0;
+const bool weftMasked = (weftClass & 0x200u) != 0;
+const bool weftBlended = (weftClass & 0x400u) != 0;
+const bool weftWide = (weftVariant & 1u) != 0;       // The mesh has a skin, morph targets or a second UV set.
+const bool weftFlat = (weftVariant & 2u) != 0;       // It has no normals.
+const bool weftThin = (weftVariant & 4u) != 0;       // It is lines or points.
+const bool weftClipped = (weftVariant & 8u) != 0;    // The view has clip planes.
+const bool weftShadowPass = (weftVariant & 16u) != 0;
+
+const uint WEFT_LIT = 0, WEFT_BASE_COLOR = 1, WEFT_NORMALS = 2;
+
+struct WeftShadow {
+  mat4 clipFromWorld;
+  float texel; // Its width in metres; for a spot, at one metre.
+  float layer; // Negative if nothing casts a shadow in it.
+};
+
+layout(set = 0, binding = 0, std140) uniform WeftView {
+  mat4 clipFromWorld;
+  vec3 eye;
+  float time; // Seconds of game time.
+  vec3 forward;
+  uint orthographic;
+  vec3 right;
+  float exposure;
+  vec3 down;
+  uint shading;
+  vec2 size; // Pixels.
+  vec2 origin;
+  vec4 background;
+  vec4 clipPlanes[4];
+
+  vec3 sunDirection; // Towards the sun.
+  float skyLight;
+  vec3 sunColor; // Lux.
+  uint toneMap;
+  vec4 skyColors[4];
+  vec3 ambient;
+  uint override;
+  vec3 fogColor;
+  uint fogFromSky;
+
+  float fogStart, fogScale;
+  float sliceScale, sliceBias;
+  uint firstLight, directionalLights;
+  uint firstBin, binWords;
+  vec2 screen;
+  float shadowTexel;
+  uint sunShadows;
+  WeftShadow shadows[12]; // Four cascades, then the spots.
+} weftView;
+
+struct WeftMapping {
+  vec3 u;
+  uint source;
+  vec3 v;
+};
+
+struct WeftMaterial {
+  vec4 baseColor;
+  vec3 emissive;
+  float alphaCutoff;
+  float metallic, roughness, normalScale, occlusion;
+  vec4 parameters[4];
+  WeftMapping mappings[5];
+};
+
+layout(set = 0, binding = 2, std430) readonly buffer WeftMaterials { WeftMaterial weftMaterials[]; };
+
+// Surface.ShaderMaps. One that the material lacks is white.
+layout(set = 1, binding = 5) uniform sampler2D weftMap0;
+layout(set = 1, binding = 6) uniform sampler2D weftMap1;
+layout(set = 1, binding = 7) uniform sampler2D weftMap2;
+
+// Colours in vertices and tints are stored as square roots.
+vec4 weftDecodeColor(vec4 stored) { return vec4(stored.rgb * stored.rgb, stored.a); }
+
+#endif

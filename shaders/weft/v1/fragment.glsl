@@ -1,0 +1,114 @@
+// For a material's fragment shader: weftShade(weftSurface()) is the standard one.
+#ifndef WEFT_FRAGMENT
+#define WEFT_FRAGMENT
+
+#include "light.glsl"
+
+layout(location = 0) in vec3 weftPosition;
+layout(location = 1) in vec3 weftNormal;
+layout(location = 2) in vec4 weftTangent;
+layout(location = 3) in vec4 weftUVs;
+layout(location = 4) in vec4 weftColor;
+layout(location = 5) flat in uint weftMaterialIndex;
+
+layout(location = 0) out vec4 weftTarget;
+
+layout(set = 1, binding = 0) uniform sampler2D weftBaseColorMap;
+layout(set = 1, binding = 1) uniform sampler2D weftMetallicRoughnessMap;
+layout(set = 1, binding = 2) uniform sampler2D weftNormalMap;
+layout(set = 1, binding = 3) uniform sampler2D weftOcclusionMap;
+layout(set = 1, binding = 4) uniform sampler2D weftEmissiveMap;
+
+// Surface.Parameters.
+vec4 weftParameter(int i) { return weftMaterials[weftMaterialIndex].parameters[i]; }
+
+// The pixel's place in the view, from 0 to 1, where a mirror's target has the same point.
+vec2 weftScreenUV() { return gl_FragCoord.xy / weftView.size; }
+
+vec2 weftMapUV(int map) {
+  WeftMapping m = weftMaterials[weftMaterialIndex].mappings[map];
+  vec3 uv = vec3(m.source == 0 ? weftUVs.xy : m.source == 1 ? weftUVs.zw : weftScreenUV(), 1);
+  return vec2(dot(uv, m.u), dot(uv, m.v));
+}
+
+vec3 weftDirection(vec3 v) {
+  v /= max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-37)); // Squaring a tiny model's derivatives would give zero.
+  return v * inversesqrt(max(dot(v, v), 1e-12));
+}
+
+// Applies the normal map to a front face's normal. Without tangents it follows the texture coordinates.
+vec3 weftBend(vec3 normal) {
+  vec2 uv = weftMapUV(2), du = vec2(dFdx(uv.x), dFdy(uv.x)), dv = vec2(dFdx(uv.y), dFdy(uv.y));
+  mat2x3 slopes = mat2x3(dFdx(weftPosition), dFdy(weftPosition)) * sign(du.x * dv.y - du.y * dv.x);
+  vec3 tangent = weftTangent.w != 0 ? weftTangent.xyz : slopes * vec2(dv.y, -dv.x);
+  tangent = weftDirection(tangent - normal * dot(normal, tangent));
+  vec3 bitangent = cross(normal, tangent);
+  bitangent *= sign(weftTangent.w != 0 ? weftTangent.w : dot(bitangent, slopes * vec2(du.y, -du.x)));
+  vec3 bent = texture(weftNormalMap, uv).xyz * 2 - 1;
+  bent.xy *= weftMaterials[weftMaterialIndex].normalScale;
+  return weftDirection(mat3(tangent, bitangent, normal) * bent);
+}
+
+// The material's factors, maps and vertex colours at this pixel.
+WeftSurface weftSurface() {
+  uint m = weftMaterialIndex;
+  WeftSurface s;
+  s.position = weftPosition;
+  s.baseColor = weftMaterials[m].baseColor * weftColor;
+  s.metallic = weftMaterials[m].metallic;
+  s.roughness = weftMaterials[m].roughness;
+  s.occlusion = 1;
+  s.emissive = weftMaterials[m].emissive;
+  if ((weftClass & 1u) != 0) s.baseColor *= texture(weftBaseColorMap, weftMapUV(0));
+  if ((weftClass & 2u) != 0) {
+    vec4 texel = texture(weftMetallicRoughnessMap, weftMapUV(1));
+    s.roughness *= texel.g;
+    s.metallic *= texel.b;
+  }
+  if ((weftClass & 8u) != 0) s.occlusion = mix(1, texture(weftOcclusionMap, weftMapUV(3)).r, weftMaterials[m].occlusion);
+  if ((weftClass & 16u) != 0) s.emissive *= texture(weftEmissiveMap, weftMapUV(4)).rgb;
+  s.metallic = clamp(s.metallic, 0, 1);
+  s.roughness = clamp(s.roughness, 0, 1);
+
+  float side = gl_FrontFacing || weftThin ? 1 : -1;
+  vec3 front = weftDirection(weftNormal);
+  if (weftFlat) {
+    front = weftDirection(cross(weftDirection(dFdx(weftPosition)), weftDirection(dFdy(weftPosition))));
+    front *= dot(front, weftToEye(weftPosition)) < 0 ? -side : side;
+  }
+  s.faceNormal = front * side;
+  s.normal = (weftClass & 4u) != 0 ? weftBend(front) * side : s.faceNormal;
+  return s;
+}
+
+// Ends the shader with a colour that is exposed already, such as a view's target holds.
+// It applies the clip planes, the alpha mode and fog.
+void weftWrite(vec3 color, float alpha) {
+  for (int i = 0; weftClipped && i < 4; i++) {
+    if (dot(vec4(weftPosition, 1), weftView.clipPlanes[i]) < 0) discard;
+  }
+  if (weftMasked && alpha < weftMaterials[weftMaterialIndex].alphaCutoff) discard;
+  if (weftView.fogScale > 0) {
+    vec3 away = -weftToEye(weftPosition);
+    vec3 fog = weftView.fogFromSky != 0 ? weftSkyColor(weftClearSky(away)) + weftHalo(away) : weftView.fogColor;
+    color = mix(color, fog * weftView.exposure, smoothstep(0, 1, (distance(weftPosition, weftView.eye) - weftView.fogStart) * weftView.fogScale));
+  }
+  // Samples are averaged before tone mapping, so one that is far beyond white would make its edge jagged.
+  color = max(color, 0);
+  color *= min(1, 32 / max(max(color.r, color.g), max(color.b, 1)));
+  weftTarget = vec4(color, 1) * (weftBlended ? clamp(alpha, 0, 1) : 1);
+}
+
+// Ends the shader with a surface, shown as the view's shading asks.
+void weftShade(WeftSurface s) {
+  vec3 color = s.baseColor.rgb;
+  if (weftView.shading == WEFT_NORMALS) {
+    vec3 shown = s.normal * 0.5 + 0.5;
+    color = mix(shown / 12.92, pow((shown + 0.055) / 1.055, vec3(2.4)), greaterThan(shown, vec3(0.04045)));
+  } else if (!weftShadowPass && !weftUnlit && weftView.shading == WEFT_LIT) {
+    color = weftFlat && weftThin ? color + s.emissive : weftLight(s) * weftView.exposure;
+  }
+  weftWrite(color, s.baseColor.a);
+}
+
+#endif

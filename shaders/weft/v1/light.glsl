@@ -1,0 +1,154 @@
+// glTF's metallic-roughness model under the sun, the sky and the lights. Included by fragment.glsl.
+#ifndef WEFT_LIGHT
+#define WEFT_LIGHT
+
+#include "sky.glsl"
+
+struct WeftLight {
+  vec3 position;
+  float inverseRangeSquared;
+  vec3 color;
+  uint shadow;
+  vec3 direction;
+  float unused;
+  float coneScale, coneOffset;
+};
+
+layout(set = 0, binding = 4, std430) readonly buffer WeftLights { WeftLight weftLights[]; };
+layout(set = 0, binding = 5, std430) readonly buffer WeftBins { uint weftBins[]; };
+layout(set = 0, binding = 6) uniform sampler2DArrayShadow weftShadowMaps;
+layout(set = 0, binding = 7) uniform sampler2D weftSkyAtlas;
+
+const uint WEFT_BINS = 32;
+
+// A point to be lit.
+struct WeftSurface {
+  vec3 position;
+  vec3 normal;
+  vec3 faceNormal; // Without the normal map.
+  vec4 baseColor;
+  float metallic, roughness, occlusion;
+  vec3 emissive;
+};
+
+// The unit vector from a point to the camera.
+vec3 weftToEye(vec3 position) { return weftView.orthographic != 0 ? -weftView.forward : normalize(weftView.eye - position); }
+
+vec4 weftSkyMap(vec3 direction, float map) {
+  float across = atan(direction.z, direction.x + 1e-9) / (2 * WEFT_PI) + 0.5, down = acos(clamp(direction.y, -1, 1)) / WEFT_PI;
+  return textureLod(weftSkyAtlas, vec2(across, (map + clamp(down, 0.5 / WEFT_SKY_HEIGHT, 1 - 0.5 / WEFT_SKY_HEIGHT)) / WEFT_SKY_MAPS), 0);
+}
+
+// The light that a mirror of some roughness gets from the sky in a direction, without the sun.
+vec3 weftSky(vec3 direction, float roughness) {
+  if (weftView.skyLight == 0) return vec3(0);
+  float level = min(roughness * 6, 5.999), sharper = floor(level);
+  vec4 weights = sharper == 0 ? weftCloudySky(direction) : weftSkyMap(direction, sharper - 1);
+  return weftSkyColor(mix(weights, weftSkyMap(direction, sharper), level - sharper)) * weftView.skyLight;
+}
+
+// Four bilinear comparisons cover three texels each way.
+float weftCompare(vec3 clip, float layer) {
+  float lit = 0;
+  for (int i = 0; i < 4; i++) {
+    vec2 at = clip.xy * 0.5 + 0.5 + (vec2(i & 1, i >> 1) - 0.5) * weftView.shadowTexel;
+    lit += textureGrad(weftShadowMaps, vec4(at, layer, clip.z), vec2(0), vec2(0));
+  }
+  return lit / 4;
+}
+
+// Moves a point off its surface, by enough texels that no comparison meets the surface itself.
+vec3 weftLift(vec3 normal, vec3 toLight) { return 1.5 * normal + 0.5 * toLight; }
+
+// How much of the sun reaches a point, from 0 to 1. The finest cascade that holds the point decides.
+float weftSunlight(vec3 position, vec3 normal) {
+  if (weftView.sunShadows == 0) return 1;
+  vec3 lift = weftLift(normal, weftView.sunDirection), clip;
+  float edge, layer = -1;
+  int cascade = 0;
+  for (; cascade < 4; cascade++) {
+    clip = (weftView.shadows[cascade].clipFromWorld * vec4(position + lift * weftView.shadows[cascade].texel, 1)).xyz;
+    edge = max(abs(clip.x), abs(clip.y));
+    if (edge < 0.98 && clip.z > 0) {
+      layer = weftView.shadows[cascade].layer;
+      break;
+    }
+  }
+  if (layer < 0) return 1;
+  return mix(weftCompare(clip, layer), 1, cascade == 3 ? smoothstep(0.85, 0.98, edge) : 0);
+}
+
+// BRDF times cosine.
+vec3 weftReflect(WeftSurface s, vec3 toEye, vec3 toLight) {
+  vec3 halfway = normalize(toEye + toLight + 1e-9);
+  float nl = max(dot(s.normal, toLight), 0), nv = clamp(abs(dot(s.normal, toEye)), 1e-4, 1), nh = max(dot(s.normal, halfway), 0);
+  float alpha = max(s.roughness * s.roughness, 0.003), a2 = alpha * alpha;
+  float spread = max(1 - nh * nh, 0) + nh * nh * a2;
+  float distribution = a2 / (WEFT_PI * spread * spread);
+  float visibility = 0.5 / max(nl * sqrt(nv * nv * (1 - a2) + a2) + nv * sqrt(nl * nl * (1 - a2) + a2), 1e-6);
+  float grazing = pow(clamp(1 - dot(toEye, halfway), 1e-6, 1), 5), specular = distribution * visibility;
+  vec3 dielectric = mix(s.baseColor.rgb / WEFT_PI, vec3(specular), mix(0.04, 1, grazing));
+  return mix(dielectric, mix(s.baseColor.rgb, vec3(1), grazing) * specular, s.metallic) * nl;
+}
+
+// The falloff and the cone are those of KHR_lights_punctual.
+vec3 weftPunctual(WeftSurface s, vec3 toEye, uint index) {
+  vec3 offset = weftLights[index].position - s.position;
+  float squared = max(dot(offset, offset), 1e-8), reach = squared * weftLights[index].inverseRangeSquared;
+  if (reach >= 1) return vec3(0);
+  WeftLight light = weftLights[index];
+  vec3 toLight = offset * inversesqrt(squared);
+  float cone = clamp(dot(light.direction, -toLight) * light.coneScale + light.coneOffset, 0, 1);
+  float strength = (1 - reach * reach) / squared * cone * cone;
+  if (light.shadow != WEFT_NONE && strength > 0 && weftView.shadows[light.shadow].layer >= 0) {
+    vec3 lifted = s.position + weftLift(s.faceNormal, toLight) * weftView.shadows[light.shadow].texel * sqrt(squared);
+    vec4 clip = weftView.shadows[light.shadow].clipFromWorld * vec4(lifted, 1);
+    strength *= weftCompare(clip.xyz / clip.w, weftView.shadows[light.shadow].layer);
+  }
+  return light.color * strength * weftReflect(s, toEye, toLight);
+}
+
+// A pixel visits the lights that its column, its row and its depth slice all have.
+vec3 weftBinnedLights(WeftSurface s, vec3 toEye) {
+  float depth = max(dot(s.position - weftView.eye, weftView.forward), 1e-20);
+  vec3 place = vec3(gl_FragCoord.xy / weftView.size * WEFT_BINS, log2(depth) * weftView.sliceScale + weftView.sliceBias);
+  uvec3 bin = uvec3(clamp(place, 0, WEFT_BINS - 1));
+  uvec3 masks = weftView.firstBin + WEFT_BINS + (bin + uvec3(0, 1, 2) * WEFT_BINS) * weftView.binWords;
+  uint words = weftBins[weftView.firstBin + bin.z], first = weftView.firstLight + weftView.directionalLights;
+  vec3 sum = vec3(0);
+  for (uint word = words & 0xFFFFu; word < words >> 16; word++) {
+    for (uint mask = weftBins[masks.x + word] & weftBins[masks.y + word] & weftBins[masks.z + word]; mask != 0; mask &= mask - 1) {
+      sum += weftPunctual(s, toEye, first + 32 * word + findLSB(mask));
+    }
+  }
+  return sum;
+}
+
+// The split sum, with Karis's fit of its second factor and Fdez-Agüera's term for light that bounces more than once.
+vec3 weftSkyLight(WeftSurface s, vec3 toEye) {
+  vec4 r = s.roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
+  vec2 fit = vec2(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * max(dot(s.normal, toEye), 0))) * r.x + r.y) + r.zw;
+  vec3 f0 = mix(vec3(0.04), s.baseColor.rgb, s.metallic), once = max(f0 * fit.x + fit.y, 0), mean = f0 + (1 - f0) / 21;
+  float lost = 1 - fit.x - fit.y;
+  vec3 again = once * mean * lost / (1 - mean * lost);
+  vec3 diffuse = again + s.baseColor.rgb * (1 - s.metallic) * (1 - once - again);
+  vec3 mirrored = normalize(mix(reflect(-toEye, s.normal), s.normal, s.roughness * s.roughness));
+  return once * weftSky(mirrored, s.roughness) + diffuse * weftSkyColor(weftSkyMap(s.normal, WEFT_SKY_MAPS - 1)) * weftView.skyLight;
+}
+
+// All the light that leaves a surface for the camera, before exposure.
+vec3 weftLight(WeftSurface s) {
+  vec3 toEye = weftToEye(s.position), indirect = weftView.ambient * s.baseColor.rgb;
+  if (weftView.skyLight > 0) indirect += weftSkyLight(s, toEye);
+  vec3 sum = s.emissive + indirect * s.occlusion;
+  if (dot(s.normal, weftView.sunDirection) > 0) {
+    sum += weftView.sunColor * weftSunlight(s.position, s.faceNormal) * weftReflect(s, toEye, weftView.sunDirection);
+  }
+  for (uint i = weftView.firstLight; i < weftView.firstLight + weftView.directionalLights; i++) {
+    sum += weftLights[i].color * weftReflect(s, toEye, -weftLights[i].direction);
+  }
+  if (weftView.binWords != 0) sum += weftBinnedLights(s, toEye);
+  return sum;
+}
+
+#endif

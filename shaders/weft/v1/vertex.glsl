@@ -1,0 +1,120 @@
+// For a material's vertex shader: weftEmit(weftVertex()) is the standard one.
+#ifndef WEFT_VERTEX
+#define WEFT_VERTEX
+
+#include "common.glsl"
+
+layout(location = 0) in vec3 weftInPosition; // In the mesh's own space.
+layout(location = 1) in vec2 weftInNormal;
+layout(location = 2) in vec4 weftInTangent;
+layout(location = 3) in vec2 weftInUV;
+layout(location = 4) in vec4 weftInColor;
+layout(location = 5) in vec2 weftInUV2;
+layout(location = 6) in uvec4 weftInJoints;
+layout(location = 7) in vec4 weftInWeights;
+layout(location = 8) in uint weftInDeltasBack;
+layout(location = 9) in uint weftInDeltas;
+layout(location = 10) in uint weftInSlot;
+
+// Locations 0 to 5 are weft's. A material's own stages may pass values in 6 to 15.
+layout(location = 0) out vec3 weftPosition;
+layout(location = 1) out vec3 weftNormal;
+layout(location = 2) out vec4 weftTangent;
+layout(location = 3) out vec4 weftUVs;
+layout(location = 4) out vec4 weftColor;
+layout(location = 5) flat out uint weftMaterialIndex;
+
+// A page of 4,096 objects is their matrices, three rows each, and then a row each of material, tint, joints and weights.
+layout(set = 0, binding = 1, std430) readonly buffer WeftObjects { uvec4 weftObjects[]; };
+layout(set = 0, binding = 3, std430) readonly buffer WeftDeforms { vec4 weftDeforms[]; };
+// The buffer that holds the mesh, in which morph deltas lie before the vertices.
+layout(set = 2, binding = 0, std430) readonly buffer WeftGeometry { uvec4 weftGeometry[]; };
+
+// A vertex in the world, after morphing and skinning.
+struct WeftVertex {
+  vec3 position;
+  vec3 normal;
+  vec4 tangent; // All zero if the mesh has none.
+  vec2 uv, uv2;
+  vec4 color; // Times the object's tint.
+};
+
+uvec4 weftObject() { return weftObjects[(weftInSlot >> 12) * 16384u + 12288u + (weftInSlot & 4095u)]; }
+
+uint weftOwnMaterial() { return weftView.override != WEFT_NONE ? weftView.override : weftObject().x; }
+
+// Surface.Parameters.
+vec4 weftParameter(int i) { return weftMaterials[weftOwnMaterial()].parameters[i]; }
+
+// The object's matrix, as rows: a point goes into the world as vec4(point, 1) * rows.
+mat3x4 weftRows() {
+  uint at = (weftInSlot >> 12) * 16384u + (weftInSlot & 4095u) * 3u;
+  return mat3x4(uintBitsToFloat(weftObjects[at]), uintBitsToFloat(weftObjects[at + 1]), uintBitsToFloat(weftObjects[at + 2]));
+}
+
+vec3 weftUnfold(vec2 octahedral) {
+  vec3 n = vec3(octahedral, 1 - abs(octahedral.x) - abs(octahedral.y));
+  float fold = max(-n.z, 0);
+  n.xy += mix(vec2(fold), vec2(-fold), greaterThanEqual(n.xy, vec2(0)));
+  return normalize(n);
+}
+
+void weftMorph(uint weights, inout vec3 position, inout vec3 normal) {
+  uint first = uint(gl_VertexIndex) * 4u - weftInDeltasBack;
+  for (uint i = 0; i < weftInDeltas; i++) {
+    float weight = weftDeforms[(weights + i) >> 2][(weights + i) & 3u];
+    if (weight != 0) {
+      uvec4 delta = weftGeometry[first + i];
+      int bits = int(delta.w);
+      position += weight * uintBitsToFloat(delta.xyz);
+      normal += weight * (2.0 / 511) * vec3(bitfieldExtract(bits, 0, 10), bitfieldExtract(bits, 10, 10), bitfieldExtract(bits, 20, 10));
+    }
+  }
+}
+
+mat3x4 weftSkin(uint palette, mat3x4 rows) {
+  mat4 skin = mat4(vec4(0), vec4(0), vec4(0), vec4(0, 0, 0, 1));
+  for (int i = 0; i < 4; i++) {
+    uint at = palette + 3u * weftInJoints[i];
+    for (int row = 0; row < 3; row++) skin[row] += weftInWeights[i] * weftDeforms[at + row];
+  }
+  return skin * rows;
+}
+
+WeftVertex weftVertex() {
+  uvec4 object = weftObject();
+  mat3x4 rows = weftRows();
+  vec3 position = weftInPosition, normal = weftUnfold(weftInNormal);
+  if (weftWide && object.w != WEFT_NONE) weftMorph(object.w, position, normal);
+  if (weftWide && object.z != WEFT_NONE) rows = weftSkin(object.z, rows);
+
+  // Cofactors transform normals as the inverse transpose does, but for the determinant's size and sign.
+  vec3 x = rows[0].xyz, y = rows[1].xyz, z = rows[2].xyz;
+  mat3 cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
+  float handedness = dot(x, cofactors[0]) < 0 ? -1 : 1;
+  normal = normal * cofactors;
+  normal *= handedness / max(max(abs(normal.x), abs(normal.y)), max(abs(normal.z), 1e-37));
+
+  WeftVertex v;
+  v.position = vec4(position, 1) * rows;
+  v.normal = normal * inversesqrt(max(dot(normal, normal), 1e-12));
+  v.tangent = weftInTangent.w == 0 ? vec4(0) : vec4(normalize(vec4(weftInTangent.xyz, 0) * rows), weftInTangent.w * handedness);
+  v.uv = weftInUV;
+  v.uv2 = weftWide ? weftInUV2 : weftInUV;
+  v.color = weftDecodeColor(weftInColor) * weftDecodeColor(unpackUnorm4x8(object.y));
+  return v;
+}
+
+// Writes every output that weft needs.
+void weftEmit(WeftVertex v) {
+  gl_Position = weftView.clipFromWorld * vec4(v.position, 1);
+  gl_PointSize = 1;
+  weftPosition = v.position;
+  weftNormal = v.normal;
+  weftTangent = v.tangent;
+  weftUVs = vec4(v.uv, v.uv2);
+  weftColor = v.color;
+  weftMaterialIndex = weftOwnMaterial();
+}
+
+#endif
