@@ -28,7 +28,7 @@ func compile(t testing.TB, stage Stage, source string, flags ...string) []byte {
 
 func referenceCode(t testing.TB, stage Stage, flags ...string) []byte {
 	t.Helper()
-	source, err := os.ReadFile("testdata/reference." + stage.String()[:4])
+	source, err := os.ReadFile("testdata/" + stage.String() + ".glsl")
 	if err != nil {
 		t.Fatal(err)
 	}
