@@ -27,7 +27,9 @@ func (m *Model) buildRig() error {
 		m.bindings[i].Bone = -1
 		if isBone[i] {
 			m.bindings[i].Bone = int32(len(skeleton.Rest))
-			skeleton.Rest = append(skeleton.Rest, m.data.Nodes[i].Pose.resolve())
+			rest := m.data.Nodes[i].Pose.resolve()
+			rest.Rotation = rest.Rotation.Normalize() // A fade is even only between unit rotations.
+			skeleton.Rest = append(skeleton.Rest, rest)
 			skeleton.Parents = append(skeleton.Parents, m.boneOf(m.parents[i]))
 		}
 	}

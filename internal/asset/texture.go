@@ -68,6 +68,12 @@ func texels(picture image.Image) []byte {
 			c := source.NRGBA64At(x, y)
 			return color.NRGBA{R: uint8(c.R >> 8), G: uint8(c.G >> 8), B: uint8(c.B >> 8), A: uint8(c.A >> 8)}
 		})
+	case *image.NYCbCrA:
+		set(func(x, y int) color.NRGBA {
+			c := source.NYCbCrAAt(x, y)
+			r, g, b := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
+			return color.NRGBA{R: r, G: g, B: b, A: c.A}
+		})
 	default:
 		if opaque, ok := picture.(interface{ Opaque() bool }); ok && opaque.Opaque() {
 			// The two layouts agree when alpha is 1, and only RGBA has fast conversions.
