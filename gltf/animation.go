@@ -25,59 +25,91 @@ var (
 	}
 )
 
-func (c *converter) animations() ([]scene.Animation, error) {
-	animations := make([]scene.Animation, len(c.file.Animations))
+// channel is one whose keys are yet to be filled in.
+type channel struct {
+	scene.Channel
+	animation     int
+	times, values *keys
+}
+
+// keys is the task that reads an accessor of an animation.
+type keys struct {
+	accessor *gltffile.Accessor
+	floats   []float32
+}
+
+func (k *keys) cost() int64 { return int64(k.accessor.Count) * int64(k.accessor.Width) * floatBytes }
+
+func (k *keys) decode(context.Context) error {
+	k.floats = k.accessor.Floats()
+	return nil
+}
+
+func (c *converter) planAnimations() error {
 	for i, source := range c.file.Animations {
-		animations[i].Name = source.Name
 		for k, channel := range source.Channels {
-			if c.ctx.Err() != nil {
-				return nil, context.Cause(c.ctx)
-			}
 			// Such a channel is an extension's, and the extension has had its warning.
 			if channel.Target.Node == nil || gltffile.Has(channel.Target.Extensions, gltffile.AnimationPointer) {
 				continue
 			}
-			converted, err := c.channel(channel, source.Samplers)
-			if err != nil {
-				return nil, fmt.Errorf("animation %d, channel %d: %w", i, k, err)
+			if err := c.planChannel(i, channel); err != nil {
+				return fmt.Errorf("animation %d, channel %d: %w", i, k, err)
 			}
-			if !allFinite(converted.Values) {
-				c.warnings.add("animation %d has values that are not finite, and their channels are left out", i)
-				continue
-			}
-			animations[i].Channels = append(animations[i].Channels, converted)
 		}
 	}
-	return animations, nil
+	return nil
 }
 
-func (c *converter) channel(source *schema.AnimationChannel, samplers []*schema.AnimationSampler) (scene.Channel, error) {
-	sampler, err := gltffile.At(samplers, source.Sampler, "sampler")
+func (c *converter) planChannel(animation int, source *schema.AnimationChannel) error {
+	sampler, err := gltffile.At(c.file.Animations[animation].Samplers, source.Sampler, "sampler")
 	if err != nil {
-		return scene.Channel{}, err
+		return err
 	}
 	target := properties[source.Target.Path]
-	channel := scene.Channel{Node: *source.Target.Node, Property: target.property, Interpolation: interpolations[sampler.Interpolation]}
-	if channel.Times, err = c.keyValues(sampler.Input, schema.AccessorScalar); err != nil {
-		return channel, err
+	planned := channel{animation: animation, Channel: scene.Channel{
+		Node: *source.Target.Node, Property: target.property, Interpolation: interpolations[sampler.Interpolation],
+	}}
+	if planned.times, err = c.planKeys(sampler.Input, schema.AccessorScalar); err != nil {
+		return err
 	}
-	channel.Values, err = c.keyValues(sampler.Output, target.kind)
-	return channel, err
+	if planned.values, err = c.planKeys(sampler.Output, target.kind); err != nil {
+		return err
+	}
+	c.channels = append(c.channels, planned)
+	return nil
 }
 
-func (c *converter) keyValues(index int, kind schema.AccessorType) ([]float32, error) {
+func (c *converter) planKeys(index int, kind schema.AccessorType) (*keys, error) {
 	accessor, err := c.file.Accessor(index, kind)
 	if err != nil {
 		return nil, err
 	}
-	// Each use pays, though they share the memory: each is checked, and sampled on every frame.
+	// Each use pays, though they share the memory, because each is checked from end to end.
 	if err := c.file.Spend(accessor.Count, accessor.Width*floatBytes); err != nil {
 		return nil, err
 	}
-	return once(c.keys, accessor, func() ([]float32, error) {
+	return once(c.keys, index, func() (*keys, error) {
+		k := &keys{accessor: accessor}
 		if kind == schema.AccessorVec4 {
-			return accessor.Normalized().Floats(), nil
+			k.accessor = accessor.Normalized()
 		}
-		return accessor.Floats(), nil
+		c.geometry = append(c.geometry, k)
+		return k, nil
 	})
+}
+
+// animations needs the keys to have been decoded.
+func (c *converter) animations() []scene.Animation {
+	animations := make([]scene.Animation, len(c.file.Animations))
+	for i, source := range c.file.Animations {
+		animations[i].Name = source.Name
+	}
+	for _, planned := range c.channels {
+		if planned.Times, planned.Values = planned.times.floats, planned.values.floats; !allFinite(planned.Values) {
+			c.warnings.add("animation %d has values that are not finite, and their channels are left out", planned.animation)
+			continue
+		}
+		animations[planned.animation].Channels = append(animations[planned.animation].Channels, planned.Channel)
+	}
+	return animations
 }

@@ -4,14 +4,9 @@ import (
 	"context"
 	"io/fs"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/weft/weft/internal/gltffile"
 	"github.com/weft/weft/scene"
 )
-
-// tiny stands for a true zero, where scene takes zero for a default.
-const tiny = 1e-12
 
 // converter is one load. It plans on one goroutine, checking every reference and size and decoding nothing large,
 // and then decodes in parallel. So a broken file fails early, and no result depends on timing.
@@ -28,12 +23,14 @@ type converter struct {
 	skins     map[int]*scene.Skin
 	textures  map[int]textureUse
 	images    map[int]*picture
+	keys      map[int]*keys
 	lights    []light
 
 	// Each is decoded once, however many use it, and they are in order of first use.
 	primitives memo[string, *primitive]
 	pictures   memo[*gltffile.Picture, *picture]
-	keys       map[*gltffile.Accessor][]float32
+	geometry   []task // primitives, instances, skins and keys
+	channels   []channel
 
 	model *scene.Model
 }
@@ -42,7 +39,7 @@ func newConverter(ctx context.Context, workers workers, onProgress func(float64)
 	return &converter{
 		ctx: ctx, workers: workers, progress: progress{report: onProgress},
 		meshes: map[int]*mesh{}, materials: map[int]*material{}, skins: map[int]*scene.Skin{},
-		textures: map[int]textureUse{}, images: map[int]*picture{}, keys: map[*gltffile.Accessor][]float32{},
+		textures: map[int]textureUse{}, images: map[int]*picture{}, keys: map[int]*keys{},
 	}
 }
 
@@ -59,9 +56,10 @@ func (c *converter) run(fsys fs.FS, name string, maxBytes int64) (err error) {
 		return err
 	}
 	c.progress.total = c.file.Spent()
-	if err := decodeAll(c, c.primitives.values); err != nil {
+	if err := decodeAll(c, c.geometry); err != nil {
 		return err
 	}
+	data.Animations = c.animations()
 	for _, mesh := range c.meshes {
 		mesh.finish()
 	}
@@ -72,8 +70,9 @@ func (c *converter) run(fsys fs.FS, name string, maxBytes int64) (err error) {
 	if err := decodeAll(c, c.pictures.values); err != nil {
 		return err
 	}
+	placeholders := map[role]*scene.Texture{}
 	for _, material := range c.materials {
-		if err := material.finish(); err != nil {
+		if err := material.finish(placeholders); err != nil {
 			return err
 		}
 	}
@@ -85,7 +84,7 @@ func (c *converter) plan() (data scene.ModelData, err error) {
 	if data.Nodes, err = c.nodes(); err != nil {
 		return data, err
 	}
-	if data.Animations, err = c.animations(); err != nil {
+	if err = c.planAnimations(); err != nil {
 		return data, err
 	}
 	for _, source := range c.file.Scenes {
@@ -129,15 +128,4 @@ func once[K comparable, V any](known map[K]V, key K, create func() (V, error)) (
 		known[key] = value
 	}
 	return value, err
-}
-
-// largest bounds the factors that glTF leaves open, so that sums and squares of them stay finite.
-const largest = 1e15
-
-func clamp(x, low, high float64) float32 { return float32(min(max(x, low), high)) }
-
-func vec3(v [3]float64) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
-
-func colorOf(v [3]float64, scale float64) mgl32.Vec3 {
-	return mgl32.Vec3{clamp(v[0]*scale, 0, largest), clamp(v[1]*scale, 0, largest), clamp(v[2]*scale, 0, largest)}
 }

@@ -26,13 +26,6 @@ type light struct {
 
 var lightKinds = map[string]scene.LightKind{"point": scene.PointLight, "spot": scene.SpotLight, "directional": scene.DirectionalLight}
 
-func valueOr[T any](value *T, otherwise T) T {
-	if value == nil {
-		return otherwise
-	}
-	return *value
-}
-
 func (c *converter) readLights() error {
 	var extension struct{ Lights []light }
 	err := gltffile.Extension(c.file.Extensions, gltffile.Lights, &extension)

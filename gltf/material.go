@@ -32,12 +32,12 @@ type plannedMap struct {
 	set     int
 }
 
-func (m *material) finish() error {
+func (m *material) finish(placeholders map[role]*scene.Texture) error {
 	for _, planned := range m.maps {
 		var err error
 		if planned.picture != nil {
 			planned.target.Texture = planned.picture.textures[planned.role.encoding()]
-		} else if planned.target.Texture, err = planned.role.placeholder(); err != nil {
+		} else if planned.target.Texture, err = once(placeholders, planned.role, planned.role.placeholder); err != nil {
 			return err
 		}
 	}

@@ -149,6 +149,7 @@ func (c *converter) primitive(name string, source *schema.Primitive, sets [2]int
 			return nil, errors.New("its indices are floats, and must be integers")
 		}
 	}
+	c.geometry = append(c.geometry, p)
 	return p, c.spendOn(p)
 }
 
