@@ -142,7 +142,7 @@ Recorded weft_record(const Bridge *b, Handle commands, Handle pass, const uint64
 
 // queue.c
 
-enum { MAX_WAITS = 4 };
+enum { MAX_WAITS = 5 };
 
 typedef struct {
   Handle queue, commands, signal, fence, waits[MAX_WAITS];

@@ -47,6 +47,7 @@ type Device struct {
 
 	queueMutex                  sync.Mutex // Vulkan wants one caller at a time on a queue.
 	graphics, transfer, present C.Handle
+	turn                        C.Handle // A semaphore, if takeTurn is needed.
 
 	objects   registry
 	allocator allocator
@@ -59,10 +60,14 @@ type Device struct {
 func Open(config Config) (*Device, error) {
 	d := &Device{surface: config.Surface}
 	err := d.create(config)
+	if err == nil && d.oldLayer && d.info.TransferQueue {
+		d.turn, err = d.createSemaphore()
+	}
 	if err == nil {
 		err = d.openCache(config.PipelineCache)
 	}
 	if err != nil {
+		destroy(d, d.turn, vulkan.DestroySemaphore)
 		d.close()
 		return nil, err
 	}
@@ -138,6 +143,7 @@ func (d *Device) Close() (err error) {
 		err = d.objects.destroyLeaked()
 		d.closeCache(healthy)
 		d.freeBlocks()
+		destroy(d, d.turn, vulkan.DestroySemaphore)
 		d.close()
 	})
 	return err

@@ -41,6 +41,7 @@ type instance struct {
 	bridge    *C.Bridge
 	logger    *slog.Logger
 	validated bool
+	oldLayer  bool // The validation layer dates from before it checked across submissions by default.
 	findings  findings
 }
 
@@ -79,7 +80,7 @@ func (in *instance) open(config Config) error {
 	if config.Validate {
 		layer = C.CString(validationLayer)
 		defer C.free(unsafe.Pointer(layer))
-		more, restore, err := prepareValidation(layer)
+		more, restore, err := in.prepareValidation(layer)
 		if err != nil {
 			return err
 		}

@@ -35,8 +35,9 @@ type Wait struct {
 
 // Submit hands work to the GPU.
 func (d *Device) Submit(s Submission) error {
-	if len(s.Waits) > C.MAX_WAITS {
-		return fmt.Errorf("a submission waits for %d semaphores, and the limit is %d", len(s.Waits), C.MAX_WAITS)
+	const limit = C.MAX_WAITS - 1 // One is kept for takeTurn.
+	if len(s.Waits) > limit {
+		return fmt.Errorf("a submission waits for %d semaphores, and the limit is %d", len(s.Waits), limit)
 	}
 	batch := C.Batch{queue: d.graphics, commands: C.Handle(s.Commands), wait_count: C.u32(len(s.Waits))}
 	if s.Queue == TransferQueue {
@@ -56,12 +57,27 @@ func (d *Device) Submit(s Submission) error {
 	}
 	d.queueMutex.Lock()
 	defer d.queueMutex.Unlock()
+	if s.Queue == TransferQueue && d.turn != 0 {
+		if err := d.takeTurn(&batch); err != nil {
+			return err
+		}
+	}
 	d.enter()
 	err := d.finish("vkQueueSubmit", C.weft_submit(d.bridge, batch))
 	if s.Fence != nil {
 		s.Fence.pending = err == nil
 	}
 	return err
+}
+
+// takeTurn puts a transfer after all earlier graphics work, for the sake of older validation
+// layers. They take an indexed draw to read its whole vertex buffer, and a transfer queue's own
+// earlier work to be another queue's, so they see races in any upload that overlaps a frame.
+func (d *Device) takeTurn(transfer *C.Batch) error {
+	transfer.waits[transfer.wait_count], transfer.wait_stages[transfer.wait_count] = d.turn, C.u32(vulkan.PipelineStageAllCommandsBit)
+	transfer.wait_count++
+	d.enter()
+	return d.finish("vkQueueSubmit", C.weft_submit(d.bridge, C.Batch{queue: d.graphics, signal: d.turn}))
 }
 
 // Fence tells the CPU that a submission has finished. One goroutine at a time may use it.
@@ -115,7 +131,7 @@ type Semaphore struct{ object }
 
 // NewSemaphore creates a semaphore.
 func (d *Device) NewSemaphore(name string) (*Semaphore, error) {
-	handle, err := create(d, "vkCreateSemaphore", &vulkan.SemaphoreCreateInfo{SType: vulkan.StructureTypeSemaphoreCreateInfo}, vulkan.CreateSemaphore)
+	handle, err := d.createSemaphore()
 	if err != nil {
 		return nil, cannotCreate("semaphore", name, err)
 	}
@@ -123,6 +139,10 @@ func (d *Device) NewSemaphore(name string) (*Semaphore, error) {
 	d.adopt(&s.object, "semaphore", name, func() { destroy(d, handle, vulkan.DestroySemaphore) })
 	d.label(vulkan.ObjectTypeSemaphore, handle, name)
 	return s, nil
+}
+
+func (d *Device) createSemaphore() (C.Handle, error) {
+	return create(d, "vkCreateSemaphore", &vulkan.SemaphoreCreateInfo{SType: vulkan.StructureTypeSemaphoreCreateInfo}, vulkan.CreateSemaphore)
 }
 
 // Destroy frees the semaphore.

@@ -91,7 +91,7 @@ func (in *instance) takeReports() (fresh []Finding) {
 
 // prepareValidation finds the layer, and returns the instance extensions that it needs. Call
 // restore once the instance exists.
-func prepareValidation(layer *C.char) (extensions []string, restore func(), err error) {
+func (in *instance) prepareValidation(layer *C.char) (extensions []string, restore func(), err error) {
 	layers, err := enumerate("vkEnumerateInstanceLayerProperties", func(count *C.u32, out *C.VkLayerProperties) C.Result {
 		return C.weft_layers(count, out)
 	})
@@ -110,7 +110,7 @@ func prepareValidation(layer *C.char) (extensions []string, restore func(), err 
 	if features := "VK_EXT_validation_features"; slices.Contains(offered, features) {
 		extensions = append(extensions, features)
 	}
-	if uint32(layers[at].specVersion) >= vulkan.MakeVersion(1, 3, 280) {
+	if in.oldLayer = uint32(layers[at].specVersion) < vulkan.MakeVersion(1, 3, 280); !in.oldLayer {
 		return extensions, func() {}, nil
 	}
 	return extensions, checkAcrossSubmissions(), nil
