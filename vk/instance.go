@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/vulkan-go/vulkan"
@@ -132,8 +133,12 @@ func (in *instance) enter() {
 }
 
 func (in *instance) leave() {
-	if in.validated {
-		gate.RUnlock()
+	if !in.validated {
+		return
+	}
+	gate.RUnlock()
+	// A lock here would order the workers, and so hide their races from Go's detector.
+	if atomic.LoadPointer((*unsafe.Pointer)(unsafe.Pointer(&in.bridge.reports))) != nil {
 		in.collect()
 	}
 }

@@ -111,7 +111,7 @@ const (
 	Index32
 )
 
-// BindIndices binds the index buffer.
+// BindIndices binds the index buffer. For indirect draws keep the offset 0: lavapipe 22.3 ignores it.
 func (s *Stream) BindIndices(buffer *Buffer, offset int, kind IndexType) {
 	s.put(OpBindIndices, buffer.Handle(), uint64(offset), uint64(kind))
 }

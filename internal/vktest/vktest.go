@@ -81,7 +81,7 @@ type Kit struct {
 
 	sets     *vk.SetLayout
 	white    *vk.Image
-	geometry *vk.Buffer // Six vertices, six indices, then a white texel.
+	geometry *vk.Buffer // Six indices, a white texel, then six vertices.
 	paints   *vk.Buffer
 }
 
@@ -109,8 +109,8 @@ func NewKit(device *vk.Device, paints ...Paint) (k *Kit, err error) {
 	if k.paints, err = device.NewBuffer(vk.BufferConfig{Name: "paints", Size: paintStride * len(paints), Usage: vk.UniformUsage, Memory: vk.HostMemory}); err != nil {
 		return k, err
 	}
-	Put(k.geometry.Bytes(), []float32{-1, -1, -1, 3, 3, -1, -1, -1, -1, 0, 0, -1})
-	Put(k.geometry.Bytes()[48:], []uint16{0, 1, 2, 3, 4, 5, 0xFFFF, 0xFFFF})
+	Put(k.geometry.Bytes()[16:], []float32{-1, -1, -1, 3, 3, -1, -1, -1, -1, 0, 0, -1})
+	Put(k.geometry.Bytes(), []uint16{0, 1, 2, 3, 4, 5, 0xFFFF, 0xFFFF})
 	for i, paint := range paints {
 		Put(k.paints.Bytes()[i*paintStride:], paint)
 	}
@@ -118,7 +118,7 @@ func NewKit(device *vk.Device, paints ...Paint) (k *Kit, err error) {
 	k.Set.WriteImage(1, k.white, k.Sampler)
 	var commands vk.Stream
 	commands.ImageBarrier(k.white, 0, vk.UseCopyTo)
-	commands.CopyToImage(k.geometry, 60, k.white, 0, image.Rect(0, 0, 1, 1))
+	commands.CopyToImage(k.geometry, 12, k.white, 0, image.Rect(0, 0, 1, 1))
 	commands.ImageBarrier(k.white, vk.UseCopyTo, vk.UseShader)
 	return k, Run(device, &commands)
 }
@@ -144,8 +144,8 @@ func (k *Kit) Bind(s *vk.Stream, pipeline *vk.Pipeline, size image.Point, paint 
 	s.Viewport(0, 0, float32(size.X), float32(size.Y))
 	s.Scissor(image.Rectangle{Max: size})
 	s.BindSet(k.Layout, 0, k.Set, uint32(paint*paintStride))
-	s.BindVertices(0, k.geometry, 0)
-	s.BindIndices(k.geometry, 48, vk.Index16)
+	s.BindVertices(0, k.geometry, 16)
+	s.BindIndices(k.geometry, 0, vk.Index16)
 }
 
 // Destroy frees the kit.
