@@ -65,7 +65,7 @@ func TestBrokenFiles(t *testing.T) {
 		{string(b.JSON("")), "buffer 0: it has no uri"},
 		{string(b.JSON("data:;base64,@@")), "data URI is broken"},
 		{string(b.JSON("data:")), "no comma"},
-		{string(b.JSON("lost.bin")), `"lost.bin": file does not exist`},
+		{string(b.JSON("lost.bin")), `model: buffer "lost.bin": file does not exist`},
 		{string(b.JSON("empty.bin")), `"empty.bin": the file is empty`},
 		{string(b.JSON("short.bin")), `"short.bin": it is truncated`},
 		{string(b.JSON("pointer.bin")), "Git LFS pointer"},
@@ -181,13 +181,14 @@ func TestBrokenModels(t *testing.T) {
 		"key times that are out of order": channel(0, "scale", []float32{1, 0}, make([]mgl32.Vec3, 2)),
 		"its 2 keys need 6":               channel(0, "scale", []float32{0, 1}, make([]mgl32.Vec3, 1)),
 
-		`"paint.png": the file is empty`:            paint(nil),
-		`"paint.png": the file is a Git LFS`:        paint([]byte(lfsPointer)),
-		"60000x60000 pixels, and each side must be": paint(gltftest.ClaimingSize(png, 60_000, 60_000)),
-		"cannot hold 16384x16384 pixels":            paint(gltftest.ClaimingSize(png, 16384, 16384)),
-		"the PNG is truncated":                      paint(png[:20]),
-		"the PNG is damaged":                        paint(bytes.Replace(png, []byte("IDAT"), []byte("IDAX"), 1)),
-		"the JPEG is damaged or truncated":          paint(jpeg[:len(jpeg)-20]),
+		`model.glb: image "paint.png": the file is empty`: paint(nil),
+		`"paint.png": the file is a Git LFS`:              paint([]byte(lfsPointer)),
+		"60000x60000 pixels, and each side must be":       paint(gltftest.ClaimingSize(png, 60_000, 60_000)),
+		"cannot hold 16384x16384 pixels":                  paint(gltftest.ClaimingSize(png, 16384, 16384)),
+		"the PNG is truncated":                            paint(png[:20]),
+		"the PNG is damaged":                              paint(bytes.Replace(png, []byte("IDAT"), []byte("IDAX"), 1)),
+		"precision: save it again":                        paint(bytes.Replace(jpeg, []byte("\xff\xc0\x00\x0b\x08"), []byte("\xff\xc0\x00\x0b\x0c"), 1)),
+		"the JPEG is damaged or truncated":                paint(jpeg[:len(jpeg)-20]),
 	} {
 		b := gltftest.Quad()
 		damage(b)

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"log/slog"
 
+	"github.com/weft/weft/internal/gltffile"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
 )
@@ -84,6 +85,9 @@ func (l Loader) convert(ctx context.Context, workers workers, fsys fs.FS, name s
 		return c, nil
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
+	}
+	if source, ok := errors.AsType[*gltffile.SourceError](err); ok {
+		err = source
 	}
 	return nil, &loadError{name, err}
 }

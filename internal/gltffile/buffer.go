@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 
 	schema "github.com/qmuntal/gltf"
@@ -43,9 +44,9 @@ func (f *File) buffer(index int) ([]byte, error) {
 		f.buffers[index] = data[:buffer.ByteLength]
 		return f.buffers[index], nil
 	case buffer.URI == "" || isDataURI(buffer.URI):
-		return nil, fmt.Errorf("buffer %d: %w", index, err)
+		return nil, &SourceError{"buffer", strconv.Itoa(index), err}
 	}
-	return nil, fmt.Errorf("buffer %s: %w", quoteURI(buffer.URI), err)
+	return nil, &SourceError{"buffer", quoteURI(buffer.URI), err}
 }
 
 func (f *File) readBuffer(buffer *schema.Buffer, index int) ([]byte, error) {

@@ -71,6 +71,16 @@ func Open(ctx context.Context, fsys fs.FS, name string, limit int64) (*File, err
 	return f, nil
 }
 
+// SourceError is a fault of a whole buffer or image. Which part of the model first asked for it doesn't matter.
+type SourceError struct {
+	kind, name string
+	cause      error
+}
+
+func (e *SourceError) Error() string { return fmt.Sprintf("%s %s: %v", e.kind, e.name, e.cause) }
+
+func (e *SourceError) Unwrap() error { return e.cause }
+
 // Spend counts memory against the load's limit. Call it before allocating whatever the file's numbers ask for.
 func (f *File) Spend(count, size int) error {
 	if size > 0 && int64(count) > (f.limit-f.spent)/int64(size) {

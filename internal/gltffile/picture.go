@@ -97,7 +97,7 @@ func (f *File) Picture(index int) (*Picture, error) {
 			err = p.checkHeader()
 		}
 		if err != nil {
-			return nil, fmt.Errorf("image %s: %w", p.Name, err)
+			return nil, &SourceError{"image", p.Name, err}
 		}
 	}
 	f.pictures[key] = p
@@ -148,7 +148,7 @@ func (p *Picture) checkHeader() error {
 func (p *Picture) Decode(ctx context.Context) (image.Image, error) {
 	decoded, err := p.codec.decode(cancellable{ctx, bytes.NewReader(p.data)})
 	if err != nil {
-		return nil, fmt.Errorf("image %s: %w", p.Name, p.explain(err))
+		return nil, &SourceError{"image", p.Name, p.explain(err)}
 	}
 	return decoded, nil
 }
@@ -156,6 +156,9 @@ func (p *Picture) Decode(ctx context.Context) (image.Image, error) {
 func (p *Picture) explain(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		return fmt.Errorf("the %s is truncated", p.Format)
+	}
+	if _, unusual := errors.AsType[jpeg.UnsupportedError](err); unusual {
+		return fmt.Errorf("%w: save it again as a PNG or an ordinary JPEG", err)
 	}
 	return fmt.Errorf("the %s is damaged or truncated: %w", p.Format, err)
 }
