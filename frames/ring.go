@@ -32,6 +32,9 @@ type Config struct {
 	// SRGB prefers a format that encodes sRGB by itself. By default the format is UNORM wherever
 	// there is a choice, and shaders encode. See [Ring.Format].
 	SRGB bool
+	// Untimed leaves Slot.Previous zero. On a software device, each reading of the GPU's clock
+	// wakes the rasteriser's threads.
+	Untimed bool
 }
 
 // Ring is the frames in flight. One goroutine at a time may use it, and for a window that must
@@ -73,7 +76,7 @@ func newRing(device *vk.Device, config Config, screen display) (*Ring, error) {
 		return nil, err
 	}
 	for index := range count {
-		slot, err := newSlot(device, index)
+		slot, err := newSlot(device, index, !config.Untimed && device.Info().Timestamps)
 		if err != nil {
 			r.destroy()
 			return nil, err

@@ -39,7 +39,7 @@ type GPUTime struct {
 	Start, End time.Duration
 }
 
-func newSlot(device *vk.Device, index int) (*Slot, error) {
+func newSlot(device *vk.Device, index int, timed bool) (*Slot, error) {
 	s := &Slot{Index: index}
 	name := fmt.Sprintf("frame slot %d", index)
 	var err error
@@ -50,7 +50,7 @@ func newSlot(device *vk.Device, index int) (*Slot, error) {
 	if err == nil {
 		s.pool, err = device.NewCommandPool(name, vk.GraphicsQueue)
 	}
-	if err == nil && device.Info().Timestamps {
+	if err == nil && timed {
 		s.clock, err = device.NewTimestamps(name, 2)
 	}
 	if err != nil {
