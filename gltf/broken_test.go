@@ -31,7 +31,7 @@ func wantRefusal(t *testing.T, fsys fs.FS, name, cause string) {
 	t.Helper()
 	var err error
 	allocated := allocatedBy(func() { _, err = gltf.Load(fsys, name) })
-	if err == nil || !strings.HasPrefix(err.Error(), name+": ") || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "\n") {
+	if err == nil || !strings.HasPrefix(err.Error(), name+": ") || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "\n") || len(err.Error()) > 600 {
 		t.Errorf("got %v, want one line with %q", err, cause)
 	}
 	if allocated > 16<<20 {
@@ -77,6 +77,7 @@ func TestBrokenFiles(t *testing.T) {
 		{asset + "\n\n\"nodes\":[{},]}", "broken on line 3"},
 		{asset + `"nodes":[{},null]}`, "nodes[1] is null"},
 		{asset + `"nodes":[{"children":[null]}]}`, "nodes[0].children[0] is null"},
+		{asset + `"accessors":[{"Type":"` + strings.Repeat("long", 999) + `"}]}`, "type: long"},
 		{asset + `"nodes":{"a":{}}}`, "nodes is a JSON object, where an array belongs"},
 		{asset + `"nodes":[{"mesh":0.5}]}`, "nodes.mesh is a JSON number 0.5, where a whole number"},
 		{asset + `"extras":` + strings.Repeat("[", 256) + strings.Repeat("]", 256) + "}", "nested more than 256"},

@@ -25,7 +25,7 @@ func survive(t *testing.T, model, buffer []byte) {
 	}
 	var text string
 	if err != nil {
-		if text = err.Error(); len(text) > 1500 {
+		if text = err.Error(); len(text) > 6000 { // An escape takes up to 10 bytes.
 			t.Fatalf("the error has %d bytes: %s", len(text), text)
 		}
 	} else {

@@ -9,13 +9,13 @@ import (
 	"unicode/utf8"
 )
 
-// loadError is one printable line, whatever the file held.
+// loadError is one short, printable line, whatever the file held.
 type loadError struct {
 	name  string
 	cause error
 }
 
-func (e *loadError) Error() string { return printable(e.name + ": " + e.cause.Error()) }
+func (e *loadError) Error() string { return printable(fmt.Sprintf("%s: %.500s", e.name, e.cause)) }
 
 func (e *loadError) Unwrap() error { return e.cause }
 
