@@ -26,3 +26,12 @@ func TestTransferQueue(t *testing.T) {
 		t.Errorf("the transfer queue did %+v, and the graphics queue %+v", transfer, graphics)
 	}
 }
+
+func TestDrawingBesideATransferQueue(t *testing.T) {
+	t.Parallel()
+	if _, ok := shim.Child(); ok {
+		drawBesideUploads(t)
+	} else if report := shim.Rerun(t, shim.Options{Discrete: true, TransferQueue: true}); report.Families[0].Acquires != 8 {
+		t.Errorf("the queues did %+v", report.Families)
+	}
+}

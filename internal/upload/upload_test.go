@@ -158,6 +158,47 @@ func TestImagesAreCutBetweenRows(t *testing.T) {
 	}
 }
 
+func TestDrawingBesideUploads(t *testing.T) {
+	t.Parallel()
+	drawBesideUploads(t)
+}
+
+// drawBesideUploads draws each frame from a fresh range of one buffer, with earlier frames in flight.
+func drawBesideUploads(t *testing.T) {
+	r := newRig(t, 0)
+	kit, err := vktest.NewKit(r.device, vktest.Paint{Color: [4]float32{1, 1, 1, 1}})
+	r.keep(kit, err)
+	pipeline, err := r.device.NewPipeline(kit.Pipeline(r.ring.Pass()))
+	r.keep(pipeline, err)
+	pool, err := r.device.NewCommandPool("draws", vk.GraphicsQueue)
+	r.keep(pool, err)
+	shared := r.newBuffer(8*24, vk.DeviceMemory)
+	var captures []*frames.Capture
+	for column := range 8 {
+		right, corners := float32(column+1)/4-1, make([]byte, 24)
+		vktest.Put(corners, []float32{right, -1, right, 3, right - 4, -1})
+		r.Buffer(shared, 24*column, corners)
+		slot, err := r.ring.Begin()
+		vktest.Check(t, err)
+		vktest.Check(t, r.Stage(slot))
+		var s vk.Stream
+		kit.Bind(&s, pipeline, slot.Size, 0)
+		s.BindVertices(0, shared, 0)
+		s.DrawIndexed(3, 1, 0, int32(3*column), 0)
+		secondary, err := pool.Record(r.ring.Pass(), &s)
+		vktest.Check(t, err)
+		captures = append(captures, r.ring.Capture())
+		vktest.Check(t, r.ring.End(secondary))
+	}
+	for column, capture := range captures {
+		picture, err := capture.Image()
+		vktest.Check(t, err)
+		if picture.RGBAAt(column, 0).R != 255 || picture.RGBAAt(column+1, 0).R != 0 {
+			t.Errorf("frame %d did not draw its own upload", column+1)
+		}
+	}
+}
+
 func TestStageAllGrowsAndShrinks(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, 256)
