@@ -13,6 +13,7 @@ type Dispatcher struct {
 	queued atomic.Int64  // queue.size, so that an empty Run takes no lock
 	target atomic.Uint64 // a goroutine ID, or 0
 	closed atomic.Bool
+	wake   atomic.Pointer[func()]
 
 	mu      sync.Mutex
 	queue   fifo[dispatched]
@@ -36,6 +37,10 @@ func NewDispatcher() *Dispatcher { return &Dispatcher{} }
 // A routine that has started can't move: keep the target, and its runtime.LockOSThread state, until routines end.
 func (d *Dispatcher) Bind() { d.target.Store(goroutineID()) }
 
+// Notify has wake called after each function or routine is queued, on the goroutine that queued it,
+// so that a target that sleeps between calls of Run can be woken.
+func (d *Dispatcher) Notify(wake func()) { d.wake.Store(&wake) }
+
 func (d *Dispatcher) onTarget() bool {
 	id := goroutineID()
 	if host, ok := routineHosts.Load(id); ok {
@@ -56,6 +61,8 @@ func (d *Dispatcher) Post(fn func(err error)) {
 	d.mu.Unlock()
 	if closed {
 		fn(ErrClosed)
+	} else if wake := d.wake.Load(); wake != nil && *wake != nil {
+		(*wake)()
 	}
 }
 

@@ -73,6 +73,14 @@ func (s *Swapper[T]) Pin() *T {
 	return s.front
 }
 
+// Behind reports whether Pin would wait, for a reader that has other things to do meanwhile.
+// Once false, it stays so until the next Pin.
+func (s *Swapper[T]) Behind() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.missed && s.writing
+}
+
 // Release ends the read that Pin began.
 func (s *Swapper[T]) Release() {
 	s.mu.Lock()

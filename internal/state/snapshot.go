@@ -26,6 +26,12 @@ func (s Snapshot) Since() uint64 { return s.b.since }
 // Clock returns the tick's time.
 func (s Snapshot) Clock() Clock { return s.b.clock }
 
+// Pace returns when the tick ran.
+func (s Snapshot) Pace() Pace { return s.b.pace }
+
+// Count returns the number of objects.
+func (s Snapshot) Count() int { return s.b.count }
+
 // Pages returns the number of pages.
 func (s Snapshot) Pages() int { return len(s.b.pages) }
 
@@ -59,6 +65,9 @@ func (s Snapshot) Rigs() Table[Rig] { return s.b.tables.Rigs }
 func (s Snapshot) PoseRig(row uint32, time float64, out *rig.Posed, scratch *rig.Scratch) {
 	s.b.tables.poseRig(row, time, out, scratch)
 }
+
+// HasQuads reports whether the tick drew rectangles or text.
+func (s Snapshot) HasQuads() bool { return len(s.b.Quads) > 0 }
 
 // CopyStage copies the stage into out, reusing its lists.
 func (s Snapshot) CopyStage(out *Stage) { out.copyFrom(&s.b.Stage) }

@@ -5,6 +5,7 @@ package state
 import (
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/weft/weft/job"
 )
@@ -13,7 +14,9 @@ import (
 type buffer struct {
 	pages          []*page
 	version, since uint64
+	count          int
 	clock          Clock
+	pace           Pace
 	tables         tables
 	Stage
 }
@@ -24,11 +27,18 @@ type Clock struct {
 	Time, Delta float64 // Seconds.
 }
 
+// Pace is a tick's place in wall-clock time.
+type Pace struct {
+	Started time.Time // When it took its input.
+	Shown   time.Time // When frames should start to move from the tick before to this one.
+}
+
 // World is the writing side. It belongs to the game goroutine, but for Pin, Release and Fail.
 // Outside a running loop a tick is always open, so a scene can be built and changed before and between runs.
 type World struct {
 	Stage
 	Clock Clock
+	Pace  Pace
 	Pool  *job.Pool // Spreads bulk work. It may be nil.
 	// BeforeEnd, if set, has the last word in each tick.
 	BeforeEnd func()
@@ -161,7 +171,8 @@ func (w *World) End() {
 	w.TakeAssetChanges()
 	b := w.back
 	w.version++
-	b.version, b.since, b.clock = w.version, w.front.version, w.Clock
+	b.version, b.since, b.clock, b.pace = w.version, w.front.version, w.Clock, w.Pace
+	b.count = w.count
 	// Several swaps can pass between frames. If a frame pins the front after this test, it only repeats some work.
 	if w.unseen = w.seen.Load() < w.front.version; w.unseen {
 		b.since = w.front.since
@@ -191,6 +202,9 @@ func (w *World) Pin() Snapshot {
 	w.seen.Store(b.version)
 	return Snapshot{b}
 }
+
+// Behind reports whether Pin would wait for the running tick. If not, it stays so until the next Pin.
+func (w *World) Behind() bool { return w.swapper.Behind() }
 
 // Release ends the read that Pin began.
 func (w *World) Release() { w.swapper.Release() }

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/weft/weft/internal/demo"
+	"github.com/weft/weft/internal/demo/cubes"
+	"github.com/weft/weft/internal/demo/viewer"
+	"github.com/weft/weft/job"
+	"github.com/weft/weft/render"
+	"github.com/weft/weft/scene"
+)
+
+// options are the flags of the commands that draw a scene.
+type options struct {
+	render render.Config
+	look   demo.Look
+	cubes  cubes.Config
+	model  viewer.Config
+
+	frames           int
+	gameMS, renderMS float64
+	trace            string
+}
+
+func (o *options) bind(command *cobra.Command) {
+	command.Flags().SortFlags = false
+	o.bindRenderer(command)
+	o.bindLook(command)
+	f := command.Flags()
+	f.StringVar(&o.model.Animation, "animation", "", "a model's animation to play, by `NAME` or index")
+	f.Var(parsed(&o.model.Time, "SECONDS", between(0, 1e9)), "time", "the animation's time in the first frame")
+	o.cubes = cubes.Config{Objects: 10_000, Moving: 1}
+	f.Var(parsed(&o.cubes.Objects, "N", between(0, scene.MaxObjects)), "objects", "how many cubes (default 10000)")
+	f.Var(parsed(&o.cubes.Moving, "FRACTION", between(0.0, 1)), "moving", "the share of the cubes that turn (default 1)")
+	f.Var(parsed(&o.gameMS, "MS", between(0.0, 60_000)), "game-ms", "extra busy work in each tick")
+	f.Var(parsed(&o.renderMS, "MS", between(0.0, 60_000)), "render-ms", "extra busy work in each frame's render stage")
+	f.BoolVar(&o.render.Realtime, "realtime", false, "follow the wall clock and don't wait for streaming, as a window always does")
+	f.StringVar(&o.trace, "trace", "", "write a timeline for Perfetto to `FILE`")
+	command.ValidArgsFunction = cobra.FixedCompletions(sceneNames, cobra.ShellCompDirectiveDefault)
+}
+
+func (o *options) bindRenderer(command *cobra.Command) {
+	f, c := command.Flags(), &o.render
+	f.Var(parsed(&o.frames, "N", between(1, math.MaxInt32)), "frames", "stop after this many frames (render: default 1)")
+	f.Var(parsed(&c.Size, "WxH", parseSize), "size", "of the picture or the window (default 1280x720)")
+	f.Var(parsed(&c.Workers, "N", between(1, job.MaxWorkers)), "workers", "goroutines that extract and record, the main one included (default one for each core)")
+	f.Var(parsed(&c.FramesInFlight, "N", between(1, 3)), "frames-in-flight", "1 to 3 (default 2)")
+	choice(command, "mode", "how objects become draw calls", func(m render.Mode) { c.Mode = m }, "auto", "naive", "direct", "instanced", "indirect")
+	f.Var(parsed(&c.MSAA, "N", between(1, 8)), "msaa", "samples for each pixel: 1, 2, 4 or 8 (default 4)")
+	f.Var(parsed(&c.Anisotropy, "N", between(1, 16)), "anisotropy", "1 to 16 (default 8)")
+	choice(command, "present-mode", "for a window", func(m render.PresentMode) { c.PresentMode = m }, "fifo", "mailbox", "immediate", "relaxed")
+	f.StringVar(&c.Device, "device", "", "part of a device's `NAME`, or its index in vkdemo devices")
+	f.BoolVar(&c.Validate, "validate", false, "run under the validation layers, and exit with status 3 on a finding")
+}
+
+func (o *options) bindLook(command *cobra.Command) {
+	f, l := command.Flags(), &o.look
+	f.Var(optional(&l.Eye, "X,Y,Z", parseVector), "eye", "where the camera is (default: so that it frames the scene)")
+	f.Var(optional(&l.Target, "X,Y,Z", parseVector), "target", "what the camera looks at")
+	f.Var(parsed(&l.FOV, "DEGREES", parseDegrees), "fov", "the vertical field of view")
+	f.Var(optional(&l.Background, "RRGGBB", parseColor), "background", "an sRGB colour in place of the sky")
+	choice(command, "shading", "how surfaces are coloured", func(s scene.Shading) { l.Shading = s }, "lit", "basecolor", "normals")
+	f.Var(optional(&l.Sun, "X,Y,Z", parseDirection), "sun", "the direction towards a white sun")
+	f.Var(optional(&l.SunIntensity, "LUX", between[float32](0, 1e9)), "sun-intensity", "the sun's illuminance (default 3)")
+	f.Var(optional(&l.Ambient, "F", between[float32](0, 1e9)), "ambient", "scales all sky light; 0 is none (default 1)")
+	choice(command, "tonemap", "the tone map", func(t scene.ToneMap) { l.ToneMap = &t }, "neutral", "filmic", "reinhard", "none")
+	f.Bool("shadows", true, "draw shadows")
+}
+
+// finish works out what follows from the flags, and refuses what no device could do.
+func (o *options) finish(command *cobra.Command) error {
+	shadows, _ := command.Flags().GetBool("shadows")
+	o.look.NoShadows, o.render.Logger = !shadows, newLogger(command.ErrOrStderr())
+	if o.look.Eye != nil && o.look.Target != nil && *o.look.Eye == *o.look.Target {
+		return usage(errors.New("--eye and --target are the same point"))
+	}
+	if o.trace != "" {
+		o.render.Timeline = job.NewTimeline(0)
+	}
+	if folder, err := os.UserCacheDir(); err == nil {
+		o.render.PipelineCache = filepath.Join(folder, "weft", "pipelines")
+	}
+	return usage(o.render.Check())
+}

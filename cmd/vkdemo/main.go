@@ -1,0 +1,88 @@
+// Command vkdemo views glTF files and weft's demo scenes, renders them to pictures, and measures weft.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	_ "github.com/weft/weft/internal/mainthread" // Frames are submitted from the first thread, with no window too.
+)
+
+// The exit statuses.
+const (
+	statusFailure  = 1
+	statusUsage    = 2
+	statusFindings = 3
+)
+
+// version is set by the linker.
+var version string
+
+// statusError is an error with an exit status other than statusFailure.
+type statusError struct {
+	status int
+	error
+}
+
+func (e statusError) Unwrap() error { return e.error }
+
+func usage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return statusError{statusUsage, err}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
+		err = errors.New("interrupted")
+	}
+	failure := statusError{status: statusFailure}
+	if errors.As(err, &failure); failure.status == statusUsage {
+		err = fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
+	}
+	_, _ = fmt.Fprintln(stderr, "vkdemo:", oneLine(err.Error()))
+	return failure.status
+}
+
+func newRoot() *cobra.Command {
+	root := newViewCommand()
+	root.Version, root.SilenceErrors, root.SilenceUsage = currentVersion(), true, true
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usage(err) })
+	root.AddCommand(newRenderCommand(), newInspectCommand(), newDevicesCommand())
+	return root
+}
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// arguments makes a wrong number of arguments a usage error.
+func arguments(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error { return usage(check(command, args)) }
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/weft/weft/internal/atomicfile"
+	"github.com/weft/weft/internal/demo"
+	"github.com/weft/weft/internal/demo/cubes"
+	"github.com/weft/weft/internal/demo/viewer"
+	"github.com/weft/weft/render"
+	"github.com/weft/weft/scene"
+)
+
+var sceneNames = []string{"cubes", "gallery", "world"}
+
+// builder makes a demo once there is a renderer for it.
+type builder func(ctx context.Context, host *demo.Host) (*demo.Demo, error)
+
+// choose finds what an argument names, before any slow work. A scene's name wins over a file's; write ./cubes for that.
+func (o *options) choose(name string) (builder, error) {
+	switch name {
+	case "cubes":
+		return func(_ context.Context, host *demo.Host) (*demo.Demo, error) { return cubes.New(o.cubes, host.Look) }, nil
+	}
+	if _, err := os.Stat(name); errors.Is(err, os.ErrNotExist) && filepath.Ext(name) == "" && filepath.Base(name) == name {
+		return nil, usage(fmt.Errorf("%q is no command, file or scene; the scenes are %s", name, strings.Join(sceneNames, ", ")))
+	}
+	o.model.Path = name
+	return func(ctx context.Context, host *demo.Host) (*demo.Demo, error) { return viewer.New(ctx, o.model, host) }, nil
+}
+
+// play builds a demo, gives it to run, and then frees everything by calling closeHost.
+// The timeline is written even after a failure, which is when it is most wanted.
+func (o *options) play(ctx context.Context, build builder, host *demo.Host, closeHost func() error, run func(*demo.Demo) error) error {
+	host.Logger, host.Look = o.render.Logger, o.look
+	d, err := build(ctx, host)
+	if err == nil {
+		if tick, busy := d.Tick, milliseconds(o.gameMS); busy > 0 {
+			d.Tick = func(t *scene.Tick) error {
+				demo.Spin(busy)
+				return tick(t)
+			}
+		}
+		if err = run(d); d.Close != nil {
+			d.Close()
+		}
+	}
+	err = errors.Join(err, closeHost())
+	if o.trace != "" && d != nil {
+		err = errors.Join(err, atomicfile.Write(o.trace, func(w io.Writer) error {
+			_, err := o.render.Timeline.WriteTo(w)
+			return err
+		}))
+	}
+	if findings := host.Renderer.Findings(); len(findings) > 0 && err == nil {
+		return statusError{statusFindings, fmt.Errorf("validation had %d findings, the first of them %s", len(findings), findings[0].ID)}
+	}
+	return err
+}
+
+// checkOutputs refuses a file that cannot be written before the work whose result it would hold.
+func checkOutputs(paths ...string) error {
+	for _, path := range paths {
+		if path == "" {
+			continue
+		}
+		if err := atomicfile.Check(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *options) announce(r *render.Renderer) {
+	if device := r.Device(); o.render.Validate {
+		return // It prints findings only.
+	} else if device.Software {
+		o.render.Logger.Warn("drawing on the CPU with " + device.Name + ", which is slow")
+	} else {
+		o.render.Logger.Info("drawing on " + device.Name)
+	}
+}
+
+func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/spf13/cobra"
+
+	"github.com/weft/weft/scene"
+)
+
+// value is a flag that a function parses. form is what help shows in place of a type.
+type value struct {
+	form, text string
+	set        func(string) error
+}
+
+func (v *value) Type() string   { return v.form }
+func (v *value) String() string { return v.text }
+
+func (v *value) Set(text string) error {
+	v.text = text
+	return v.set(text)
+}
+
+// parsed returns a flag that stores what parse makes of its text.
+func parsed[T any](into *T, form string, parse func(string) (T, error)) *value {
+	return &value{form: form, set: func(text string) (err error) {
+		*into, err = parse(text)
+		return err
+	}}
+}
+
+// optional is parsed for a value that stays nil unless the flag is given.
+func optional[T any](into **T, form string, parse func(string) (T, error)) *value {
+	return parsed(into, form, func(text string) (*T, error) {
+		v, err := parse(text)
+		return &v, err
+	})
+}
+
+// choice adds a flag whose value is the index of one of some names.
+func choice[T ~uint8 | ~int](command *cobra.Command, name, help string, set func(T), names ...string) {
+	list := strings.Join(names, ", ")
+	command.Flags().Var(&value{form: "NAME", set: func(text string) error {
+		i := slices.Index(names, strings.ToLower(text))
+		if i < 0 {
+			return errors.New("choose from " + list)
+		}
+		set(T(i))
+		return nil
+	}}, name, fmt.Sprintf("%s: %s (default %s)", help, list, names[0]))
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // The flag exists, once.
+}
+
+func between[T int | float32 | float64](low, high T) func(string) (T, error) {
+	return func(text string) (T, error) {
+		number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if half := 0.5; T(half) == 0 && number != math.Trunc(number) {
+			return 0, errors.New("it must be a whole number")
+		}
+		if err != nil || !(number >= float64(low) && number <= float64(high)) {
+			return 0, fmt.Errorf("it must be a number from %v to %v", low, high)
+		}
+		return T(number), nil
+	}
+}
+
+func parseSize(text string) (image.Point, error) {
+	width, height, _ := strings.Cut(strings.ToLower(text), "x")
+	x, xErr := strconv.Atoi(width)
+	y, yErr := strconv.Atoi(height)
+	if xErr != nil || yErr != nil || x < 1 || y < 1 {
+		return image.Point{}, errors.New("a size is like 1280x720")
+	}
+	return image.Pt(x, y), nil
+}
+
+func parseVector(text string) (v mgl32.Vec3, err error) {
+	parts := strings.Split(text, ",")
+	for i := 0; i < len(v) && len(parts) == len(v) && err == nil; i++ {
+		v[i], err = between[float32](-1e18, 1e18)(parts[i])
+	}
+	if err != nil || len(parts) != len(v) {
+		return v, errors.New("it must be three numbers, like 1,2.5,-3")
+	}
+	return v, nil
+}
+
+func parseDirection(text string) (mgl32.Vec3, error) {
+	v, err := parseVector(text)
+	if err == nil && v.Len() == 0 {
+		err = errors.New("a direction cannot be zero")
+	}
+	return v, err
+}
+
+func parseColor(text string) (mgl32.Vec4, error) {
+	digits := strings.TrimPrefix(text, "#")
+	hex, err := strconv.ParseUint(digits, 16, 32)
+	if err != nil || len(digits) != 6 {
+		return mgl32.Vec4{}, errors.New("a colour is six hex digits, like 304060")
+	}
+	return scene.SRGB(uint32(hex)), nil
+}
+
+func parseDegrees(text string) (float32, error) {
+	degrees, err := between[float32](0.01, 179)(text)
+	return mgl32.DegToRad(degrees), err
+}

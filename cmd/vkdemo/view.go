@@ -1,0 +1,58 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/weft/weft/internal/demo"
+	"github.com/weft/weft/render"
+	"github.com/weft/weft/scene"
+)
+
+func newViewCommand() *cobra.Command {
+	var o options
+	command := &cobra.Command{
+		Use:     "vkdemo [SCENE|FILE]",
+		Short:   "View and measure weft, a multi-threaded Vulkan renderer",
+		Long:    "Open a window on a glTF file, or on a scene: cubes, gallery or world (the default).\n\nExit status: 0 success, 1 failure, 2 wrong usage, 3 validation findings.",
+		Example: "  vkdemo\n  vkdemo model.glb\n  vkdemo cubes --objects 100000 --mode direct",
+		Args:    arguments(cobra.MaximumNArgs(1)),
+		RunE:    func(command *cobra.Command, args []string) error { return o.view(command, append(args, "world")[0]) },
+	}
+	o.bind(command)
+	return command
+}
+
+func (o *options) view(command *cobra.Command, name string) error {
+	build, err := o.choose(name)
+	if err := cmp.Or(err, o.finish(command), checkOutputs(o.trace)); err != nil {
+		return err
+	}
+	left, busy := o.frames, milliseconds(o.renderMS)
+	o.render.OnFrame = func(*render.Stats) error {
+		demo.Spin(busy)
+		if left--; left == 0 {
+			return scene.ErrQuit
+		}
+		return nil
+	}
+	host, closeWindow, err := openWindow("weft: "+oneLine(name), o.render)
+	if err != nil {
+		return err
+	}
+	ctx := command.Context()
+	return o.play(ctx, build, host, closeWindow, func(d *demo.Demo) error {
+		o.announce(host.Renderer)
+		err := host.Renderer.Run(ctx, d.Scene, func(t *scene.Tick) error {
+			if t.Input.Pressed(scene.KeyEscape) {
+				return scene.ErrQuit
+			}
+			return d.Tick(t)
+		})
+		if ctx.Err() != nil {
+			return nil // Ctrl-C is one of the ways to close a window.
+		}
+		return err
+	})
+}

@@ -1,0 +1,234 @@
+// Package game runs a scene's ticks on a goroutine of their own, and hands them to the main thread.
+// It knows nothing of the GPU, so its pacing can be tested on a virtual clock.
+package game
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/job"
+	"github.com/weft/weft/scene"
+)
+
+// Config has no defaults, but the pool and the timeline may be nil.
+type Config struct {
+	Pool     *job.Pool
+	Timeline *job.Timeline
+	TickRate float64
+	Realtime bool
+	Budget   time.Duration // For each dispatcher's turn, if Realtime.
+}
+
+// Loop is the main thread's handle on the game goroutine. Only Send is for other goroutines.
+type Loop struct {
+	config Config
+	player player
+	runs   chan *run
+	exited chan struct{}
+
+	run     *run  // Between Begin and End.
+	outcome error // Of the game, as of the tick that is pinned.
+	main    *job.Dispatcher
+	bell    bell
+
+	input struct {
+		sync.Mutex
+		events []scene.Event
+	}
+}
+
+// run is one scene's time in the loop.
+type run struct {
+	scene *scene.Scene
+	world *state.World
+	tick  func(*scene.Tick) error
+
+	steps   chan struct{} // In step, each lets one tick run. In real time, the first starts the clock.
+	stepped int64         // How many have been sent,
+	limit   int64         // and how many may be; negative for any number.
+	stop    chan struct{}
+
+	published atomic.Int64 // Counts ticks.
+	took      atomic.Int64
+	err       atomic.Pointer[error] // Why the game has ended. It is set before its last tick is counted.
+	lastTick  atomic.Int64          // The count that includes that tick.
+	stopped   atomic.Bool
+}
+
+// Start starts the game goroutine, which waits for Begin.
+func Start(config Config) *Loop {
+	if !config.Realtime {
+		config.Budget = 0 // Time must not decide what a tick does.
+	}
+	l := &Loop{config: config, runs: make(chan *run), exited: make(chan struct{}), main: job.NewDispatcher()}
+	l.main.Notify(l.bell.ring)
+	l.player = player{loop: l, track: config.Timeline.Track("game")}
+	l.player.tick = scene.Tick{Delta: 1 / config.TickRate, Realtime: config.Realtime, Jobs: config.Pool, Game: job.NewDispatcher(), Main: l.main}
+	go l.player.live()
+	return l
+}
+
+// Close fails what is pending on both dispatchers, and joins the game goroutine. It is safe on nil, and to repeat.
+func (l *Loop) Close() {
+	if l == nil || l.runs == nil {
+		return
+	}
+	l.main.Close()
+	close(l.runs)
+	<-l.exited
+	l.runs = nil
+}
+
+// Send queues events for the next tick.
+func (l *Loop) Send(events ...scene.Event) {
+	l.input.Lock()
+	defer l.input.Unlock()
+	l.input.events = append(l.input.events, events...)
+}
+
+// Begin starts a scene's first tick. In step, at most limit ticks run in all; zero is no limit.
+func (l *Loop) Begin(s *scene.Scene, tick func(*scene.Tick) error, limit int) error {
+	world := state.Of(s)
+	if !world.Attach(l.config.Pool, 1/l.config.TickRate, l.config.Realtime) {
+		return errors.New("another renderer is running the scene")
+	}
+	if err := world.TakeErr(); err != nil {
+		world.Detach()
+		return err
+	}
+	l.main.Bind()
+	l.run = &run{scene: s, world: world, tick: tick, steps: make(chan struct{}, 1), limit: int64(limit) - 1, stop: make(chan struct{})}
+	if l.config.Realtime {
+		l.run.limit = 1
+	}
+	l.outcome = nil
+	l.runs <- l.run
+	return nil
+}
+
+// End waits for the running tick, gives the scene back, and returns what ended the game, if anything did.
+func (l *Loop) End() error {
+	r := l.run
+	close(r.stop)
+	var failure error
+	for !r.stopped.Load() { // A tick may be waiting for the main thread, even after one of its functions has panicked.
+		if err := job.Catch(func() error { l.await(r.stopped.Load); return nil }); failure == nil {
+			failure = err
+		}
+	}
+	l.run = nil
+	if err := r.outcome(); err != nil && (failure == nil || !errors.Is(err, scene.ErrQuit)) {
+		return err
+	}
+	return failure
+}
+
+func (r *run) outcome() error {
+	if err := r.err.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// Err returns what has ended the game. In step, that is known only once its last tick has been pinned.
+func (l *Loop) Err() error {
+	if l.config.Realtime {
+		return l.run.outcome()
+	}
+	return l.outcome
+}
+
+// Pinned returns what ended the game, if the tick that was last pinned was its last.
+func (l *Loop) Pinned() error { return l.outcome }
+
+// Took returns how long the newest tick took.
+func (l *Loop) Took() time.Duration { return time.Duration(l.run.took.Load()) }
+
+// Pin returns the tick that the next frame shows, and where the frame falls between the tick before and that one.
+// In step it waits for the tick that Step allowed. The caller releases the world.
+func (l *Loop) Pin() (_ state.Snapshot, alpha float32) {
+	r := l.run
+	due := 1 + r.stepped
+	if l.config.Realtime {
+		// If the newest tick is being written over, wait for the running one:
+		// a game that is never idle would otherwise freeze the picture.
+		if due = max(r.published.Load(), 1); r.world.Behind() {
+			due++
+		}
+	}
+	l.await(func() bool { return r.published.Load() >= due || r.stopped.Load() })
+	if last := r.lastTick.Load(); last != 0 && r.published.Load() >= last {
+		l.outcome = r.outcome()
+	}
+	snapshot := r.world.Pin()
+	if !l.config.Realtime || l.outcome != nil {
+		return snapshot, 1
+	}
+	return snapshot, float32(min(max(time.Since(snapshot.Pace().Shown).Seconds()*l.config.TickRate, 0), 1))
+}
+
+func (r *run) step() {
+	if r.stepped != r.limit {
+		r.stepped++
+		select {
+		case r.steps <- struct{}{}:
+		default: // The game has ended, and takes no more.
+		}
+	}
+}
+
+// Step lets the next tick run, if the loop is in step.
+func (l *Loop) Step() {
+	if !l.config.Realtime {
+		l.run.step()
+	}
+}
+
+// StartClock lets real time begin. Game time stands at the first tick until then, since a first frame is slow.
+func (l *Loop) StartClock() {
+	if l.config.Realtime {
+		l.run.step()
+	}
+}
+
+// ServeMain gives the main thread's dispatcher its turn.
+func (l *Loop) ServeMain() { l.main.Run(l.config.Budget) }
+
+// await waits for the game goroutine. Meanwhile the main thread helps with the game's parallel work,
+// and runs what is dispatched to it, for which the tick may be waiting.
+func (l *Loop) await(done func() bool) {
+	for !done() {
+		l.bell.arm()
+		if l.main.Run(0); !done() {
+			l.config.Pool.Help(&l.bell.armed)
+		}
+	}
+}
+
+// bell is a counter that any goroutine can bring to zero, any number of times.
+type bell struct {
+	mutex   sync.Mutex
+	isArmed bool
+	armed   job.Counter
+}
+
+func (b *bell) arm() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if !b.isArmed {
+		b.isArmed = true
+		b.armed.Add(1)
+	}
+}
+
+func (b *bell) ring() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.isArmed {
+		b.isArmed = false
+		b.armed.Done()
+	}
+}

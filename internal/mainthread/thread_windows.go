@@ -1,0 +1,5 @@
+package mainthread
+
+import "golang.org/x/sys/windows"
+
+func current() uint64 { return uint64(windows.GetCurrentThreadId()) }

@@ -1,0 +1,99 @@
+package pipelines
+
+import (
+	"maps"
+	"sync"
+	"sync/atomic"
+
+	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/job"
+	"github.com/weft/weft/vk"
+)
+
+// Cache builds each pipeline when it is first asked for. Any goroutine may call Get.
+type Cache struct {
+	device  *vk.Device
+	layouts *Layouts
+	pool    *job.Pool
+
+	// Workers read the map many times a frame and it changes a few times a run, so a change makes a new one.
+	entries  atomic.Pointer[map[Key]*entry]
+	changing sync.Mutex
+	building job.Counter
+}
+
+type entry struct {
+	build    func() // It runs once, and later calls wait for that.
+	built    atomic.Bool
+	pipeline *vk.Pipeline
+	err      error
+}
+
+// Destroy is for a built entry.
+func (e *entry) Destroy() { e.pipeline.Destroy() }
+
+// NewCache returns an empty cache that builds in the pool's background.
+func NewCache(device *vk.Device, layouts *Layouts, pool *job.Pool) *Cache {
+	c := &Cache{device: device, layouts: layouts, pool: pool}
+	c.entries.Store(&map[Key]*entry{})
+	return c
+}
+
+// Get returns a pipeline. Unless told to wait, it returns nil while that is being built in the background.
+func (c *Cache) Get(key Key, wait bool) (*vk.Pipeline, error) {
+	e := (*c.entries.Load())[key]
+	if e == nil {
+		e = c.add(key, wait)
+	}
+	if !e.built.Load() {
+		if !wait {
+			return nil, nil
+		}
+		e.build()
+	}
+	return e.pipeline, e.err
+}
+
+func (c *Cache) add(key Key, wait bool) *entry {
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	entries := maps.Clone(*c.entries.Load())
+	if e := entries[key]; e != nil {
+		return e
+	}
+	e := new(entry)
+	e.build = sync.OnceFunc(func() {
+		defer e.built.Store(true)
+		var config vk.PipelineConfig
+		if config, e.err = key.config(c.layouts); e.err == nil {
+			e.pipeline, e.err = c.device.NewPipeline(config)
+		}
+	})
+	entries[key] = e
+	c.entries.Store(&entries)
+	if !wait {
+		c.pool.SubmitBackground(&c.building, e.build)
+	}
+	return e
+}
+
+// Sweep hands over the built pipelines of users' shaders that are no longer in use. No Get may run beside it.
+func (c *Cache) Sweep(inUse func(*asset.Shader) bool, retire func(interface{ Destroy() })) {
+	entries := *c.entries.Load()
+	for key, e := range entries {
+		if key.Shader != nil && e.built.Load() && !inUse(key.Shader) {
+			delete(entries, key)
+			retire(e)
+		}
+	}
+}
+
+// Destroy frees every pipeline. The pool must be closed, which finishes the builds. It is safe on nil.
+func (c *Cache) Destroy() {
+	if c == nil {
+		return
+	}
+	for _, e := range *c.entries.Swap(&map[Key]*entry{}) {
+		e.Destroy()
+	}
+}

@@ -1,0 +1,104 @@
+package render
+
+import (
+	"errors"
+	"time"
+
+	"github.com/weft/weft/cmdbuf"
+	"github.com/weft/weft/extract"
+	"github.com/weft/weft/frames"
+	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/scene"
+)
+
+// frame is one frame, from top to bottom. If capture is set, or the game has ended, it asks for the picture.
+func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
+	mode, m := Mode(r.mode.Load()), &r.meter
+
+	// Wait for the slot's fence, and free what the GPU has finished with.
+	slot, err := r.ring.Begin()
+	if err != nil {
+		return nil, nil, err
+	}
+	r.announce(slot.Size)
+	r.crew.Start(m.begin(slot), int(r.workers.Load()))
+
+	// Take the newest tick. From here on, the game runs the next one.
+	snapshot, alpha := r.game.Pin()
+	m.pinned(snapshot, r.game.Took())
+	capture = capture || errors.Is(r.game.Pinned(), scene.ErrQuit)
+	if !r.config.Serial {
+		r.game.Step()
+	}
+
+	// Upload, interpolate, pose, cull and order.
+	if err := r.cull(slot, snapshot, alpha); err != nil {
+		return nil, nil, err
+	}
+	list := r.extractor.Order(mode == Direct || mode == Naive)
+	m.lap(&m.current.Extract, "extract")
+
+	// Record the secondaries.
+	recorded, err := r.recorder.Record(slot, list, cmdbuf.Options{Mode: mode, Wait: r.waits(), Discard: r.config.RecordOnly})
+	if err != nil {
+		return nil, nil, err
+	}
+	m.lap(&m.current.Record, "record")
+
+	// Submit once, and present.
+	var picture *frames.Capture
+	if capture {
+		picture = r.ring.Capture()
+	}
+	r.screenshots.request(r.ring)
+	if err := r.ring.End(recorded.Screen); err != nil {
+		return nil, nil, err
+	}
+	m.lap(&m.current.Submit, "submit")
+	r.count(mode, list, recorded)
+	return slot, picture, nil
+}
+
+// cull is all that needs the snapshot, which it releases.
+func (r *Renderer) cull(slot *frames.Slot, snapshot state.Snapshot, alpha float32) error {
+	defer r.world.Release()
+	if err := r.store.Update(slot, snapshot, r.waits()); err != nil {
+		return err
+	}
+	return r.extractor.Cull(extract.Input{
+		Snapshot: snapshot, Alpha: alpha, Assets: &r.store.Assets,
+		Screen: slot.Size, MaxSize: r.device.Info().MaxImageSize, ShadowSize: r.config.ShadowSize,
+		Slot: slot.Index, Memory: r.store.Slot(slot.Index),
+	})
+}
+
+// waits reports whether this frame waits for all its assets and pipelines. A scene's first one always does.
+func (r *Renderer) waits() bool { return !r.config.Realtime || !r.warm }
+
+// draw is frame, and what follows one. It reports whether the frame reached the screen.
+func (r *Renderer) draw(capture bool) (_ *frames.Capture, shown bool, err error) {
+	// A frame that stops half way, even by a panic, leaves buffers that no later one can trust.
+	r.failure = errors.New("an earlier frame panicked")
+	slot, picture, err := r.frame(capture)
+	if err == nil && r.config.Serial {
+		start := time.Now()
+		err = r.ring.Wait(slot.Frame)
+		r.meter.current.FenceWait += time.Since(start)
+		r.game.Step()
+	}
+	if r.failure = err; errors.Is(err, frames.ErrNoArea) {
+		r.failure = nil
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	r.warm = true
+	r.game.StartClock()
+	r.screenshots.deliver(false)
+	if r.store.ShaderDropped {
+		r.store.ShaderDropped = false
+		r.pipelines.Sweep(r.store.Uses, func(pipeline interface{ Destroy() }) { r.ring.Retire(pipeline) })
+	}
+	r.meter.end()
+	return picture, slot.Drawn, nil
+}

@@ -1,0 +1,54 @@
+package render
+
+import (
+	"time"
+
+	"github.com/weft/weft/internal/stats"
+)
+
+// Profile collects frames' statistics and sums them up, as vkdemo bench does. Give its Add to Config.OnFrame.
+// The zero value is ready. It belongs to the goroutine that calls Run.
+type Profile struct {
+	// Warmup is how many frames to ignore first.
+	Warmup int
+
+	seen    int
+	samples [profileSteps][]float64
+}
+
+const profileSteps = 9
+
+// Add takes one frame. It keeps 72 bytes of each, and never fails.
+func (p *Profile) Add(s *Stats) error {
+	if p.seen++; p.seen > p.Warmup {
+		for i, step := range [profileSteps]time.Duration{s.Frame, s.FenceWait, s.TickWait, s.Extract, s.Record, s.Submit, s.Game, s.GPU, s.Latency} {
+			p.samples[i] = append(p.samples[i], float64(step))
+		}
+	}
+	return nil
+}
+
+// Summary describes many frames. Its fields are those of Stats.
+type Summary struct {
+	Frames                                              int
+	Frame, FenceWait, TickWait, Extract, Record, Submit Spread
+	Game, GPU, Latency                                  Spread
+}
+
+// Spread describes how long one step took in many frames.
+type Spread struct {
+	Median, P99 time.Duration
+	// Low and High bound a 95% confidence interval for the median. It allows for neighbouring frames being alike,
+	// but cannot show how much another run would differ.
+	Low, High time.Duration
+}
+
+// Summary sums up the frames so far.
+func (p *Profile) Summary() Summary {
+	s := Summary{Frames: len(p.samples[0])}
+	for i, spread := range [profileSteps]*Spread{&s.Frame, &s.FenceWait, &s.TickWait, &s.Extract, &s.Record, &s.Submit, &s.Game, &s.GPU, &s.Latency} {
+		run := stats.OfRun(p.samples[i])
+		*spread = Spread{time.Duration(run.Median), time.Duration(run.P99), time.Duration(run.Low), time.Duration(run.High)}
+	}
+	return s
+}

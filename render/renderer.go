@@ -1,0 +1,178 @@
+// Package render draws a scene with Vulkan: offscreen, or in a window that package window supplies.
+//
+// Three stages overlap. The game goroutine runs tick N+1 on the scene's back buffer while workers extract and record
+// frame N from the front one, and the GPU draws frame N-1. Once warm, a frame allocates nothing.
+package render
+
+import (
+	"errors"
+	"image"
+	"sync"
+	"sync/atomic"
+
+	"github.com/weft/weft/cmdbuf"
+	"github.com/weft/weft/extract"
+	"github.com/weft/weft/frames"
+	"github.com/weft/weft/internal/crew"
+	"github.com/weft/weft/internal/game"
+	"github.com/weft/weft/internal/pipelines"
+	"github.com/weft/weft/internal/resident"
+	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/job"
+	"github.com/weft/weft/scene"
+	"github.com/weft/weft/vk"
+)
+
+// Failures that errors.Is recognises. After a failure of the device, a Renderer can only be closed.
+var (
+	ErrNoDriver     = vk.ErrNoDriver
+	ErrNoValidation = vk.ErrNoValidation
+	ErrDeviceLost   = vk.ErrDeviceLost
+	ErrOutOfMemory  = vk.ErrOutOfMemory
+	ErrClosed       = errors.New("the renderer is closed")
+)
+
+// Renderer owns a device, a pool of workers and a game goroutine. A process may have several.
+//
+// One goroutine at a time may call Run or Render, and that one submits and presents. Any goroutine may call the
+// other methods, but a tick, a job and OnFrame must not call Close.
+type Renderer struct {
+	config Config
+	device *vk.Device
+	pool   *job.Pool
+	game   *game.Loop
+
+	mode, workers atomic.Int32
+	size          atomic.Pointer[image.Point] // What Resize has asked for.
+	closed        atomic.Bool
+	screenshots   screenshots
+	meter         meter
+
+	// The rest belongs to whoever holds running.
+	running   sync.Mutex
+	failure   error
+	ring      *frames.Ring
+	layouts   *pipelines.Layouts
+	pipelines *pipelines.Cache
+	store     *resident.Store
+	crew      *crew.Crew
+	recorder  *cmdbuf.Recorder
+
+	world     *state.World // That the store and the extractor follow.
+	extractor *extract.Extractor
+	screen    image.Point // The size that the game has been told.
+	warm      bool        // A frame of this world has been drawn.
+}
+
+// New opens a device. It draws nothing yet.
+func New(config Config) (*Renderer, error) {
+	if err := config.Check(); err != nil {
+		return nil, err
+	}
+	r := &Renderer{config: config.withDefaults()}
+	if err := r.open(); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+func (r *Renderer) open() (err error) {
+	c := &r.config
+	if r.device, err = vk.Open(c.deviceConfig()); err != nil {
+		return err
+	}
+	if err := r.SetMode(c.Mode); err != nil {
+		return err
+	}
+	info, samples := r.device.Info(), 1
+	for _, count := range info.SampleCounts {
+		if count <= c.MSAA {
+			samples = count
+		}
+	}
+	if samples != c.MSAA {
+		c.Logger.Warn("the device lacks that MSAA", "asked", c.MSAA, "using", samples)
+	}
+	c.ShadowSize = min(c.ShadowSize, info.MaxImageSize)
+	if r.ring, err = frames.New(r.device, frames.Config{InFlight: c.FramesInFlight, Size: c.Size, PresentMode: c.PresentMode}); err != nil {
+		return err
+	}
+	if r.layouts, err = pipelines.NewLayouts(r.device, r.ring.Pass(), r.ring.Format(), samples); err != nil {
+		return err
+	}
+	settings := resident.Config{Anisotropy: float32(c.Anisotropy), ShadowSize: c.ShadowSize, UploadBudget: c.UploadBudget}
+	if r.store, err = resident.New(r.device, r.ring, r.layouts, settings); err != nil {
+		return err
+	}
+	r.pool = job.NewPool(job.Config{Workers: c.Workers, Name: "weft"})
+	r.game = game.Start(game.Config{Pool: r.pool, Timeline: c.Timeline, TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget})
+	r.crew = crew.New(r.pool, c.Timeline)
+	r.meter.init(c.Timeline, c.Workers)
+	r.pipelines = pipelines.NewCache(r.device, r.layouts, r.pool)
+	r.recorder = cmdbuf.New(r.device, r.crew, r.layouts, r.pipelines, r.store)
+	r.SetWorkers(c.Workers)
+	return nil
+}
+
+func (c *Config) deviceConfig() vk.Config {
+	return vk.Config{Validate: c.Validate, Device: c.Device, Surface: c.Surface, Logger: c.Logger, PipelineCache: c.PipelineCache}
+}
+
+// Close ends a Run that is under way with ErrClosed, fails what is pending on the dispatchers and the pool, waits
+// for the device, and frees everything. Its only error is a leak of GPU objects. It may be called again.
+func (r *Renderer) Close() error {
+	r.closed.Store(true)
+	r.running.Lock()
+	defer r.running.Unlock()
+	r.game.Close()
+	r.screenshots.fail(ErrClosed)
+	r.pool.Close()
+	if r.ring != nil {
+		_ = r.ring.Close() // Run has reported a lost device, and all is freed whether or not the wait works.
+	}
+	r.recorder.Destroy()
+	r.store.Destroy()
+	r.pipelines.Destroy()
+	r.layouts.Destroy()
+	r.world, r.extractor = nil, nil
+	if r.device == nil {
+		return nil
+	}
+	return r.device.Close()
+}
+
+// Device describes a Vulkan device.
+type Device = vk.Info
+
+// Devices lists the machine's devices, and marks the one that New would pick with the same config.
+// If it would pick none, the list comes with New's error.
+func Devices(config Config) ([]Device, error) { return vk.Devices(config.deviceConfig()) }
+
+// Device describes the device in use.
+func (r *Renderer) Device() Device { return r.device.Info() }
+
+// Finding is an error or a warning from the validation layers.
+type Finding = vk.Finding
+
+// Findings returns what validation has found. It works after Close, which may add to them.
+func (r *Renderer) Findings() []Finding { return r.device.Findings() }
+
+// SetMode changes the mode from the next frame on. For one that the device lacks, the error wraps errors.ErrUnsupported.
+func (r *Renderer) SetMode(mode Mode) error {
+	mode, err := cmdbuf.Resolve(mode, r.device.Info())
+	if err == nil {
+		r.mode.Store(int32(mode))
+	}
+	return err
+}
+
+// SetWorkers changes how many workers extract and record, from the next frame on: at least 1, and at most Config.Workers.
+func (r *Renderer) SetWorkers(workers int) {
+	r.workers.Store(int32(min(max(workers, 1), r.config.Workers)))
+}
+
+// Resize changes the size of offscreen frames, from the next one on. A size that the device cannot draw ends Run.
+func (r *Renderer) Resize(size image.Point) { r.size.Store(&size) }
+
+// Send gives events to the next tick, as a window does.
+func (r *Renderer) Send(events ...scene.Event) { r.game.Send(events...) }

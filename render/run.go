@@ -1,0 +1,162 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+
+	"github.com/weft/weft/extract"
+	"github.com/weft/weft/frames"
+	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/job"
+	"github.com/weft/weft/scene"
+)
+
+// Run draws a scene, and calls tick on the game goroutine at the tick rate. tick may be nil.
+//
+// It returns nil once tick or OnFrame returns scene.ErrQuit or the window is closed. Otherwise the first failure ends
+// it: ctx's cause, an error from either function, a mistake in using the scene, a failure of the device, or a panic
+// in a tick or a job, as a *job.PanicError with the original stack. By then no tick is running, and the scene is the
+// caller's again. Run or Render may be called again, with this scene or another, and game time goes on.
+func (r *Renderer) Run(ctx context.Context, s *scene.Scene, tick func(*scene.Tick) error) error {
+	_, err := r.run(ctx, s, tick, 0)
+	return err
+}
+
+// Render is Run for a number of frames, and returns the last of them in sRGB. If scene.ErrQuit comes sooner,
+// it returns a frame of the scene as that left it.
+func (r *Renderer) Render(ctx context.Context, s *scene.Scene, tick func(*scene.Tick) error, frames int) (*image.RGBA, error) {
+	if frames < 1 {
+		return nil, fmt.Errorf("cannot render %d frames: it takes at least 1", frames)
+	}
+	return r.run(ctx, s, tick, frames)
+}
+
+// run draws count frames and returns the last, or with zero draws until something ends it.
+func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tick) error, count int) (picture *image.RGBA, err error) {
+	if s == nil {
+		return nil, errors.New("the scene is nil")
+	}
+	if !r.running.TryLock() {
+		if r.closed.Load() {
+			return nil, ErrClosed
+		}
+		return nil, errors.New("the renderer is running already")
+	}
+	defer r.running.Unlock()
+	if err := r.usable(ctx); err != nil {
+		return nil, err
+	}
+	r.follow(state.Of(s))
+	if err := r.game.Begin(s, tick, count); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if ended := r.game.End(); err == nil && !errors.Is(ended, scene.ErrQuit) {
+			err = ended
+		}
+		if r.failure == nil {
+			r.screenshots.deliver(true)
+		}
+		if err != nil {
+			picture = nil
+		}
+	}()
+	err = job.Catch(func() (err error) {
+		picture, err = r.loop(ctx, count)
+		return err
+	})
+	if errors.Is(err, scene.ErrQuit) {
+		err = nil
+	}
+	return picture, err
+}
+
+func (r *Renderer) usable(ctx context.Context) error {
+	if r.closed.Load() {
+		return ErrClosed
+	}
+	if r.failure != nil {
+		return r.failure
+	}
+	return context.Cause(ctx)
+}
+
+// follow lets go of another scene's assets, and tells the game the screen's size before its first tick.
+func (r *Renderer) follow(world *state.World) {
+	if r.world != world {
+		r.store.Clear()
+		r.world, r.extractor, r.warm = world, extract.New(r.crew), false
+	}
+	size := r.config.Size
+	if r.config.Surface != nil {
+		size = image.Pt(r.config.Surface.FramebufferSize())
+	} else if asked := r.size.Load(); asked != nil {
+		size = *asked
+	}
+	r.announce(size)
+	r.meter.restart()
+}
+
+func (r *Renderer) announce(size image.Point) {
+	if size != r.screen && size.X > 0 && size.Y > 0 {
+		r.screen = size
+		r.Send(scene.Event{Kind: scene.Resized, Vector: [2]float32{float32(size.X), float32(size.Y)}})
+	}
+}
+
+func (r *Renderer) loop(ctx context.Context, count int) (*image.RGBA, error) {
+	quit := false // Render then draws one frame more, for its picture.
+	endsNow := func(err error) bool {
+		if count > 0 && errors.Is(err, scene.ErrQuit) {
+			quit = true
+			return false
+		}
+		return err != nil
+	}
+	for drawn, idle := 0, false; ; {
+		if err := r.betweenFrames(ctx, idle); endsNow(err) {
+			return nil, err
+		}
+		capture, shown, err := r.draw(quit || drawn == count-1)
+		switch idle = errors.Is(err, frames.ErrNoArea); {
+		case idle && quit:
+			return nil, err
+		case idle:
+			r.game.StartClock()
+		case err != nil:
+			return nil, err
+		}
+		if !shown {
+			continue
+		}
+		if drawn++; r.config.OnFrame != nil {
+			if err := r.config.OnFrame(&r.meter.current); endsNow(err) {
+				return nil, err
+			}
+		}
+		if capture != nil && count > 0 {
+			return capture.Image()
+		}
+	}
+}
+
+// betweenFrames does the main thread's chores, and returns what should end the loop.
+func (r *Renderer) betweenFrames(ctx context.Context, idle bool) error {
+	if err := r.usable(ctx); err != nil {
+		return err
+	}
+	if surface := r.config.Surface; surface != nil {
+		if err := surface.Poll(idle); err != nil {
+			return err
+		}
+	} else if size := r.size.Swap(nil); size != nil {
+		if err := r.ring.Resize(*size); err != nil {
+			return err
+		}
+		r.config.Size = *size
+	}
+	r.game.ServeMain()
+	return r.game.Err()
+}

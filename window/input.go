@@ -1,0 +1,80 @@
+package window
+
+import (
+	"image"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/scene"
+)
+
+// listen passes the window's events to the game.
+func (w *Window) listen() {
+	h, send := w.handle, w.renderer.Send
+	press := func(key scene.Key, action glfw.Action) {
+		if key != 0 && action == glfw.Press {
+			send(scene.Event{Kind: scene.KeyPressed, Key: key})
+		} else if key != 0 && action == glfw.Release {
+			send(scene.Event{Kind: scene.KeyReleased, Key: key})
+		}
+	}
+	h.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
+		press(translate(key), action)
+	})
+	h.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
+		if button <= glfw.MouseButton5 {
+			press(scene.MouseLeft+scene.Key(button), action)
+		}
+	})
+	h.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) {
+		send(scene.Event{Kind: scene.CursorMoved, Vector: toPixels(x, y, w.units, w.pixels)})
+	})
+	h.SetScrollCallback(func(_ *glfw.Window, x, y float64) {
+		send(scene.Event{Kind: scene.Scrolled, Vector: mgl32.Vec2{float32(x), float32(y)}})
+	})
+	h.SetCharCallback(func(_ *glfw.Window, r rune) { send(scene.Event{Kind: scene.Typed, Text: string(r)}) })
+	h.SetDropCallback(func(_ *glfw.Window, paths []string) {
+		for _, path := range paths {
+			send(scene.Event{Kind: scene.FileDropped, Text: path})
+		}
+	})
+}
+
+// watchSize keeps the window's two sizes, which differ on a dense screen.
+func (w *Window) watchSize() {
+	h := w.handle
+	w.units, w.pixels = image.Pt(h.GetSize()), image.Pt(h.GetFramebufferSize())
+	h.SetSizeCallback(func(_ *glfw.Window, width, height int) { w.units = image.Pt(width, height) })
+	h.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) { w.pixels = image.Pt(width, height) })
+	h.SetIconifyCallback(func(_ *glfw.Window, minimised bool) { w.minimised = minimised })
+}
+
+func toPixels(x, y float64, units, pixels image.Point) mgl32.Vec2 {
+	return mgl32.Vec2{float32(x * float64(pixels.X) / float64(max(units.X, 1))), float32(y * float64(pixels.Y) / float64(max(units.Y, 1)))}
+}
+
+var namedKeys = map[glfw.Key]scene.Key{
+	glfw.KeyEscape: scene.KeyEscape, glfw.KeyEnter: scene.KeyEnter, glfw.KeyTab: scene.KeyTab,
+	glfw.KeyBackspace: scene.KeyBackspace, glfw.KeyInsert: scene.KeyInsert, glfw.KeyDelete: scene.KeyDelete,
+	glfw.KeyRight: scene.KeyRight, glfw.KeyLeft: scene.KeyLeft, glfw.KeyDown: scene.KeyDown, glfw.KeyUp: scene.KeyUp,
+	glfw.KeyPageUp: scene.KeyPageUp, glfw.KeyPageDown: scene.KeyPageDown, glfw.KeyHome: scene.KeyHome, glfw.KeyEnd: scene.KeyEnd,
+	glfw.KeyLeftShift: scene.KeyShift, glfw.KeyRightShift: scene.KeyShift,
+	glfw.KeyLeftControl: scene.KeyControl, glfw.KeyRightControl: scene.KeyControl,
+	glfw.KeyLeftAlt: scene.KeyAlt, glfw.KeyRightAlt: scene.KeyAlt,
+	glfw.KeyLeftSuper: scene.KeySuper, glfw.KeyRightSuper: scene.KeySuper,
+	glfw.KeyKPDecimal: '.', glfw.KeyKPDivide: '/', glfw.KeyKPSubtract: '-', glfw.KeyKPAdd: '=', glfw.KeyKPEqual: '=', glfw.KeyKPEnter: scene.KeyEnter,
+}
+
+// translate returns 0 for a key that scene has no name for.
+func translate(key glfw.Key) scene.Key {
+	switch {
+	case key >= glfw.KeySpace && key <= glfw.KeyGraveAccent: // GLFW numbers these by their characters too.
+		return scene.Key(key)
+	case key >= glfw.KeyF1 && key <= glfw.KeyF12:
+		return scene.KeyF1 + scene.Key(key-glfw.KeyF1)
+	case key >= glfw.KeyKP0 && key <= glfw.KeyKP9:
+		return '0' + scene.Key(key-glfw.KeyKP0)
+	}
+	return namedKeys[key]
+}

@@ -1,0 +1,224 @@
+// Package window shows a scene in a desktop window, and gives its game the keyboard and the mouse.
+//
+// Window systems want their calls on the process's first thread. Importing this package ties the main goroutine to
+// it, so call Run, or Open and Close, from main.
+package window
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"runtime"
+	"sync"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/weft/weft/internal/mainthread"
+	"github.com/weft/weft/render"
+	"github.com/weft/weft/scene"
+)
+
+// ErrNoDisplay reports that there is no window system to open a window on.
+var ErrNoDisplay = errors.New("no display")
+
+// Config describes a window. The zero value is 1280x720, with vsync.
+type Config struct {
+	Title      string
+	Fullscreen bool
+	// Render describes the window's renderer, which is always Realtime. Its Size is the window's,
+	// in the desktop's units; on a dense screen, frames have more pixels than that.
+	Render render.Config
+}
+
+// Window is a window with its renderer. Open, Run and Close belong to the main goroutine.
+// Any goroutine may call the other methods, which take effect before the next frame.
+type Window struct {
+	handle   *glfw.Window
+	renderer *render.Renderer
+	windowed image.Rectangle // Where it was before it filled the screen.
+	shown    settings
+
+	units, pixels image.Point
+	minimised     bool
+
+	mutex  sync.Mutex
+	wanted settings
+}
+
+type settings struct {
+	title                string
+	fullscreen, captured bool
+}
+
+// open counts the windows, so that the last one ends GLFW. Only the main thread uses it.
+var open int
+
+// Run opens a window, runs a scene in it until it is closed, and frees it. See render.Renderer.Run.
+func Run(ctx context.Context, config Config, s *scene.Scene, tick func(*scene.Tick) error) (err error) {
+	w, err := Open(config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, w.Close()) }()
+	return w.Run(ctx, s, tick)
+}
+
+// Open opens a window and its renderer.
+func Open(config Config) (*Window, error) {
+	if err := errors.Join(onMainThread("Open"), config.Render.Check()); err != nil {
+		return nil, err
+	}
+	w := &Window{wanted: settings{title: cmp.Or(config.Title, "weft"), fullscreen: config.Fullscreen}}
+	if err := w.create(cmp.Or(config.Render.Size, image.Pt(1280, 720))); err != nil {
+		return nil, err
+	}
+	config.Render.Surface, config.Render.Realtime = surface{w}, true
+	var err error
+	if w.renderer, err = render.New(config.Render); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	w.listen()
+	return w, nil
+}
+
+func (w *Window) create(size image.Point) error {
+	if open == 0 {
+		if err := start(); err != nil {
+			return err
+		}
+	}
+	err := guard(func() (err error) {
+		if !glfw.VulkanSupported() {
+			return fmt.Errorf("%w that can show a window: install one for your GPU, or mesa-vulkan-drivers", render.ErrNoDriver)
+		}
+		glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
+		w.handle, err = glfw.CreateWindow(size.X, size.Y, w.wanted.title, nil, nil)
+		return err
+	})
+	if err == nil && w.handle == nil {
+		err = fmt.Errorf("the display refused a window of size %dx%d", size.X, size.Y)
+	}
+	if err != nil {
+		if open == 0 {
+			glfw.Terminate()
+		}
+		return err
+	}
+	open++
+	w.shown.title = w.wanted.title
+	w.watchSize()
+	return nil
+}
+
+// start initialises GLFW, whose binding logs a missing display, returns nil, and panics at the next call.
+func start() error {
+	advice := "run this on a desktop, or draw without a window"
+	if err := missingDisplay(); err != nil {
+		return fmt.Errorf("%w: %w: %s", ErrNoDisplay, err, advice)
+	}
+	if err := guard(func() error {
+		err := glfw.Init()
+		glfw.DefaultWindowHints()
+		return err
+	}); err != nil {
+		return fmt.Errorf("%w: the window system cannot be reached: %s", ErrNoDisplay, advice)
+	}
+	return nil
+}
+
+// guard turns the binding's panics into errors.
+func guard(call func() error) (err error) {
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case *glfw.Error:
+			err = fmt.Errorf("window system: %s", failure.Desc)
+		default:
+			panic(failure)
+		}
+	}()
+	return call()
+}
+
+func onMainThread(method string) error {
+	if mainthread.Is() {
+		return nil
+	}
+	return fmt.Errorf("window.%s must be called from the main goroutine, as %s wants windows on the first thread", method, runtime.GOOS)
+}
+
+// Run runs a scene until the window is closed. See render.Renderer.Run.
+func (w *Window) Run(ctx context.Context, s *scene.Scene, tick func(*scene.Tick) error) error {
+	if err := onMainThread("Run"); err != nil {
+		return err
+	}
+	return w.renderer.Run(ctx, s, tick)
+}
+
+// Renderer returns the window's renderer, for its statistics, screenshots and settings.
+func (w *Window) Renderer() *render.Renderer { return w.renderer }
+
+// Close closes the renderer and the window. It may be called again.
+func (w *Window) Close() (err error) {
+	if err := onMainThread("Close"); err != nil || w.handle == nil {
+		return err
+	}
+	if w.renderer != nil {
+		err = w.renderer.Close()
+	}
+	w.handle.Destroy()
+	w.handle = nil
+	if open--; open == 0 {
+		glfw.Terminate()
+	}
+	return err
+}
+
+// SetTitle changes the title.
+func (w *Window) SetTitle(title string) { w.want(func(s *settings) { s.title = title }) }
+
+// SetFullscreen makes the window fill the primary monitor, or returns it to its place.
+func (w *Window) SetFullscreen(fullscreen bool) {
+	w.want(func(s *settings) { s.fullscreen = fullscreen })
+}
+
+// CaptureCursor hides the cursor and lets it move without limit, for looking around by Input.Motion, or frees it.
+func (w *Window) CaptureCursor(captured bool) { w.want(func(s *settings) { s.captured = captured }) }
+
+func (w *Window) want(change func(*settings)) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	change(&w.wanted)
+}
+
+// apply makes the window what other goroutines have asked for.
+func (w *Window) apply() {
+	w.mutex.Lock()
+	wanted, shown := w.wanted, w.shown
+	w.mutex.Unlock()
+	w.shown = wanted
+	if wanted.title != shown.title {
+		w.handle.SetTitle(wanted.title)
+	}
+	if wanted.captured && !shown.captured {
+		w.handle.SetInputMode(glfw.CursorMode, glfw.CursorDisabled)
+	} else if shown.captured && !wanted.captured {
+		w.handle.SetInputMode(glfw.CursorMode, glfw.CursorNormal)
+	}
+	if wanted.fullscreen != shown.fullscreen {
+		w.fill(wanted.fullscreen)
+	}
+}
+
+func (w *Window) fill(fullscreen bool) {
+	monitor := glfw.GetPrimaryMonitor()
+	if fullscreen && monitor != nil {
+		corner, mode := image.Pt(w.handle.GetPos()), monitor.GetVideoMode()
+		w.windowed = image.Rectangle{corner, corner.Add(image.Pt(w.handle.GetSize()))}
+		w.handle.SetMonitor(monitor, 0, 0, mode.Width, mode.Height, mode.RefreshRate)
+	} else if was := w.windowed; !fullscreen && !was.Empty() {
+		w.handle.SetMonitor(nil, was.Min.X, was.Min.Y, was.Dx(), was.Dy(), glfw.DontCare)
+	}
+}
