@@ -16,13 +16,14 @@ layout(location = 8) in uint weftInDeltasBack;
 layout(location = 9) in uint weftInDeltas;
 layout(location = 10) in uint weftInSlot;
 
-// Locations 0 to 5 are weft's. A material's own stages may pass values in 6 to 15.
+// A material's own stages may pass values in locations 6 to 12. The rest are weft's.
 layout(location = 0) out vec3 weftPosition;
 layout(location = 1) out vec3 weftNormal;
 layout(location = 2) out vec4 weftTangent;
 layout(location = 3) out vec4 weftUVs;
 layout(location = 4) out vec4 weftColor;
 layout(location = 5) flat out uint weftMaterialIndex;
+layout(location = 13) out vec4 weftMapUVs[3]; // Those of the standard maps, two to a vector.
 
 // A page of 4,096 objects is their matrices, three rows each, and then a row each of material, tint, joints and weights.
 layout(set = 0, binding = 1, std430) readonly buffer WeftObjects { uvec4 weftObjects[]; };
@@ -105,6 +106,13 @@ WeftVertex weftVertex() {
   return v;
 }
 
+vec2 weftMapUV(WeftVertex v, int map) {
+  if ((weftClass >> map & 1u) == 0) return vec2(0);
+  WeftMapping m = weftMaterials[weftOwnMaterial()].mappings[map];
+  vec3 uv = vec3(m.source == 1 ? v.uv2 : v.uv, 1);
+  return vec2(dot(uv, m.u), dot(uv, m.v));
+}
+
 // Writes every output that weft needs.
 void weftEmit(WeftVertex v) {
   gl_Position = weftView.clipFromWorld * vec4(v.position, 1);
@@ -115,6 +123,9 @@ void weftEmit(WeftVertex v) {
   weftUVs = vec4(v.uv, v.uv2);
   weftColor = v.color;
   weftMaterialIndex = weftOwnMaterial();
+  weftMapUVs[0] = vec4(weftMapUV(v, 0), weftMapUV(v, 1));
+  weftMapUVs[1] = vec4(weftMapUV(v, 2), weftMapUV(v, 3));
+  weftMapUVs[2] = vec4(weftMapUV(v, 4), 0, 0);
 }
 
 #endif
