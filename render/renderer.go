@@ -104,8 +104,8 @@ func (r *Renderer) open() (err error) {
 	if r.store, err = resident.New(r.device, r.ring, r.layouts, settings); err != nil {
 		return err
 	}
-	r.pool = job.NewPool(job.Config{Workers: c.Workers, Name: "weft"})
-	r.game = game.Start(game.Config{Pool: r.pool, Timeline: c.Timeline, TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget})
+	r.pool = job.NewPool(job.Config{Workers: c.Workers, Name: crew.Label(r)})
+	r.game = game.Start(game.Config{Label: crew.Label(r), Pool: r.pool, Timeline: c.Timeline, TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget})
 	r.crew = crew.New(r.pool, c.Timeline)
 	r.meter.init(c.Timeline, c.Workers)
 	r.pipelines = pipelines.NewCache(r.device, r.layouts, r.pool)

@@ -15,6 +15,7 @@ import (
 
 // Config has no defaults, but the pool and the timeline may be nil.
 type Config struct {
+	Label    string // The "pool" label of the game goroutine in profiles.
 	Pool     *job.Pool
 	Timeline *job.Timeline
 	TickRate float64

@@ -30,7 +30,7 @@ type player struct {
 
 // live is the game goroutine. It outlasts runs, so that routines do.
 func (p *player) live() {
-	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels("weft", "game")))
+	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels("pool", p.loop.config.Label, "worker", "game")))
 	p.tick.Game.Bind()
 	p.step = p.runTick
 	returned := false
