@@ -11,6 +11,9 @@ import (
 	"github.com/weft/weft/internal/state"
 )
 
+// MaxLights limits the lights in one scene.
+const MaxLights = 1 << 20
+
 // LightKind says how a light spreads.
 type LightKind uint8
 
@@ -58,6 +61,10 @@ func (s *Scene) SetLight(o Object, light Light) {
 	brightest := max(color[0], color[1], color[2])
 	if brightest <= 0 {
 		s.world.RemoveLight(o.slot())
+		return
+	}
+	if s.world.Record(o.slot()).Flags&state.HasLight == 0 && s.world.LightCount() == MaxLights {
+		s.check("SetLight", fmt.Errorf("a scene holds at most %d lights", MaxLights))
 		return
 	}
 	outer := min(cmp.Or(light.OuterCone, math.Pi/4), math.Pi/2)

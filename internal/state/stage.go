@@ -94,6 +94,9 @@ func (s *Stage) copyFrom(master *Stage) {
 	s.Quads = append(s.Quads[:0], master.Quads...)
 }
 
+// LightCount returns the number of lights.
+func (w *World) LightCount() int { return len(w.lightOf) }
+
 // SetLight gives an object a light, or changes it.
 func (w *World) SetLight(s Slot, light Light) {
 	light.Object = LinkTo(s)

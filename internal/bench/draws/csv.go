@@ -43,6 +43,7 @@ func (r *Report) WriteCSV(w io.Writer) error {
 		number("objects_per_s", result.ObjectsPerSecond, true)
 		number("speedup", result.Speedup, result.Speedup > 0)
 		number("efficiency", result.Efficiency, result.Speedup > 0)
+		number("serial_share", result.Serial.Share, result.Serial.Share > 0)
 		number("allocs_per_frame", result.AllocsPerFrame, true)
 		add("heap_bytes", strconv.FormatUint(result.HeapBytes, 10))
 		add("device_bytes", strconv.FormatUint(result.DeviceBytes, 10))

@@ -29,7 +29,17 @@ func findings(results []Result, recordOnly bool) []string {
 	if sentence := secondWorker(results); sentence != "" {
 		sentences = append(sentences, sentence)
 	}
-	return append(sentences, capacity(fastest, recordOnly))
+	sentences = append(sentences, capacity(fastest, recordOnly))
+	if largest := fastest[len(fastest)-1]; largest.Serial.Projected > 0 {
+		sentences = append(sentences, projection(largest))
+	}
+	return sentences
+}
+
+func projection(r Result) string {
+	s := r.Serial
+	return fmt.Sprintf("At %s, %.1f%% of the %s ms of rendering work runs on one thread. Projected, not measured: %s ms on %d cores, %.1fx one.",
+		r.load(), 100*s.Share, figure(s.Work), figure(s.Work/s.Projected), projectedCores, s.Projected)
 }
 
 // load names the size of a scene in draws where each object is one, and otherwise in both.

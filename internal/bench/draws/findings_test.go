@@ -1,6 +1,7 @@
 package draws
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -49,4 +50,11 @@ func TestFindings(t *testing.T) {
 		c.change(&plan)
 		wantText(t, written(t, sweep(t, plan, c.machine.runner()).WriteText), c.want...)
 	}
+}
+
+func TestSerialShareAndItsProjection(t *testing.T) {
+	sample := Sample{Frame: time.Millisecond, Serial: time.Millisecond, Shared: 16 * time.Millisecond, DrawCalls: 100_000}
+	report := sweep(t, smallPlan(), func(context.Context, Case, int, int) (Run, error) { return Run{Samples: []Sample{sample}}, nil })
+	wantText(t, written(t, report.WriteText), "5.9% of the 17.0 ms", "Projected, not measured: 2.00 ms on 16 cores, 8.5x one")
+	wantText(t, written(t, report.WriteJSON), `"work_ms": 17,`, `"projected_speedup_16_cores": 8.5`)
 }

@@ -54,11 +54,32 @@ type Result struct {
 	Speedup    float64 `json:"speedup,omitempty"`
 	Efficiency float64 `json:"efficiency,omitempty"`
 
+	Serial Serial `json:"serial,omitzero"`
+
 	AllocsPerFrame float64 `json:"allocs_per_frame"` // the mean over all frames
 	HeapBytes      uint64  `json:"heap_bytes"`       // the most of any repeat
 	DeviceBytes    uint64  `json:"device_bytes"`     // likewise
 
 	Repeats []Repeat `json:"repeats"`
+}
+
+// Serial is the part of extracting, recording and submitting that runs on one thread.
+type Serial struct {
+	Time  float64 `json:"ms"`
+	Work  float64 `json:"work_ms"` // the CPU time of those stages on all workers, Time included
+	Share float64 `json:"share"`   // Time over Work
+	// Projected is not measured. It is what Amdahl's law gives those stages on 16 cores, against one.
+	Projected float64 `json:"projected_speedup_16_cores"`
+}
+
+const projectedCores = 16
+
+func newSerial(serial, shared float64) Serial {
+	if serial <= 0 {
+		return Serial{}
+	}
+	work := serial + shared
+	return Serial{Time: serial, Work: work, Share: serial / work, Projected: work / (serial + shared/projectedCores)}
 }
 
 // A Repeat is one independent run of a case.
@@ -133,6 +154,9 @@ func (m measurement) result() Result {
 		FenceWait:    summary(func(s Sample) float64 { return milliseconds(s.FenceWait) }),
 		GPU:          summary(func(s Sample) float64 { return milliseconds(s.GPU) }),
 	}
+	result.Serial = newSerial(
+		summary(func(s Sample) float64 { return milliseconds(s.Serial) }).Median,
+		summary(func(s Sample) float64 { return milliseconds(s.Shared) }).Median)
 	result.DrawsPerSecond = perSecond(result.DrawCalls, result.Frame.Median)
 	result.ObjectsPerSecond = perSecond(result.SceneObjects, result.Frame.Median)
 	var allocations, frames float64

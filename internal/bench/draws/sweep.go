@@ -31,7 +31,10 @@ type Run struct {
 // stages, and GPU is zero where it could not be measured.
 type Sample struct {
 	Frame, Game, Extract, Record, Submit, FenceWait, GPU time.Duration
-	Objects, Visible, DrawCalls                          int
+	// The CPU time of Extract, Record and Submit: what only one thread can do, and what all workers did between them.
+	Serial, Shared time.Duration
+
+	Objects, Visible, DrawCalls int
 }
 
 // Bounds on the length of a run that is sized from the budget.

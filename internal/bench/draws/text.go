@@ -98,7 +98,7 @@ func (r *Report) sections(timing func(stage) string) []section {
 		s := section{
 			Title:    results[0].series().String(),
 			Frames:   table{{"objects", "workers", "visible", "draw calls", "frame ms", interval, "p99", "draws/s", "speed-up", "efficiency"}},
-			Stages:   table{{"objects", "workers", "game ms", "extract", "record", "submit", "fence wait", "GPU", "allocs/frame", "heap MiB", "device MiB"}},
+			Stages:   table{{"objects", "workers", "game ms", "extract", "record", "submit", "fence wait", "GPU", "serial", "allocs/frame", "heap MiB", "device MiB"}},
 			Findings: findings(results, r.Settings.RecordOnly),
 		}
 		if r.Settings.RecordOnly {
@@ -133,6 +133,10 @@ func (r Result) stageRow(timing func(stage) string) []string {
 			row = append(row, "-")
 		}
 	}
+	serial := "-"
+	if r.Serial.Share > 0 {
+		serial = fmt.Sprintf("%.1f%%", 100*r.Serial.Share)
+	}
 	mebibytes := func(bytes uint64) string { return fmt.Sprintf("%.1f", float64(bytes)/(1<<20)) }
-	return append(row, fmt.Sprintf("%.2f", r.AllocsPerFrame), mebibytes(r.HeapBytes), mebibytes(r.DeviceBytes))
+	return append(row, serial, fmt.Sprintf("%.2f", r.AllocsPerFrame), mebibytes(r.HeapBytes), mebibytes(r.DeviceBytes))
 }
