@@ -121,6 +121,7 @@ func (l *Loop) End() error {
 		}
 	}
 	l.run = nil
+	r.world.Detach() // No sooner: it opens a tick that never ends, for which Pin might wait.
 	if err := r.outcome(); err != nil && (failure == nil || !errors.Is(err, scene.ErrQuit)) {
 		return err
 	}
@@ -154,13 +155,11 @@ func (l *Loop) Pin() (_ state.Snapshot, alpha float32) {
 	r := l.run
 	due := 1 + r.stepped
 	if l.config.Realtime {
-		// If the newest tick is being written over, wait for the running one:
-		// a game that is never idle would otherwise freeze the picture.
-		if due = max(r.published.Load(), 1); r.world.Behind() {
-			due++
-		}
+		due = 1
 	}
-	l.await(func() bool { return r.published.Load() >= due || r.stopped.Load() })
+	// If the newest tick is being written over, wait for the running one:
+	// a game that is never idle would otherwise freeze the picture.
+	l.await(func() bool { return r.published.Load() >= due && !r.world.Behind() || r.stopped.Load() })
 	if last := r.lastTick.Load(); last != 0 && r.published.Load() >= last {
 		l.outcome = r.outcome()
 	}

@@ -53,7 +53,6 @@ func (p *player) live() {
 func (p *player) finish() {
 	r := p.run
 	p.run, p.tick.Scene = nil, nil
-	r.world.Detach()
 	r.stopped.Store(true)
 	p.loop.bell.ring()
 }
