@@ -35,6 +35,7 @@ type Input struct {
 
 	down, pressed, released keySet
 	hasCursor               bool
+	turned, slid            mgl32.Vec2 // The parts of Motion with the left button down, and with only the right or the middle one.
 }
 
 type keySet [keyCount]bool
@@ -54,6 +55,7 @@ func (in *Input) Released(key Key) bool { return in.released.has(key) }
 func (in *Input) Advance(events ...Event) {
 	in.Events = append(in.Events[:0], events...)
 	in.Motion, in.Scroll, in.pressed, in.released = mgl32.Vec2{}, mgl32.Vec2{}, keySet{}, keySet{}
+	in.turned, in.slid = mgl32.Vec2{}, mgl32.Vec2{}
 	for _, e := range events {
 		switch {
 		case e.Kind == KeyPressed && e.Key < keyCount:
@@ -62,7 +64,7 @@ func (in *Input) Advance(events ...Event) {
 			in.down[e.Key], in.released[e.Key] = false, true
 		case e.Kind == CursorMoved:
 			if in.hasCursor {
-				in.Motion = in.Motion.Add(e.Vector.Sub(in.Cursor))
+				in.move(e.Vector.Sub(in.Cursor))
 			}
 			in.Cursor, in.hasCursor = e.Vector, true
 		case e.Kind == Scrolled:
@@ -70,5 +72,13 @@ func (in *Input) Advance(events ...Event) {
 		case e.Kind == Resized:
 			in.Size = e.Vector
 		}
+	}
+}
+
+func (in *Input) move(step mgl32.Vec2) {
+	if in.Motion = in.Motion.Add(step); in.down[MouseLeft] {
+		in.turned = in.turned.Add(step)
+	} else if in.down[MouseRight] || in.down[MouseMiddle] {
+		in.slid = in.slid.Add(step)
 	}
 }

@@ -28,11 +28,11 @@ func (c Camera) Framing(box Box, size mgl32.Vec2) Camera {
 // Orbited returns the camera after a tick's input, as in a model viewer. Dragging with the left button turns it
 // round its target and about +Y, with the right or the middle one slides both, and the wheel zooms.
 func (c Camera) Orbited(in *Input) Camera {
-	turning, sliding := in.Down(MouseLeft), in.Down(MouseRight) || in.Down(MouseMiddle)
-	if in.Scroll[1] == 0 && (in.Motion == mgl32.Vec2{} || !turning && !sliding) {
+	turning, sliding := in.turned != mgl32.Vec2{}, in.slid != mgl32.Vec2{}
+	if in.Scroll[1] == 0 && !turning && !sliding {
 		return c
 	}
-	camera, drag := c.resolve(), in.Motion.Mul(1/max(in.Size[1], 1))
+	camera, drag := c.resolve(), cmp.Or(in.turned, in.slid).Mul(1/max(in.Size[1], 1))
 	offset := camera.Eye.Sub(camera.Target)
 	distance := float64(offset.Len())
 	yaw, pitch := math.Atan2(float64(offset[0]), float64(offset[2])), math.Asin(min(max(float64(offset[1])/distance, -1), 1))
