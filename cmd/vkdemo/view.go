@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/weft/weft/internal/demo"
+	"github.com/weft/weft/internal/demo/overlay"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 )
@@ -30,7 +31,9 @@ func (o *options) view(command *cobra.Command, name string) error {
 		return err
 	}
 	left, busy := o.frames, milliseconds(o.renderMS)
-	o.render.OnFrame = func(*render.Stats) error {
+	var panel *overlay.Overlay
+	o.render.OnFrame = func(stats *render.Stats) error {
+		panel.Record(stats)
 		demo.Spin(busy)
 		if left--; left == 0 {
 			return scene.ErrQuit
@@ -44,11 +47,13 @@ func (o *options) view(command *cobra.Command, name string) error {
 	ctx := command.Context()
 	return o.play(ctx, build, host, closeWindow, func(d *demo.Demo) error {
 		o.announce(host.Renderer)
+		panel = overlay.New(overlay.Config{Renderer: host.Renderer, Window: host.Window, Logger: host.Logger, Keys: d.Keys})
+		defer panel.Close()
 		err := host.Renderer.Run(ctx, d.Scene, func(t *scene.Tick) error {
-			if t.Input.Pressed(scene.KeyEscape) {
-				return scene.ErrQuit
+			if err := d.Tick(t); err != nil {
+				return err
 			}
-			return d.Tick(t)
+			return panel.Tick(t)
 		})
 		if ctx.Err() != nil {
 			return nil // Ctrl-C is one of the ways to close a window.
