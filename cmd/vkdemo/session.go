@@ -14,6 +14,7 @@ import (
 	"github.com/weft/weft/internal/demo"
 	"github.com/weft/weft/internal/demo/cubes"
 	"github.com/weft/weft/internal/demo/viewer"
+	"github.com/weft/weft/internal/demo/world"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 )
@@ -26,6 +27,8 @@ type builder func(ctx context.Context, host *demo.Host) (*demo.Demo, error)
 // choose finds what an argument names, before any slow work. A scene's name wins over a file's; write ./cubes for that.
 func (o *options) choose(name string) (builder, error) {
 	switch name {
+	case "world":
+		return world.New, nil
 	case "cubes":
 		return func(_ context.Context, host *demo.Host) (*demo.Demo, error) { return cubes.New(o.cubes, host.Look) }, nil
 	}
