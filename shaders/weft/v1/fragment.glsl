@@ -27,10 +27,10 @@ vec4 weftParameter(int i) { return weftMaterials[weftMaterialIndex].parameters[i
 // The pixel's place in the view, from 0 to 1, where a mirror's target has the same point.
 vec2 weftScreenUV() { return gl_FragCoord.xy / weftView.size; }
 
-vec4 weftSample(sampler2D picture, int map, vec2 uv) {
-  WeftMapping m = weftMaterials[weftMaterialIndex].mappings[map];
-  if (m.source != 2) return texture(picture, uv);
-  return textureLod(picture, vec3(weftScreenUV(), 1) * mat2x3(m.u, m.v), 0);
+// The coordinates of a standard map, by its binding.
+vec2 weftMapUV(int map) {
+  vec2 uv = map % 2 == 0 ? weftMapUVs[map / 2].xy : weftMapUVs[map / 2].zw;
+  return uv / ((uint(weftMapUVs[2].z) >> map & 1u) != 0 ? weftMapUVs[2].w : 1);
 }
 
 vec3 weftDirection(vec3 v) {
@@ -40,13 +40,13 @@ vec3 weftDirection(vec3 v) {
 
 // Applies the normal map to a front face's normal. Without tangents it follows the texture coordinates.
 vec3 weftBend(vec3 normal) {
-  vec2 uv = weftMapUVs[1].xy, du = vec2(dFdx(uv.x), dFdy(uv.x)), dv = vec2(dFdx(uv.y), dFdy(uv.y));
+  vec2 uv = weftMapUV(2), du = vec2(dFdx(uv.x), dFdy(uv.x)), dv = vec2(dFdx(uv.y), dFdy(uv.y));
   mat2x3 slopes = mat2x3(dFdx(weftPosition), dFdy(weftPosition)) * sign(du.x * dv.y - du.y * dv.x);
   vec3 tangent = weftTangent.w != 0 ? weftTangent.xyz : slopes * vec2(dv.y, -dv.x);
   tangent = weftDirection(tangent - normal * dot(normal, tangent));
   vec3 bitangent = cross(normal, tangent);
   bitangent *= sign(weftTangent.w != 0 ? weftTangent.w : dot(bitangent, slopes * vec2(du.y, -du.x)));
-  vec3 bent = weftSample(weftNormalMap, 2, uv).xyz * 2 - 1;
+  vec3 bent = texture(weftNormalMap, uv).xyz * 2 - 1;
   bent.xy *= weftMaterials[weftMaterialIndex].normalScale;
   return weftDirection(mat3(tangent, bitangent, normal) * bent);
 }
@@ -61,14 +61,14 @@ WeftSurface weftSurface() {
   s.roughness = weftMaterials[m].roughness;
   s.occlusion = 1;
   s.emissive = weftMaterials[m].emissive;
-  if ((weftClass & 1u) != 0) s.baseColor *= weftSample(weftBaseColorMap, 0, weftMapUVs[0].xy);
+  if ((weftClass & 1u) != 0) s.baseColor *= texture(weftBaseColorMap, weftMapUV(0));
   if ((weftClass & 2u) != 0) {
-    vec4 texel = weftSample(weftMetallicRoughnessMap, 1, weftMapUVs[0].zw);
+    vec4 texel = texture(weftMetallicRoughnessMap, weftMapUV(1));
     s.roughness *= texel.g;
     s.metallic *= texel.b;
   }
-  if ((weftClass & 8u) != 0) s.occlusion = mix(1, weftSample(weftOcclusionMap, 3, weftMapUVs[1].zw).r, weftMaterials[m].occlusion);
-  if ((weftClass & 16u) != 0) s.emissive *= weftSample(weftEmissiveMap, 4, weftMapUVs[2].xy).rgb;
+  if ((weftClass & 8u) != 0) s.occlusion = mix(1, texture(weftOcclusionMap, weftMapUV(3)).r, weftMaterials[m].occlusion);
+  if ((weftClass & 16u) != 0) s.emissive *= texture(weftEmissiveMap, weftMapUV(4)).rgb;
   s.metallic = clamp(s.metallic, 0, 1);
   s.roughness = clamp(s.roughness, 0, 1);
 

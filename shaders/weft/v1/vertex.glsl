@@ -106,10 +106,15 @@ WeftVertex weftVertex() {
   return v;
 }
 
-vec2 weftMapUV(WeftVertex v, int map) {
+// Coordinates in screen space are left multiplied by w, so that they interpolate; their map's bit goes in projected.
+vec2 weftMapUV(WeftVertex v, int map, inout float projected) {
   if ((weftClass >> map & 1u) == 0) return vec2(0);
   WeftMapping m = weftMaterials[weftOwnMaterial()].mappings[map];
   vec3 uv = vec3(m.source == 1 ? v.uv2 : v.uv, 1);
+  if (m.source == 2) {
+    uv = vec3((gl_Position.xy + gl_Position.w) / 2, gl_Position.w);
+    projected += 1 << map;
+  }
   return vec2(dot(uv, m.u), dot(uv, m.v));
 }
 
@@ -123,9 +128,10 @@ void weftEmit(WeftVertex v) {
   weftUVs = vec4(v.uv, v.uv2);
   weftColor = v.color;
   weftMaterialIndex = weftOwnMaterial();
-  weftMapUVs[0] = vec4(weftMapUV(v, 0), weftMapUV(v, 1));
-  weftMapUVs[1] = vec4(weftMapUV(v, 2), weftMapUV(v, 3));
-  weftMapUVs[2] = vec4(weftMapUV(v, 4), 0, 0);
+  float projected = 0.5; // Half way between whole numbers, where interpolation cannot tip it over.
+  weftMapUVs[0] = vec4(weftMapUV(v, 0, projected), weftMapUV(v, 1, projected));
+  weftMapUVs[1] = vec4(weftMapUV(v, 2, projected), weftMapUV(v, 3, projected));
+  weftMapUVs[2] = vec4(weftMapUV(v, 4, projected), projected, gl_Position.w);
 }
 
 #endif
