@@ -70,6 +70,8 @@ func (s *Store) resolve(m *state.Material, snapshot state.Snapshot) (contents ma
 	for i, ref := range m.Maps {
 		if shown := &s.textures.rows[ref.Index].shown; shown.Holds(ref) {
 			contents.images[i] = shown.held.image()
+			// A target has one level, on which anisotropic filtering can take a software device minutes.
+			contents.samplers[i].NoMipmaps = m.Samplers[i].NoMipmaps || shown.Value.IsTarget()
 		} else if snapshot.Textures().At(int(ref.Index)).Holds(ref) {
 			ready = false
 		}
