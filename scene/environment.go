@@ -24,7 +24,7 @@ type Environment struct {
 
 // Sun is a directional light with cascaded shadows.
 type Sun struct {
-	Direction mgl32.Vec3 // Towards it. Default: high, and over the right shoulder of a camera that looks down -Z.
+	Direction mgl32.Vec3 // Towards it. Default: high, and over the left shoulder of a camera that looks down -Z.
 	Color     mgl32.Vec3 // Default: white.
 	Intensity float32    // Lux. Default: 3.
 	NoShadows bool
@@ -85,12 +85,12 @@ func (e *Environment) check() error {
 func (e *Environment) resolve() state.Environment {
 	intensity, skyLight := orOff(e.Sun.Intensity, 3), orOff(e.Sky.Light, 1)
 	return state.Environment{
-		SunDirection:   cmp.Or(e.Sun.Direction, mgl32.Vec3{0.5, 0.8, 0.45}).Normalize(),
+		SunDirection:   cmp.Or(e.Sun.Direction, mgl32.Vec3{-0.35, 0.75, 0.56}).Normalize(),
 		SunColor:       cmp.Or(e.Sun.Color, white.Vec3()).Mul(intensity),
 		ShadowDistance: when(!e.Sun.NoShadows && intensity > 0, orOff(e.Sun.ShadowDistance, 80)),
-		Zenith:         cmp.Or(e.Sky.Zenith, mgl32.Vec3{0.20, 0.36, 0.68}),
-		Horizon:        cmp.Or(e.Sky.Horizon, mgl32.Vec3{0.68, 0.74, 0.80}),
-		Ground:         cmp.Or(e.Sky.Ground, mgl32.Vec3{0.24, 0.22, 0.20}),
+		Zenith:         cmp.Or(e.Sky.Zenith, mgl32.Vec3{0.29, 0.43, 0.70}),
+		Horizon:        cmp.Or(e.Sky.Horizon, mgl32.Vec3{0.76, 0.79, 0.82}),
+		Ground:         cmp.Or(e.Sky.Ground, mgl32.Vec3{0.36, 0.355, 0.35}),
 		Cloud:          cmp.Or(e.Sky.Cloud, mgl32.Vec3{1.15, 1.08, 1.0}),
 		SkyLight:       skyLight,
 		Ambient:        e.Ambient,
