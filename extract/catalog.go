@@ -28,7 +28,8 @@ type catalog struct {
 
 func (c *catalog) update(assets *drawlist.Assets) {
 	c.anyMeshChanged, c.anyMaterialChanged = false, false
-	if c.version == assets.Version && c.meshes != nil {
+	// Objects may name a new row that is still empty, and such a row doesn't change the version.
+	if c.version == assets.Version && len(c.meshes) == len(assets.Meshes) && len(c.materials) == len(assets.Materials) {
 		return
 	}
 	c.version = assets.Version
