@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/weft/weft/gltf"
 	"github.com/weft/weft/internal/demo/viewer"
 )
 
@@ -15,15 +14,10 @@ func newInspectCommand() *cobra.Command {
 		Short: "Say what a model holds, and what of it weft ignores",
 		Args:  arguments(cobra.ExactArgs(1)),
 		RunE: func(command *cobra.Command, args []string) error {
-			fsys, name, err := viewer.Locate(args[0])
+			report, err := viewer.Inspect(command.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			report, err := gltf.Loader{}.Inspect(command.Context(), fsys, name)
-			if err != nil {
-				return err
-			}
-			report.Name = args[0]
 			_, err = io.WriteString(command.OutOrStdout(), report.String())
 			return err
 		},

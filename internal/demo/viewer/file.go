@@ -1,0 +1,66 @@
+package viewer
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/weft/weft/gltf"
+)
+
+// file is a model's place in the whole file system that holds it, so that it may name files in a sibling folder.
+type file struct {
+	system fs.FS
+	name   string
+	typed  string // What the user calls it.
+}
+
+func locate(typed string) (file, error) {
+	absolute, err := filepath.Abs(typed)
+	if err != nil {
+		return file{}, err
+	}
+	root := filepath.VolumeName(absolute) + string(filepath.Separator)
+	return file{os.DirFS(root), path.Clean(filepath.ToSlash(strings.TrimPrefix(absolute, root))), typed}, nil
+}
+
+// Inspect reports on the model at a path.
+func Inspect(ctx context.Context, typed string) (*gltf.Report, error) {
+	f, err := locate(typed)
+	if err != nil {
+		return nil, err
+	}
+	report, err := gltf.Loader{}.Inspect(ctx, f.system, f.name)
+	if err != nil {
+		return nil, f.rename(err)
+	}
+	report.Name = typed
+	return report, nil
+}
+
+// rename makes a loader's error, which starts with the file's name, start with the user's.
+func (f file) rename(err error) error {
+	if cause, named := strings.CutPrefix(err.Error(), f.name+": "); named {
+		return errors.New(f.typed + ": " + cause)
+	}
+	return err
+}
+
+func (f file) loader(logger *slog.Logger) gltf.Loader {
+	return gltf.Loader{Logger: slog.New(renamer{logger.Handler(), f.typed})}
+}
+
+// renamer does for a loader's warnings what rename does for its errors.
+type renamer struct {
+	slog.Handler
+	typed string
+}
+
+func (r renamer) Handle(ctx context.Context, record slog.Record) error {
+	return r.Handler.Handle(ctx, slog.NewRecord(record.Time, record.Level, r.typed+": "+record.Message, record.PC))
+}

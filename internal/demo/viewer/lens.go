@@ -1,0 +1,116 @@
+package viewer
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/scene"
+)
+
+// lens is how the model is seen.
+type lens struct {
+	box         scene.Box   // Round the model.
+	shift       mgl32.Vec3  // How far the model has been moved from where its file puts it.
+	eye, target *mgl32.Vec3 // From the command line, in the file's space.
+	framed      bool
+	own         scene.Camera // The one that orbits.
+	cameras     []*scene.Node
+	index       int // Of the model's camera that is in use.
+}
+
+func (l *lens) radius() float32 { return cmp.Or(l.box.Size().Len()/2, 1) }
+
+func including(box scene.Box, point mgl32.Vec3) scene.Box {
+	for i, x := range point {
+		box.Min[i], box.Max[i] = min(box.Min[i], x), max(box.Max[i], x)
+	}
+	return box
+}
+
+// measure finds room for the model throughout a clip. It brings one that lies far off
+// to the origin, where floats are fine enough for its camera and its shadows.
+func (v *viewer) measure(clip int) {
+	const samples, farOff = 8, 100
+	l := &v.lens
+	l.box, _ = v.Bounds(v.root)
+	if center := l.box.Center(); center.Len() > farOff*l.radius() {
+		l.shift = center.Mul(-1)
+		v.Teleport(v.root, scene.Pose{Position: l.shift})
+		l.box, _ = v.Bounds(v.root)
+	}
+	for i := 0; clip != none && i < samples; i++ {
+		v.play(clip, scene.Playback{Time: v.model.Data().Animations[clip].Duration() * float64(i) / (samples - 1), Once: true})
+		if box, found := v.Bounds(v.root); found && i == 0 {
+			l.box = box
+		} else if found {
+			l.box = including(including(l.box, box.Min), box.Max)
+		}
+	}
+}
+
+// frame shows the whole model, as far as the command line lets it.
+func (l *lens) frame(fov float32, size mgl32.Vec2) scene.Camera {
+	box := l.box
+	if l.target != nil {
+		twice := l.target.Add(l.shift).Mul(2)
+		box = including(including(box, twice.Sub(l.box.Min)), twice.Sub(l.box.Max))
+	}
+	camera := scene.Camera{FOV: fov}.Framing(box, size)
+	if l.target != nil {
+		camera.Target = l.target.Add(l.shift)
+	}
+	if l.eye != nil {
+		camera.Eye = l.eye.Add(l.shift)
+	}
+	return camera
+}
+
+func (v *viewer) nextCamera() {
+	v.lens.index = step(v.lens.index, 1, len(v.lens.cameras))
+	v.Cut()
+}
+
+func (v *viewer) frameSelection(size mgl32.Vec2) {
+	box, found := v.Bounds(cmp.Or(v.selection.gizmo.Object, v.root))
+	if l := &v.lens; found {
+		l.own, l.index = l.own.Framing(box, size), none
+	}
+}
+
+// aim sets the camera, and fits its near plane and the shadows to where it is now.
+func (v *viewer) aim(in *scene.Input, orbit bool) {
+	l := &v.lens
+	if !l.framed {
+		l.own, l.framed = l.frame(v.host.Look.FOV, in.Size), true
+		v.Cut()
+	}
+	camera := l.own
+	if l.index != none {
+		node := l.cameras[l.index]
+		camera = node.Camera.Transformed(v.World(v.Node(v.root, node.Name)))
+		// A file's camera has no target, so an orbit turns round what is level with the middle of the model.
+		forward := camera.Target.Sub(camera.Eye).Normalize()
+		camera.Target = camera.Eye.Add(forward.Mul(max(l.box.Center().Sub(camera.Eye).Dot(forward), l.radius()/10)))
+		if length := float64(camera.Target.Len() + camera.Up.Len()); math.IsNaN(length) || math.IsInf(length, 0) {
+			camera = l.own // Its node is scaled to nothing.
+		}
+	}
+	if moved := camera.Orbited(in); orbit && moved != camera {
+		if camera = moved; l.index != none {
+			camera.Near, camera.Far, l.index, v.caption = 0, 0, none, ""
+		}
+		l.own = camera
+	}
+	reach := camera.Eye.Sub(l.box.Center()).Len() + l.radius()
+	distance := min(cmp.Or(camera.Eye.Sub(camera.Target).Len(), reach), reach)
+	if l.index == none && camera.Height == 0 {
+		camera.Near = distance / 500
+	}
+	v.SetCamera(camera)
+
+	// Close up, sharp shadows matter more than distant ones. The distance goes in steps, or they would shimmer.
+	shadows := math.Exp2(math.Ceil(4*math.Log2(float64(min(1.1*reach, 50*distance)))) / 4)
+	v.SetEnvironment(v.host.Look.Environment(scene.Environment{Sun: scene.Sun{ShadowDistance: float32(shadows)}}))
+}
