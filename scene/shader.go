@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,7 +40,8 @@ func NewShader(vertex, fragment []byte) (*Shader, error) {
 			return nil, fmt.Errorf("%s shader: %w", stage, err)
 		}
 	}
-	if err := spirv.Feeds(stages[0], stages[1]); err != nil {
+	// Shadows of masked materials rely on the standard outputs, whatever the material's own fragment stage reads.
+	if err := cmp.Or(spirv.Feeds(stages[0], stages[1]), spirv.Feeds(stages[0], standard[1])); err != nil {
 		return nil, fmt.Errorf("shader: %w", err)
 	}
 	return &Shader{asset.Shader{Vertex: slices.Clone(vertex), Fragment: slices.Clone(fragment)}}, nil

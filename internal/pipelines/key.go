@@ -55,7 +55,9 @@ func (k Key) config(l *Layouts) (vk.PipelineConfig, error) {
 	vertex, fragment := "cover", ""
 	switch k.Program {
 	case Mesh:
-		c, vertex, fragment = k.meshConfig(l), "mesh", "mesh"
+		if c, vertex, fragment = k.meshConfig(l), "mesh", "mesh"; k.Shadow {
+			c.Fragment, fragment = nil, "mask"
+		}
 	case Sky:
 		c, fragment = vk.PipelineConfig{Name: "sky", Pass: l.View, Depth: vk.DepthTest}, "sky"
 	case Prefilter:
@@ -78,9 +80,7 @@ func (k Key) config(l *Layouts) (vk.PipelineConfig, error) {
 	if c.Vertex == nil {
 		c.Vertex, err = fs.ReadFile(shaders.Files(), vertex+".vert.spv")
 	}
-	if k.Shadow && k.Class&asset.Masked == 0 {
-		c.Fragment = nil
-	} else if c.Fragment == nil && err == nil {
+	if depthOnly := k.Shadow && k.Class&asset.Masked == 0; !depthOnly && c.Fragment == nil && err == nil {
 		c.Fragment, err = fs.ReadFile(shaders.Files(), fragment+".frag.spv")
 	}
 	return c, err

@@ -19,7 +19,7 @@ const bool weftWide = (weftVariant & 1u) != 0;       // The mesh has a skin, mor
 const bool weftFlat = (weftVariant & 2u) != 0;       // It has no normals.
 const bool weftThin = (weftVariant & 4u) != 0;       // It is lines or points.
 const bool weftClipped = (weftVariant & 8u) != 0;    // The view has clip planes.
-const bool weftShadowPass = (weftVariant & 16u) != 0;
+const bool weftShadowPass = (weftVariant & 16u) != 0; // A shadow map is being drawn, by the vertex stage alone.
 
 const uint WEFT_LIT = 0, WEFT_BASE_COLOR = 1, WEFT_NORMALS = 2;
 

@@ -107,7 +107,7 @@ void weftShade(WeftSurface s) {
   if (weftView.shading == WEFT_NORMALS) {
     vec3 shown = s.normal * 0.5 + 0.5;
     color = mix(shown / 12.92, pow((shown + 0.055) / 1.055, vec3(2.4)), greaterThan(shown, vec3(0.04045)));
-  } else if (!weftShadowPass && !weftUnlit && weftView.shading == WEFT_LIT) {
+  } else if (!weftUnlit && weftView.shading == WEFT_LIT) {
     color = weftFlat && weftThin ? color + s.emissive : weftLight(s) * weftView.exposure;
   }
   weftWrite(color, s.baseColor.a);
