@@ -13,6 +13,7 @@ import (
 	"github.com/weft/weft/internal/atomicfile"
 	"github.com/weft/weft/internal/demo"
 	"github.com/weft/weft/internal/demo/cubes"
+	"github.com/weft/weft/internal/demo/gallery"
 	"github.com/weft/weft/internal/demo/viewer"
 	"github.com/weft/weft/internal/demo/world"
 	"github.com/weft/weft/render"
@@ -31,6 +32,8 @@ func (o *options) choose(name string) (builder, error) {
 		return world.New, nil
 	case "cubes":
 		return func(_ context.Context, host *demo.Host) (*demo.Demo, error) { return cubes.New(o.cubes, host.Look) }, nil
+	case "gallery":
+		return func(_ context.Context, host *demo.Host) (*demo.Demo, error) { return gallery.New(host) }, nil
 	}
 	if _, err := os.Stat(name); errors.Is(err, os.ErrNotExist) && filepath.Ext(name) == "" && filepath.Base(name) == name {
 		return nil, usage(fmt.Errorf("%q is no command, file or scene; the scenes are %s", name, strings.Join(sceneNames, ", ")))
