@@ -165,7 +165,7 @@ typedef struct {
   CHAINED; u32 flags, depthClampEnable, rasterizerDiscardEnable, polygonMode, cullMode, frontFace, depthBiasEnable;
   float depthBiasConstantFactor, depthBiasClamp, depthBiasSlopeFactor, lineWidth;
 } VkPipelineRasterizationStateCreateInfo;
-typedef struct { CHAINED; u32 flags, rasterizationSamples; uint64_t unused[2]; u32 alphaToCoverageEnable, alphaToOneEnable; } VkPipelineMultisampleStateCreateInfo;
+typedef struct { CHAINED; u32 flags, rasterizationSamples; uint64_t unused[3]; } VkPipelineMultisampleStateCreateInfo;
 typedef struct { CHAINED; u32 flags, depthTestEnable, depthWriteEnable, depthCompareOp, unused[18]; } VkPipelineDepthStencilStateCreateInfo;
 typedef struct {
   u32 blendEnable, srcColorBlendFactor, dstColorBlendFactor, colorBlendOp;

@@ -36,9 +36,7 @@ Result weft_create_pipeline(const Bridge *b, const PipelineState *s, Handle *out
           .depthBiasSlopeFactor = s->bias_slope,
           .lineWidth = 1},
       .pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
-          VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = s->samples,
-          // With no attachment this is what takes the shader's colour. Old layers warn of an output that nothing takes.
-          .alphaToCoverageEnable = s->fragment && !s->color_count},
+          VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = s->samples},
       .pDepthStencilState = &(VkPipelineDepthStencilStateCreateInfo){
           VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
           .depthTestEnable = s->depth_test,
