@@ -1,0 +1,2 @@
+// Package rules has only tests: those of the rules that hold across packages.
+package rules
