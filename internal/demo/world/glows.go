@@ -22,13 +22,11 @@ var glowColors = [...][2]mgl32.Vec4{
 	{{1, 0.16, 0.02, 1}, {1, 0.55, 0.06, 1}},
 	{{0.02, 0.3, 1, 1}, {0.05, 0.9, 0.8, 1}},
 	{{1, 0.06, 0.3, 1}, {0.5, 0.12, 1, 1}},
-	{{0.15, 0.9, 0.2, 1}, {0.9, 0.8, 0.05, 1}},
 }
 
 func glowColor(fountain int32, between float32) mgl32.Vec4 {
 	pair := &glowColors[uint32(fountain)%uint32(len(glowColors))]
-	color := pair[0].Add(pair[1].Sub(pair[0]).Mul(between))
-	return color
+	return pair[0].Add(pair[1].Sub(pair[0]).Mul(between))
 }
 
 // glows shows the physics: its bodies, and a flash of light for the hardest of their collisions.
@@ -50,10 +48,9 @@ type flash struct {
 	life      float32 // From 1 down to 0.
 }
 
-func newGlows(s *scene.Scene) (*glows, error) {
-	square := scene.Plane(2, 2, 1)
+func newGlows(s *scene.Scene, bodies int) (*glows, error) {
 	shader, shaderErr := loadShader("glow.vert", "glow.frag")
-	mesh, meshErr := scene.NewMesh(square)
+	mesh, meshErr := scene.NewMesh(scene.Plane(2, 2, 1))
 	if err := errors.Join(shaderErr, meshErr); err != nil {
 		return nil, err
 	}
@@ -62,8 +59,8 @@ func newGlows(s *scene.Scene) (*glows, error) {
 			Alpha: scene.Blend, DoubleSided: true, Shader: shader, Parameters: [4]mgl32.Vec4{{core, halo, terrain.SeaLevel}},
 		})
 	}
-	g := &glows{bodies: make([]scene.Object, bodyCount), ages: make([]int32, bodyCount)}
-	ball, spark := material(physics.Radius/haloRadius, 1.6), material(0, 4)
+	g := &glows{bodies: make([]scene.Object, bodies), ages: make([]int32, bodies)}
+	ball, spark := material(physics.Radius/haloRadius, 1.1), material(0, 4)
 	for i := range g.bodies {
 		g.bodies[i], g.ages[i] = s.Add(scene.Spec{Mesh: mesh, Material: ball}), physics.Lifetime
 	}

@@ -18,7 +18,7 @@ const (
 	steepest     = 1.5
 	fieldOfView  = 55 * math.Pi / 180
 
-	tourStart = 0
+	tourStart = 20
 	tourSpeed = 7
 	tourAfter = 15 // Without input.
 )
@@ -42,11 +42,11 @@ func newPilot(seed terrain.Seed, look demo.Look) *pilot {
 	return p
 }
 
-// tourAt returns the tour's camera at a place along x. It rises and falls, and looks down the river.
+// tourAt returns the tour's camera at a place along x. It rises and falls, drifts from bank to bank, and looks down the river.
 func tourAt(seed terrain.Seed, x float64) (eye, target mgl32.Vec3) {
-	height := 13 - 7*math.Sin(x/75)
-	eye = mgl32.Vec3{float32(x), float32(terrain.SeaLevel + height), float32(seed.River(x))}
-	return eye, mgl32.Vec3{float32(x + 70), float32(terrain.SeaLevel + 4 + 0.2*height), float32(seed.River(x + 70))}
+	height := 10 - 5.5*math.Sin(x/75)
+	eye = mgl32.Vec3{float32(x), float32(terrain.SeaLevel + height), float32(seed.River(x) + 0.5*seed.Bank(x)*math.Cos(x/110))}
+	return eye, mgl32.Vec3{float32(x + 70), float32(terrain.SeaLevel + 3 + 0.6*height), float32(seed.River(x + 70))}
 }
 
 func angles(direction mgl32.Vec3) (yaw, pitch float32) {

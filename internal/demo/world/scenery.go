@@ -30,11 +30,12 @@ func loadShader(vertex, fragment string) (_ *scene.Shader, err error) {
 
 // evening is the light of the world.
 var evening = scene.Environment{
-	Sun: scene.Sun{Direction: mgl32.Vec3{0.3, 0.36, -0.88}, Color: mgl32.Vec3{1, 0.74, 0.46}, Intensity: 7.5},
+	Sun: scene.Sun{Direction: mgl32.Vec3{-0.55, 0.33, -0.77}, Color: mgl32.Vec3{1, 0.68, 0.38}, Intensity: 7.5},
 	Sky: scene.Sky{
-		Zenith: mgl32.Vec3{0.13, 0.3, 0.68}, Horizon: mgl32.Vec3{0.92, 0.74, 0.6}, Ground: mgl32.Vec3{0.8, 0.68, 0.58},
-		Cloud: mgl32.Vec3{1.2, 0.92, 0.76}, Light: 0.8,
+		Zenith: mgl32.Vec3{0.09, 0.26, 0.62}, Horizon: mgl32.Vec3{0.95, 0.72, 0.52}, Ground: mgl32.Vec3{0.82, 0.66, 0.52},
+		Cloud: mgl32.Vec3{1.2, 0.92, 0.76}, Light: 0.72,
 	},
+	Ambient: mgl32.Vec3{0.09, 0.06, 0.03}, // What the sunlit land gives back.
 }
 
 // scenery is the sky, the fog and the water.
@@ -78,6 +79,6 @@ func (sc *scenery) update(t *scene.Tick, camera scene.Camera, ahead mgl32.Vec3, 
 	if fog.End > 0 && t.Realtime {
 		end = mgl32.Clamp(end, fog.End-300*float32(t.Delta), fog.End+60*float32(t.Delta))
 	}
-	fog.Start, fog.End = 0.6*end, end
+	fog.Start, fog.End = 0.74*end, end
 	t.SetEnvironment(sc.environment)
 }

@@ -24,9 +24,7 @@ import (
 )
 
 const (
-	seed        terrain.Seed = 1
-	bodyCount                = 2000
-	walkerCount              = 200
+	seed terrain.Seed = 1
 
 	// The bodies and the walkers gather round a point this many metres ahead of the camera.
 	focusAhead = 40
@@ -34,15 +32,16 @@ const (
 	firstReach = focusAhead + 90
 )
 
-// quality is what depends on the device.
+// quality is how much of the world there is.
 type quality struct {
 	radius, shadows float32 // Metres.
 	reflection      float32 // Its size, as a share of the screen's.
+	bodies, walkers int
 }
 
 var (
-	onGPU = quality{radius: 320, shadows: 220, reflection: 0.5}
-	onCPU = quality{radius: 176, shadows: 100, reflection: 0.35}
+	onGPU = quality{radius: 320, shadows: 220, reflection: 0.5, bodies: 2000, walkers: 200}
+	onCPU = quality{radius: 176, shadows: 100, reflection: 0.35, bodies: 2000, walkers: 200}
 )
 
 var keys = []demo.Key{
@@ -58,6 +57,7 @@ type world struct {
 	ctx  context.Context //nolint:containedctx // It ends the demo's jobs, which outlast any one tick.
 	stop context.CancelFunc
 
+	quality quality
 	scene   *scene.Scene
 	pilot   *pilot
 	tools   tools
@@ -86,13 +86,13 @@ func New(ctx context.Context, host *demo.Host) (*demo.Demo, error) {
 func newWorld(ctx context.Context, quality quality, look demo.Look) (*world, error) {
 	s := scene.New()
 	scenery, sceneryErr := newScenery(s, quality, look)
-	glows, glowsErr := newGlows(s)
+	glows, glowsErr := newGlows(s, quality.bodies)
 	model, modelErr := figure.New()
 	if err := errors.Join(sceneryErr, glowsErr, modelErr); err != nil {
 		return nil, err
 	}
 	w := &world{
-		scene: s, pilot: newPilot(seed, look), scenery: scenery, glows: glows, crowd: walkers.New(model),
+		quality: quality, scene: s, pilot: newPilot(seed, look), scenery: scenery, glows: glows, crowd: walkers.New(model),
 		chunks: stream.New(stream.Config{Seed: seed, Radius: quality.radius, Material: scenery.ground}),
 	}
 	w.ctx, w.stop = context.WithCancel(ctx)
@@ -131,7 +131,7 @@ func (w *world) tick(t *scene.Tick) error {
 func (w *world) updatePhysics(t *scene.Tick, focus mgl32.Vec3) error {
 	around := physics.Surroundings{Land: w.chunks.Land(), Fountains: seed.Fountains(focus)}
 	if t.Number == 0 {
-		w.physics = physics.New(t.Jobs, bodyCount, around)
+		w.physics = physics.New(t.Jobs, w.quality.bodies, around)
 	}
 	// Game time stands still during the first frame, so the stage's own clock starts with the second tick.
 	if w.physics.Surround(around); !t.Realtime || t.Number <= 1 {
@@ -147,7 +147,7 @@ func (w *world) updatePhysics(t *scene.Tick, focus mgl32.Vec3) error {
 
 func (w *world) updateCrowd(t *scene.Tick, focus mgl32.Vec3) error {
 	if t.Number == 0 {
-		if w.spawning = w.crowd.Spawn(w.ctx, t, walkerCount); !t.Realtime {
+		if w.spawning = w.crowd.Spawn(w.ctx, t, w.quality.walkers); !t.Realtime {
 			t.Game.Run(0) // They are due in the first picture.
 		}
 	}

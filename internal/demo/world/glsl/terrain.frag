@@ -10,7 +10,7 @@ float caustics(vec2 p, float time) {
 
 void main() {
   WeftSurface s = weftSurface();
-  if (weftShadowPass || weftView.shading != WEFT_LIT) {
+  if (weftView.shading != WEFT_LIT) {
     weftShade(s);
     return;
   }
@@ -29,4 +29,8 @@ void main() {
   float haze = 1 - exp(-weftParameter(2).a * distance(s.position, weftView.eye));
   color = mix(color, weftParameter(2).rgb + 2 * weftHalo(-toEye), haze);
   weftWrite(color * weftView.exposure, 1);
+
+  // Fog has the colour of the clear sky, so a peak that is lost in it would still cut its shape out of a cloud.
+  float lost = smoothstep(0.55, 1, (distance(s.position, weftView.eye) - weftView.fogStart) * weftView.fogScale);
+  if (lost > 0) weftTarget.rgb += lost * weftView.exposure * weftSkyColor(weftCloudySky(-toEye) - weftClearSky(-toEye));
 }

@@ -23,7 +23,7 @@ void main() {
   vec2 shift = vec2(0.16 * dot(tilt, weftView.right.xz), 0.45 * dot(tilt, normalize(toEye.xz + 1e-6)));
   vec3 mirrored = textureLod(weftMap0, weftScreenUV() + shift, 0).rgb;
   // More than real water reflects from above, for the picture's sake.
-  float share = mix(0.06, 0.95, pow(1 - clamp(dot(normal, toEye), 0, 1), 3.5));
+  float share = mix(0.08, 0.97, pow(1 - clamp(dot(normal, toEye), 0, 1), 2.6));
 
   float glint = pow(max(dot(reflect(-toEye, normal), weftView.sunDirection), 0), 900);
   if (glint > 0.001) glint *= weftSunlight(weftPosition, vec3(0, 1, 0));

@@ -13,7 +13,7 @@ import (
 // Units are metres and seconds.
 const (
 	Rate     = 120 // Steps a second.
-	Radius   = 0.24
+	Radius   = 0.17
 	Lifetime = 12 * Rate // Steps from one launch of a body to the next.
 
 	step       = float32(1) / Rate
@@ -186,11 +186,11 @@ func (s *solver) launch(i int) {
 	steps := int(s.state.Steps)
 	chance := func(salt int) float32 { return terrain.Random(i, steps, salt) }
 	const arms = 5
-	sin, cos := math.Sincos(2*math.Pi*float64(i%arms)/arms + 0.7*float64(steps)/Rate + 0.25*float64(chance(0)))
+	sin, cos := math.Sincos(2*math.Pi*float64(i%arms)/arms + 0.7*float64(steps)/Rate + 0.12*float64(chance(0)))
 	outward := mgl32.Vec3{float32(cos), 0, float32(sin)}
 	s.state.Bodies[i] = Body{
 		Position: f.Top.Foot().Add(outward.Mul(0.5)).Add(mgl32.Vec3{0, 0.4, 0}),
-		Velocity: outward.Mul(2.4 + 1.2*chance(1)).Add(mgl32.Vec3{0, 14 + 2*chance(2), 0}),
+		Velocity: outward.Mul(2.2 + 0.8*chance(1)).Add(mgl32.Vec3{0, 14 + chance(2), 0}),
 		Fountain: int32(f.Number),
 	}
 }

@@ -37,10 +37,9 @@ type Streamer struct {
 	reach  float32
 
 	// Edits outlive their chunks, so memory grows with what is dug but not with what is seen.
-	edits   map[terrain.Key][]terrain.Edit
-	stale   []terrain.Key // Edited since their meshing began.
-	remesh  []load
-	arrived func(terrain.Key) // For tests.
+	edits  map[terrain.Key][]terrain.Edit
+	stale  []terrain.Key // Edited since their meshing began.
+	remesh []load
 }
 
 type shown struct {
@@ -154,9 +153,6 @@ func (s *Streamer) show(sc *scene.Scene, m meshed) {
 	object := sc.Add(scene.Spec{Mesh: m.mesh, Material: s.config.Material, Pose: scene.Pose{Position: key.Origin().Corner()}})
 	s.shown[key.Slot()], s.shared = shown{key, m.mesh, object}, nil
 	s.land.Put(m.chunk)
-	if s.arrived != nil {
-		s.arrived(key)
-	}
 }
 
 func (s *Streamer) release(sc *scene.Scene, eye mgl32.Vec3) {

@@ -126,3 +126,12 @@ func (c *Chunk) grow(at Cell, b Block) {
 		c.blocks[i] = b
 	}
 }
+
+// Flat returns level stone of some height, on which to try what moves over terrain.
+func Flat(key Key, height int) *Chunk {
+	c := &Chunk{key, make([]Block, (height+1)*layer)}
+	for i := range height * layer {
+		c.blocks[i] = Stone
+	}
+	return c
+}

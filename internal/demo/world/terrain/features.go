@@ -74,7 +74,7 @@ func (t tree) plant(c *Chunk) {
 				at, across := t.root.Add(x, y, z), float32(x*x+z*z)
 				var inside bool
 				if t.foliage == Needles {
-					radius := 0.3*float32(top-y) + 0.35 - 0.7*float32((top-y)&1) // Every other tier is drawn in.
+					radius := 0.3*float32(top-y) + 0.85 - 0.75*float32((top-y+1)&1) // Every other tier is drawn in.
 					inside = across <= radius*radius
 				} else {
 					radius, up := 2.4+1.3*t.size, float32(y-trunk)
@@ -90,9 +90,8 @@ func (t tree) plant(c *Chunk) {
 
 // Fountains stand in rows that follow the river, the first of them on alternate banks.
 const (
-	fountainGap    = 56
-	fountainRowGap = 150
-	fountainBank   = 21
+	fountainGap    = 64
+	fountainRowGap = 200
 	fountainHeight = 4
 )
 
@@ -104,7 +103,7 @@ type Fountain struct {
 
 func (s Seed) fountainColumn(number, row int) (x, z int) {
 	x = number * fountainGap
-	return x, int(s.River(float64(x))) + row*fountainRowGap + (number&1*2-1)*fountainBank
+	return x, int(s.River(float64(x))) + row*fountainRowGap + (number&1*2-1)*int(s.Bank(float64(x))+2)
 }
 
 // nearestFountain goes by rows and numbers, which is exact for a place that is close to one.

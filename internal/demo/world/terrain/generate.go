@@ -40,22 +40,28 @@ const (
 
 // River returns the z at which the river, which runs along x for ever, has its middle.
 func (s Seed) River(x float64) float64 {
-	return 38*math.Sin(x/105+float64(s)) + 60*math.Sin(x/290)
+	return 62*math.Sin(x/95+float64(s)) + 60*math.Sin(x/290)
+}
+
+// Bank returns about how far the banks are from the river's middle.
+func (s Seed) Bank(x float64) float64 {
+	return 29 + 11*math.Sin(x/67+0.6) + 10*noise(s.salted(saltWidth), x/170, 0.5)
 }
 
 // Height returns how many layers of ground a column has, before edits and without what grows on it.
 func (s Seed) Height(column, row int) int {
 	x, z := float64(column), float64(row)
-	width := 20 + 12*noise(s.salted(saltWidth), x/170, 0.5)
-	inland := math.Abs(z-s.River(x)) - width + 15*rolling(s.salted(saltBanks), 3, x/55, z/55)
+	across := z - s.River(x)
+	inland := math.Abs(across) - s.Bank(x) + 15*rolling(s.salted(saltBanks), 3, x/55, z/55)
 
 	h := mix(-8, 0, ramp(-20, 3, inland)) + 2.4*ramp(-3, 16, inland)
 	h += (3.5 + 8*rolling(s.salted(saltHills), 3, x/60, z/60)) * ramp(4, 45, inland)
 	cliffs := rolling(s.salted(saltCliffs), 4, x/120, z/120)
 	h += (11*ramp(0.14, 0.19, cliffs) + 7*ramp(0.3, 0.34, cliffs)) * ramp(0, 9, inland)
 	if inland > 20 {
-		ranges := ramp(-0.75, 0.25, noise(s.salted(saltRanges), x/330, z/330)) * ramp(20, 125, inland)
-		h += 92 * ranges * ridged(s.salted(saltPeaks), 5, x/170, z/170)
+		ranges := ramp(-0.95, 0.15, noise(s.salted(saltRanges), x/330, z/330)) * ramp(20, 115, inland)
+		ranges *= ramp(-30, 10, across) + ramp(-60, -190, across) // They stand back on one side, to let the sun in.
+		h += 100 * ranges * ridged(s.salted(saltPeaks), 5, x/135, z/135)
 		h = mix(h, -8, ramp(0.1, 0.7, noise(s.salted(saltLakes), x/420, z/420))*ramp(130, 260, inland))
 	}
 	return min(max(Shore+int(math.Floor(h)), deepest), Ceiling-tallest)
@@ -67,9 +73,9 @@ func (s Seed) cover(x, z, height, drop int) Block {
 	switch level := float64(height); {
 	case level+6*ragged > snowLine && drop < 4:
 		return Snow
-	case drop > 2, level+7*ragged > treeLine:
+	case drop > 2, drop > 1 && level+9*ragged > treeLine-16, level+7*ragged > treeLine:
 		return Stone
-	case level+0.9*ragged < Shore+1.1:
+	case level+0.9*ragged < Shore+1.4:
 		return Sand
 	}
 	return Grass
@@ -134,7 +140,9 @@ func (s Seed) fill(c *Chunk, surface Cell, drop int) {
 	case Sand, Snow:
 		c.blocks[top-layer] = cover
 	case Grass:
-		c.blocks[top-layer], c.blocks[top-2*layer] = Earth, Earth
+		if c.blocks[top-layer], c.blocks[top-2*layer] = Earth, Earth; drop > 1 {
+			c.blocks[top-layer] = Grass // Bare earth would speckle the slopes.
+		}
 		chance := float64(Random(surface.X, surface.Z, s.salted(saltFlowers)))
 		if chance < 0.2 && chance < 0.3*noise(s.salted(saltFlowers), float64(surface.X)/14, float64(surface.Z)/14) {
 			c.blocks[top+layer] = Flower
