@@ -133,7 +133,7 @@ func (p *pass) look(view, projection mgl32.Mat4, orthographic bool) {
 	p.view.ClipFromWorld = projection.Mul4(view)
 	p.view.Right, p.view.Down = view.Row(0).Vec3().Mul(1/projection[0]), view.Row(1).Vec3().Mul(1/projection[5])
 	p.view.Forward, p.view.Orthographic = view.Row(2).Vec3().Mul(-1), flag(orthographic)
-	p.volume = geom.Frustum(p.view.ClipFromWorld, true)
+	p.volume = geom.Frustum(p.view.ClipFromWorld)
 }
 
 func (p *pass) surround(e *state.Environment, v *state.View) {

@@ -87,3 +87,36 @@ func TestSwapperDoesNotAllocate(t *testing.T) {
 		s.Release()
 	})
 }
+
+func TestSwapperIsBehindExactlyWhenPinWouldWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := job.NewSwapper(new(int), new(int))
+		want := func(behind bool, when string) {
+			t.Helper()
+			if s.Behind() != behind {
+				t.Fatalf("Behind is %v %s", !behind, when)
+			}
+		}
+		s.Begin()
+		want(false, "during a first write")
+		s.Pin()
+		s.End()
+		want(false, "after a missed swap, with no write under way")
+		s.Begin()
+		s.Release()
+		want(true, "while the newest state is being written over")
+		pinned := make(chan *int, 1)
+		go func() { pinned <- s.Pin() }()
+		if synctest.Wait(); len(pinned) > 0 {
+			t.Fatal("Pin did not wait")
+		}
+		s.End()
+		<-pinned
+		s.Release()
+		for range 2 {
+			s.Begin()
+			want(false, "though nothing has been pinned since it was last false")
+			s.End()
+		}
+	})
+}

@@ -19,6 +19,7 @@ type Batch struct {
 	// The batch is objects[Begin:End]. Index per-object data of your own the same way.
 	Begin, End int
 	columns    *state.Batch
+	scene      *Scene
 }
 
 // Positions returns the objects' positions.
@@ -32,7 +33,13 @@ func (b Batch) Scales() []mgl32.Vec3 { return b.columns.Scales() }
 
 // Turn rotates each object about its own axes by its step, with vector instructions where there are any.
 // There must be a step for each object of the batch.
-func (b Batch) Turn(steps []mgl32.Quat) { kernel.Turn(b.Rotations(), steps) }
+func (b Batch) Turn(steps []mgl32.Quat) {
+	if len(steps) != b.End-b.Begin {
+		b.scene.check("Batch.Turn", fmt.Errorf("%d steps for %d objects: give it steps[Begin:End]", len(steps), b.End-b.Begin))
+		return
+	}
+	kernel.Turn(b.Rotations(), steps)
+}
 
 type updater struct {
 	handles []state.Handle
@@ -48,6 +55,10 @@ func (s *Scene) Update(objects []Object, update func(Batch)) {
 	u, pool := &s.updater, s.world.Pool
 	if u.update != nil {
 		s.check("Update", errors.New("called from inside Update"))
+		return
+	}
+	if update == nil {
+		s.check("Update", errors.New("the function is nil"))
 		return
 	}
 	for len(u.batches) < pool.Workers() {
@@ -69,7 +80,7 @@ func (s *Scene) updateRange(worker, begin, end int) {
 			begin++
 			continue
 		}
-		u.update(Batch{begin, begin + n, batch})
+		u.update(Batch{begin, begin + n, batch, s})
 		batch.Close()
 		begin += n
 	}

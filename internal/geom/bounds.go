@@ -92,14 +92,11 @@ func (v *Volume) Cut(plane mgl32.Vec4) {
 }
 
 // Frustum returns the volume that clip sees. Depth is reversed: 1 is near and 0 is far.
-func Frustum(clip mgl32.Mat4, withNear bool) Volume {
+func Frustum(clip mgl32.Mat4) Volume {
 	x, y, z, w := clip.Rows()
 	var v Volume
-	for _, plane := range [...]mgl32.Vec4{w.Add(x), w.Sub(x), w.Add(y), w.Sub(y), z} {
+	for _, plane := range [...]mgl32.Vec4{w.Add(x), w.Sub(x), w.Add(y), w.Sub(y), z, w.Sub(z)} {
 		v.Cut(plane)
-	}
-	if withNear {
-		v.Cut(w.Sub(z))
 	}
 	return v
 }

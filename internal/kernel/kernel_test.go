@@ -73,7 +73,7 @@ func TestCullMatchesItsTwin(t *testing.T) {
 		b := randomBlock(seed)
 		composePlain(&b.out, &b.matrices, &b.spheres, b.poses(), &b.meshes, b.bounds, Block)
 		camera := geom.Camera{Eye: b.position[0], Far: 12}.WithDefaults()
-		volume := geom.Frustum(camera.Projection(1.5).Mul4(camera.View()), true)
+		volume := geom.Frustum(camera.Projection(1.5).Mul4(camera.View()))
 		got, want := Cull(&b.spheres, &volume)&b.out.Valid, cullPlain(&b.spheres, &volume)
 		if got != want {
 			t.Fatalf("seed %d: got %x, want %x", seed, got, want)

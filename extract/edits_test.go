@@ -1,0 +1,350 @@
+package extract_test
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/rig"
+	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/scene"
+)
+
+// The puppet's meshes come first in the model, and are never replaced or released.
+const (
+	handMesh = 1 + iota
+	bodyMesh
+	firstLooseMesh
+)
+
+// edits are what a tick can do, each to the scene and to the model.
+var edits = map[string]func(*machine, dice){
+	"add":         func(m *machine, d dice) { m.add(m.someSpec(d)) },
+	"add many":    (*machine).addMany,
+	"spawn":       (*machine).spawn,
+	"update":      (*machine).update,
+	"draw":        (*machine).drawOnce,
+	"assets":      (*machine).changeAssets,
+	"views":       (*machine).changeViews,
+	"free a slot": (*machine).freeFiller,
+	"despawn":     onSome((*machine).despawn),
+	"reparent":    onSome((*machine).reparent),
+	"move":        onSome((*machine).move),
+	"restyle":     onSome((*machine).restyle),
+	"play":        (*machine).play,
+}
+
+// onSome repeats an edit on a few objects.
+func onSome(edit func(*machine, dice, *object)) func(*machine, dice) {
+	return func(m *machine, d dice) {
+		for range 1 + d.IntN(4) {
+			if o := m.pick(d); o != nil {
+				edit(m, d, o)
+			}
+		}
+	}
+}
+
+func (m *machine) pick(d dice) *object {
+	if len(m.handles) == 0 {
+		return nil
+	}
+	// Favouring a few makes edits meet on the same objects.
+	return m.now.objects[slotOf(m.handles[len(m.handles)-1-d.IntN(min(len(m.handles), 8<<d.IntN(8)))])]
+}
+
+func (m *machine) someSpec(d dice) *object {
+	o := &object{
+		mesh: d.IntN(len(m.now.meshes)), material: d.IntN(len(m.now.materials)), pose: resolve(d.pose()),
+		layers: d.layers(), hidden: d.oneIn(12), shadow: !d.oneIn(6), tint: mgl32.Vec4{d.Float32(), 1, 1, 1},
+	}
+	if parent := m.pick(d); parent != nil && parent.handle != (scene.Object{}) && d.oneIn(3) {
+		o.parent = state.LinkTo(slotOf(parent.handle))
+	}
+	return o
+}
+
+func (m *machine) add(o *object) {
+	spec := scene.Spec{
+		Mesh: m.now.meshes[o.mesh].Mesh, Material: m.now.materials[o.material].Material, Pose: scene.Pose(o.pose),
+		Tint: o.tint, Layers: o.layers, Hidden: o.hidden, NoShadow: !o.shadow,
+	}
+	if o.parent != 0 {
+		spec.Parent = m.now.objects[o.parent.Slot()].handle
+	}
+	o.handle = m.scene.Add(spec)
+	m.enter(slotOf(o.handle), o)
+}
+
+// enter takes in an object that the scene has just made.
+func (m *machine) enter(slot state.Slot, o *object) {
+	if m.now.objects[slot] != nil {
+		m.t.Fatalf("slot %d was given out twice", slot)
+	}
+	if m.now.objects[slot], o.jumped = o, true; o.handle != (scene.Object{}) {
+		m.handles = append(m.handles, o.handle)
+	}
+	m.learnRefs(slot)
+}
+
+// learnRefs notes the rows that the scene gave an object's assets when it first met them.
+func (m *machine) learnRefs(slot state.Slot) {
+	o, record := m.now.objects[slot], m.world.Record(slot)
+	mesh, material := &m.now.meshes[o.mesh], &m.now.materials[o.material]
+	mesh.ref, material.ref = cmp.Or(mesh.ref, record.Mesh), cmp.Or(material.ref, record.Material)
+}
+
+// addMany fills whole words, which take other paths than scattered objects.
+func (m *machine) addMany(d dice) {
+	for n := d.IntN(150); n > 0 && len(m.now.objects) < 250; n-- {
+		o := m.someSpec(d)
+		o.parent = 0
+		m.add(o)
+	}
+}
+
+func (m *machine) freeFiller(d dice) {
+	for n := d.IntN(4); n > 0 && len(m.filler) > 0; n-- {
+		i := d.IntN(len(m.filler))
+		m.scene.Despawn(m.filler[i])
+		m.filler = slices.Delete(m.filler, i, i+1)
+	}
+}
+
+func (m *machine) spawn(d dice) {
+	root := m.scene.Spawn(m.puppet)
+	hand, body := m.scene.Node(root, "hand"), m.scene.Node(root, "body")
+	row, rest := m.world.Record(slotOf(hand)).Rig, resolve(scene.Pose{})
+	m.enter(slotOf(root), &object{handle: root, pose: rest, layers: 1, shadow: true, ownRig: row})
+	for _, slot := range m.world.Tree(slotOf(root))[1:] {
+		o := &object{pose: rest, layers: 1, shadow: true, parent: state.LinkTo(slotOf(root)), rig: row}
+		switch weights := (rig.Range{Count: 1}); slot {
+		case slotOf(hand):
+			o.handle, o.mesh, o.binding = hand, handMesh, rig.Binding{Bone: 1}
+		case slotOf(body):
+			o.handle, o.binding = body, rig.Binding{Bone: -1, Weights: weights}
+		default:
+			o.mesh, o.binding = bodyMesh, rig.Binding{Bone: -1, Joints: rig.Range{Count: 2}, Weights: weights}
+		}
+		m.enter(slot, o)
+	}
+	m.move(d, m.now.objects[slotOf(root)])
+}
+
+func (m *machine) play(d dice) {
+	for _, root := range m.handles {
+		if m.now.objects[slotOf(root)].ownRig == 0 || d.oneIn(2) {
+			continue
+		}
+		switch d.IntN(5) {
+		case 0:
+			m.scene.SetSpeed(root, float64(d.IntN(3)-1))
+		case 1:
+			m.scene.SetMorphWeights(root, "body", d.signed(2))
+		default:
+			playback := scene.Playback{Time: delta * 5 * d.Float64(), Speed: float64(d.IntN(4) - 1), Once: d.oneIn(2), Fade: delta * float64(d.IntN(3))}
+			m.scene.Play(root, []string{"", "leap", "flip"}[d.IntN(3)], playback)
+		}
+	}
+}
+
+func (m *machine) despawn(_ dice, o *object) {
+	m.scene.Despawn(o.handle)
+	for _, slot := range m.now.tree(slotOf(o.handle)) {
+		gone := m.now.objects[slot]
+		delete(m.now.objects, slot)
+		m.handles = slices.DeleteFunc(m.handles, func(h scene.Object) bool { return h == gone.handle })
+		for _, other := range m.now.objects {
+			if other.rig == gone.ownRig {
+				other.rig = 0
+			}
+		}
+		if m.scene.Alive(gone.handle) {
+			m.t.Fatalf("slot %d outlived its ancestor", slot)
+		}
+	}
+}
+
+func (m *machine) reparent(d dice, o *object) {
+	var handle scene.Object
+	var link state.Link
+	if parent := m.pick(d); !d.oneIn(4) {
+		handle, link = parent.handle, state.LinkTo(slotOf(parent.handle))
+	}
+	m.scene.SetParent(o.handle, handle)
+	cycle := link != 0 && m.now.under(link.Slot(), slotOf(o.handle))
+	if err := m.world.TakeErr(); cycle != (err != nil) {
+		m.t.Fatalf("a cycle is %v, but the error is %v", cycle, err)
+	}
+	if !cycle {
+		o.parent, o.jumped, o.binding.Bone = link, true, -1
+	}
+}
+
+func (m *machine) move(d dice, o *object) {
+	pose := d.pose()
+	switch d.IntN(5) {
+	case 0:
+		m.scene.SetPosition(o.handle, pose.Position)
+		o.pose.Position = pose.Position
+	case 1:
+		m.scene.SetRotation(o.handle, pose.Rotation)
+		o.pose.Rotation = resolve(pose).Rotation
+	case 2:
+		m.scene.Teleport(o.handle, pose)
+		o.pose, o.jumped = resolve(pose), true
+	default:
+		m.scene.SetPose(o.handle, pose)
+		o.pose = resolve(pose)
+	}
+}
+
+func (m *machine) restyle(d dice, o *object) {
+	var change func(*object)
+	switch d.IntN(8) {
+	case 0, 1:
+		o.hidden = !o.hidden
+		m.scene.SetVisible(o.handle, !o.hidden)
+	case 2:
+		o.mesh = d.IntN(len(m.now.meshes))
+		m.scene.SetMesh(o.handle, m.now.meshes[o.mesh].Mesh)
+	case 3:
+		o.light = !o.light
+		light := scene.Light{Kind: scene.LightKind(d.IntN(2)), Range: 10, Shadows: d.oneIn(3)}
+		if o.light {
+			light.Intensity = 1
+		}
+		m.scene.SetLight(o.handle, light)
+	case 4:
+		material := d.IntN(len(m.now.materials))
+		m.scene.SetMaterial(o.handle, m.now.materials[material].Material)
+		change = func(o *object) { o.material = material }
+	case 5:
+		layers := d.layers()
+		m.scene.SetLayers(o.handle, layers)
+		change = func(o *object) { o.layers = layers }
+	case 6:
+		cast := d.oneIn(2)
+		m.scene.SetShadows(o.handle, cast)
+		change = func(o *object) { o.shadow = cast }
+	case 7:
+		tint := mgl32.Vec4{1, d.Float32(), 1, 1}
+		m.scene.SetTint(o.handle, tint)
+		change = func(o *object) { o.tint = tint }
+	}
+	for _, slot := range m.now.tree(slotOf(o.handle)) {
+		if change != nil {
+			change(m.now.objects[slot])
+		}
+		m.learnRefs(slot)
+	}
+}
+
+// update moves a run of neighbours, or a scattered and shuffled few.
+func (m *machine) update(d dice) {
+	objects := slices.SortedFunc(slices.Values(m.handles), func(a, b scene.Object) int { return cmp.Compare(slotOf(a), slotOf(b)) })
+	if d.oneIn(2) {
+		d.Shuffle(len(objects), func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
+	}
+	objects = objects[d.IntN(len(objects)+1):]
+	poses, columns := make([]geom.Pose, len(objects)), 1+d.IntN(7)
+	for i, handle := range objects {
+		o := m.now.objects[slotOf(handle)]
+		poses[i] = geom.Pose(d.pose()) // No defaults apply, so some have no rotation and no size at all.
+		if columns&1 != 0 {
+			o.pose.Position = o.pose.Position.Mul(0.5).Add(poses[i].Position)
+		}
+		if columns&2 != 0 {
+			o.pose.Rotation = poses[i].Rotation
+		}
+		if columns&4 != 0 {
+			o.pose.Scale = poses[i].Scale
+		}
+	}
+	m.scene.Update(objects, func(b scene.Batch) {
+		for i, pose := range poses[b.Begin:b.End] {
+			if columns&1 != 0 {
+				b.Positions()[i] = b.Positions()[i].Mul(0.5).Add(pose.Position)
+			}
+			if columns&2 != 0 {
+				b.Rotations()[i] = pose.Rotation
+			}
+			if columns&4 != 0 {
+				b.Scales()[i] = pose.Scale
+			}
+		}
+	})
+}
+
+func (m *machine) drawOnce(d dice) {
+	o := &object{mesh: d.IntN(len(m.now.meshes)), material: d.IntN(len(m.now.materials)), pose: resolve(d.pose()), layers: 1, shadow: true}
+	m.scene.Draw(m.now.meshes[o.mesh].Mesh, m.now.materials[o.material].Material, scene.Pose(o.pose))
+	for slot := state.Slot(0); len(m.standIns) == m.draws; slot++ {
+		if m.world.Record(slot).Flags&state.Transient != 0 && !slices.Contains(m.standIns, slot) {
+			m.standIns = append(m.standIns, slot)
+		}
+	}
+	m.enter(m.standIns[m.draws], o)
+	m.draws++
+}
+
+func (m *machine) changeAssets(d dice) {
+	meshes, materials := m.now.meshes[firstLooseMesh:], m.now.materials[1:]
+	geometry, surface := d.geometry(), d.surface()
+	switch choice := d.IntN(9); {
+	case choice < 2 || len(meshes) == 0:
+		m.now.meshes = append(m.now.meshes, mesh{Mesh: must(scene.NewMesh(geometry)), vertices: len(geometry.Positions)})
+		m.addWith(d, len(m.now.meshes)-1, 0)
+	case choice < 4 || len(materials) == 0:
+		m.now.materials = append(m.now.materials, material{Material: scene.NewMaterial(surface), mark: surface.Roughness})
+		m.addWith(d, handMesh, len(m.now.materials)-1)
+	case choice == 4:
+		if mesh := &meshes[d.IntN(len(meshes))]; mesh.Replace(geometry) == nil {
+			mesh.vertices = len(geometry.Positions)
+		}
+	case choice < 7:
+		if material := &materials[d.IntN(len(materials))]; material.Replace(surface) == nil {
+			material.mark = surface.Roughness
+		}
+	case choice == 7:
+		mesh := &meshes[len(meshes)-1-d.IntN(min(len(meshes), 3))]
+		mesh.Release()
+		mesh.released = true
+	default:
+		material := &materials[len(materials)-1-d.IntN(min(len(materials), 3))]
+		material.Release()
+		material.released = true
+	}
+}
+
+func (m *machine) addWith(d dice, mesh, material int) {
+	o := m.someSpec(d)
+	o.mesh, o.material = mesh, material
+	m.add(o)
+}
+
+func (m *machine) changeViews(d dice) {
+	switch d.IntN(6) {
+	case 0:
+		m.scene.Cut()
+		m.now.cut = true
+	case 1:
+		m.now.sun = !m.now.sun
+		m.scene.SetEnvironment(scene.Environment{Sun: scene.Sun{Direction: d.vector(1), NoShadows: !m.now.sun, ShadowDistance: 30}})
+	case 2:
+		m.scene.DrawLine(d.vector(1), d.vector(1), scene.Pen{XRay: d.oneIn(2)})
+	case 3:
+		m.scene.SetCamera(d.camera())
+		m.now.views = m.scene.Views()
+	default:
+		views := make([]scene.View, 1+d.IntN(3))
+		for i := range views {
+			views[i] = d.view(m.target)
+		}
+		m.scene.SetViews(views...)
+		m.now.cut = m.now.cut || len(views) != len(m.now.views)
+		m.now.views = views
+	}
+}

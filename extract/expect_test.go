@@ -1,0 +1,306 @@
+package extract_test
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/rig"
+	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/scene"
+)
+
+// expectation is what one frame should hold.
+type expectation struct {
+	*bench
+	model  *model
+	alpha  float32
+	shapes map[state.Slot]*shape // The objects that some pass could draw.
+	lights []mgl32.Vec3
+}
+
+type shape struct {
+	*object
+	matrix                 mgl32.Mat4
+	size                   float32 // Of the numbers in the matrix, for tolerances.
+	points                 []mgl32.Vec3
+	center                 mgl32.Vec3
+	reach                  float32 // From the centre. No sound bounds need be larger.
+	deformer               rig.Deformer
+	class                  asset.Class
+	meshRef, materialRef   state.Ref
+	triangles, hasMorphing bool
+}
+
+// expect reads the snapshot only to pose rigs afresh, and to check its tables of assets.
+func (m *model) expect(b *bench, snapshot state.Snapshot, alpha float32) *expectation {
+	e := &expectation{bench: b, model: m, alpha: alpha, shapes: map[state.Slot]*shape{}}
+	e.checkTables(snapshot)
+	posed := func(row uint32) *rig.Posed {
+		out := new(rig.Posed)
+		snapshot.PoseRig(row, snapshot.Clock().Time-float64(1-alpha)*delta, out, new(rig.Scratch))
+		return out
+	}
+	for slot, o := range m.objects {
+		s := &shape{object: o, matrix: m.world(o, alpha, posed), meshRef: m.meshes[o.mesh].ref, materialRef: m.materials[o.material].ref}
+		for _, value := range s.matrix {
+			s.size += geom.Abs(value)
+		}
+		if o.light && !m.hidden(o) {
+			e.lights = append(e.lights, s.matrix.Col(3).Vec3())
+		}
+		mesh, material := b.assets.Meshes[s.meshRef.Index], b.assets.Materials[s.materialRef.Index]
+		if m.hidden(o) || !geom.Finite(s.size) || !mesh.Holds(s.meshRef) || !material.Holds(s.materialRef) || mesh.Value.Indices == 0 {
+			continue
+		}
+		if o.rig != 0 {
+			s.deformer = posed(o.rig).Deformer(&o.binding, mesh.Value)
+		}
+		for i := range mesh.Value.Vertices {
+			s.points = append(s.points, mgl32.TransformCoordinate(s.deformer.Position(mesh.Value, i), s.matrix))
+		}
+		bounds := s.deformer.Bounds(mesh.Value)
+		s.center = mgl32.TransformCoordinate(bounds.Center, s.matrix)
+		s.reach = bounds.Radius*(s.matrix.Col(0).Len()+s.matrix.Col(1).Len()+s.matrix.Col(2).Len()) + 1e-3*s.size
+		s.class, s.triangles, s.hasMorphing = material.Value.Class, mesh.Value.Topology == asset.Triangles, len(s.deformer.Weights) > 0
+		e.shapes[slot] = s
+	}
+	return e
+}
+
+func (e *expectation) checkTables(snapshot state.Snapshot) {
+	if got := snapshot.Clock().Time; math.Abs(got-e.model.time) > 1e-9 {
+		e.t.Fatalf("the time is %v, want %v", got, e.model.time)
+	}
+	for _, m := range e.model.meshes {
+		if row := snapshot.Meshes().At(int(m.ref.Index)); m.ref.Serial != 0 && (row.Holds(m.ref) == m.released || !m.released && row.Value.Vertices != m.vertices) {
+			e.t.Fatalf("mesh %+v has row %+v", m, row)
+		}
+	}
+	for _, m := range e.model.materials {
+		if row := snapshot.Materials().At(int(m.ref.Index)); m.ref.Serial != 0 && (row.Holds(m.ref) == m.released || !m.released && row.Value.Factors.Roughness != m.mark) {
+			e.t.Fatalf("material %+v has row %+v", m, row)
+		}
+	}
+}
+
+func (e *expectation) check() {
+	var order []int // Of the views: those with a target first.
+	for _, onScreen := range []bool{false, true} {
+		for i, v := range e.model.views {
+			if (v.Target == nil) == onScreen {
+				order = append(order, i)
+			}
+		}
+	}
+	passes := e.frame.Passes
+	if len(passes) != e.frame.ShadowLayers+len(order) {
+		e.t.Fatalf("%d passes for %d shadow maps and %d views", len(passes), e.frame.ShadowLayers, len(order))
+	}
+	for i := range e.frame.ShadowLayers {
+		if passes[i].Kind != drawlist.ShadowPass || passes[i].Layer != i {
+			e.t.Fatalf("pass %d is %+v, not that shadow map", i, passes[i])
+		}
+		e.checkPass(&passes[i], scene.AllLayers, nil)
+		e.checkSpans(i, false)
+	}
+	for i, index := range order {
+		e.checkView(&passes[e.frame.ShadowLayers+i], index)
+		e.checkSpans(e.frame.ShadowLayers+i, !e.model.views[index].NoSky)
+	}
+}
+
+func (e *expectation) checkView(pass *drawlist.Pass, index int) {
+	v, u := e.model.views[index], e.view(pass)
+	eye, layers, planes := v.Camera.Eye, cmp.Or(v.Layers, scene.AllLayers), v.ClipPlanes[:]
+	if m := e.model; !m.cut && (m.viewsBefore[index].Camera.Height > 0) == (v.Camera.Height > 0) {
+		eye = geom.Lerp(m.viewsBefore[index].Camera.Eye, eye, e.alpha)
+	}
+	mirror := v.Mirror != mgl32.Vec4{}
+	if normal := v.Mirror.Vec3(); mirror {
+		height := v.Mirror.Dot(eye.Vec4(1))
+		eye, planes = eye.Sub(normal.Mul(2*height/normal.Dot(normal))), append(slices.Clone(planes), v.Mirror.Mul(height))
+	}
+	if u.Eye.Sub(eye).Len() > 1e-4*(1+eye.Len()) || pass.Mirrored != mirror || (pass.Kind == drawlist.TargetPass) != (v.Target != nil) {
+		e.t.Fatalf("view %d is %+v from %v, want it from %v", index, pass, u.Eye, eye)
+	}
+	drawn := e.checkPass(pass, layers, planes)
+	e.checkNoneLost(drawn, &u.ClipFromWorld, layers, planes, false)
+	for i, shadow := range u.Shadows[:drawlist.Cascades] {
+		if wanted := e.model.sun && !v.NoShadows; !mirror && wanted != (shadow.Texel > 0) {
+			e.t.Fatalf("view %d: cascade %d is %+v", index, i, shadow)
+		}
+		if drawn = nil; !mirror && shadow.Layer >= 0 {
+			drawn = e.checkPass(&e.frame.Passes[int(shadow.Layer)], layers, nil)
+		}
+		if !mirror {
+			e.checkNoneLost(drawn, &shadow.ClipFromWorld, layers, nil, true)
+		}
+	}
+	e.checkLights(u)
+}
+
+func (s *shape) suits(layers scene.Layers, shadowPass bool) bool {
+	return s.layers&layers != 0 && (!shadowPass || s.shadow && s.triangles && s.class&asset.Blended == 0)
+}
+
+func (e *expectation) checkNoneLost(drawn map[state.Slot]bool, clip *mgl32.Mat4, layers scene.Layers, planes []mgl32.Vec4, shadowPass bool) {
+	seen := func(point mgl32.Vec3) bool {
+		return inside(clip, point) && !slices.ContainsFunc(planes, func(plane mgl32.Vec4) bool { return plane.Dot(point.Vec4(1)) < 1e-3*plane.Len() })
+	}
+	for slot, s := range e.shapes {
+		if !drawn[slot] && s.suits(layers, shadowPass) && slices.ContainsFunc(s.points, seen) {
+			e.t.Fatalf("slot %d is in sight but not drawn (shadow pass: %v): %+v", slot, shadowPass, *s.object)
+		}
+	}
+}
+
+// checkPass checks all that a pass draws, and its order.
+func (e *expectation) checkPass(pass *drawlist.Pass, layers scene.Layers, planes []mgl32.Vec4) map[state.Slot]bool {
+	u, drawn := e.view(pass), map[state.Slot]bool{}
+	x, y, z, w := u.ClipFromWorld.Rows()
+	planes = slices.Concat(planes, []mgl32.Vec4{w.Add(x), w.Sub(x), w.Add(y), w.Sub(y), z, w.Sub(z)})
+	var before []uint32
+	depth := float32(math.MaxFloat32)
+	for _, batch := range pass.Batches {
+		objects := 0
+		for i, run := range batch.Runs {
+			if run.Count == 0 || i > 0 && run.State == batch.Runs[i-1].State {
+				e.t.Fatalf("run %d of %+v is empty, or could be merged", i, batch.Runs)
+			}
+			for _, slot := range e.instances(run) {
+				s := e.shapes[slot]
+				if s == nil || drawn[slot] || !s.suits(layers, pass.Kind == drawlist.ShadowPass) {
+					e.t.Fatalf("pass %d draws slot %d twice, or should not at all: %+v", pass.View, slot, e.model.objects[slot])
+				}
+				for _, plane := range planes {
+					if plane.Dot(s.center.Vec4(1)) < -s.reach*plane.Vec3().Len()-1e-3*plane.Len() {
+						e.t.Fatalf("pass %d draws slot %d, which is far out of sight", pass.View, slot)
+					}
+				}
+				drawn[slot], objects = true, objects+1
+				e.checkObject(slot, s, run.State)
+
+				key := []uint32{0, uint32(slot.Page()), uint32(s.class), count(run.Mirrored), count(s.class.Binds()) * s.materialRef.Serial, s.meshRef.Serial, uint32(slot)}
+				if s.class&asset.Blended != 0 {
+					nearer := s.center.Sub(u.Eye).Dot(u.Forward)
+					if key = []uint32{1}; nearer > depth+1e-3+1e-4*s.size {
+						e.t.Fatalf("blended slot %d at depth %v follows one at %v", slot, nearer, depth)
+					}
+					depth = nearer
+				}
+				if slices.Compare(before, key) > 0 {
+					e.t.Fatalf("draw %v follows %v", key, before)
+				}
+				before = key
+			}
+		}
+		if objects != batch.Objects {
+			e.t.Fatalf("a batch has %d objects, but says %d", objects, batch.Objects)
+		}
+	}
+	if len(drawn) != pass.Objects {
+		e.t.Fatalf("a pass has %d objects, but says %d", len(drawn), pass.Objects)
+	}
+	return drawn
+}
+
+func count(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// checkObject checks what the GPU would read of an object.
+func (e *expectation) checkObject(slot state.Slot, s *shape, got drawlist.State) {
+	matrix, object := e.object(slot)
+	for i, value := range matrix.Mat4() {
+		if !(geom.Abs(value-s.matrix[i]) <= 1e-4*s.size) {
+			e.t.Fatalf("slot %d at alpha %v has matrix\n%vwant\n%vfor %+v", slot, e.alpha, matrix.Mat4(), s.matrix, *s.object)
+		}
+	}
+	want := drawlist.State{Class: s.class, Mirrored: got.Mirrored, Mesh: s.meshRef.Index, Material: count(s.class.Binds()) * s.materialRef.Index}
+	if determinant := s.matrix.Mat3().Det(); geom.Abs(determinant) > 1e-3 {
+		want.Mirrored = determinant < 0
+	}
+	if got != want || object.Material != s.materialRef.Index || object.Tint != asset.PackColor(cmp.Or(s.tint, mgl32.Vec4{1, 1, 1, 1})) {
+		e.t.Fatalf("slot %d has state %+v and %+v, want %+v for %+v", slot, got, object, want, *s.object)
+	}
+	factors := read[asset.Factors](e.bench, drawlist.Materials, int(object.Material)*int(unsafe.Sizeof(asset.Factors{})))
+	if *factors != e.assets.Materials[object.Material].Value.Factors {
+		e.t.Fatalf("slot %d has stale factors", slot)
+	}
+	if (object.Palette != drawlist.None) != (len(s.deformer.Palette) > 0) || (object.Weights != drawlist.None) != s.hasMorphing {
+		e.t.Fatalf("slot %d has %+v, want deformer %+v", slot, object, s.deformer)
+	}
+	e.checkDeforms(slot, 4*int(object.Palette), asset.Cast[float32](asset.Bytes(s.deformer.Palette)))
+	e.checkDeforms(slot, int(object.Weights), s.deformer.Weights)
+}
+
+func (e *expectation) checkDeforms(slot state.Slot, first int, want []float32) {
+	for i := range want {
+		if got := *read[float32](e.bench, drawlist.Deforms, 4*(first+i)); !(geom.Abs(got-want[i]) < 1e-4) {
+			e.t.Fatalf("slot %d: deform %d is %v, want %v", slot, i, got, want)
+		}
+	}
+}
+
+// checkLights checks that each light in the view's bins is one of the model's, where that has it now.
+func (e *expectation) checkLights(u *drawlist.View) {
+	for index := range binned(e.bench, u, 0, drawlist.BinsPerAxis) {
+		at := e.light(index).Position
+		// A point light needs no rotation, so one that the model cannot place may shine from anywhere.
+		if !slices.ContainsFunc(e.lights, func(want mgl32.Vec3) bool { return !(want.Sub(at).Len() > 1e-3*(10+at.Len())) }) {
+			e.t.Fatalf("there is a light at %v, want only %v", at, e.lights)
+		}
+	}
+}
+
+// checkSpans checks that a pass's spans cover each of its objects once and in order, and have room for their commands.
+func (b *bench) checkSpans(index int, sky bool) {
+	f := b.frame
+	pass, next, skies, lines := &f.Passes[index], 0, 0, 0
+	starts := []int{0} // Of the batches.
+	var runs []int     // By object: which run has it.
+	opaque := 0
+	for _, batch := range pass.Batches {
+		for _, run := range batch.Runs {
+			runs = append(runs, slices.Repeat([]int{next}, int(run.Count))...)
+			next, opaque = next+1, opaque+int(run.Count*count(run.Class&asset.Blended == 0))
+		}
+		starts = append(starts, len(runs))
+	}
+	next = 0
+	for i := pass.Spans.Offset; i < pass.Spans.Offset+pass.Spans.Size; i++ {
+		span := f.Spans[i]
+		skies, lines = skies+int(count(span.Sky)), lines+int(count(span.Lines))
+		if span.Pass != index || span.Sky && next != opaque || span.Lines && next+span.Count != pass.Objects {
+			b.t.Fatalf("span %+v of pass %d is misplaced, or its sky or lines are", span, index)
+		}
+		if span.Count == 0 {
+			continue
+		}
+		if starts[span.Batch]+span.Skip != next || next+span.Count > len(runs) {
+			b.t.Fatalf("span %+v should start at object %d of %d", span, next, len(runs))
+		}
+		end := f.Commands
+		if later := slices.IndexFunc(f.Spans[i+1:], func(s drawlist.Span) bool { return s.Count > 0 }); later >= 0 {
+			end = f.Spans[i+1+later].FirstCommand
+		}
+		if needed := runs[next+span.Count-1] - runs[next] + 1; span.FirstCommand+needed > end {
+			b.t.Fatalf("span %+v needs %d commands, but its room ends at %d", span, needed, end)
+		}
+		next += span.Count
+	}
+	wantLines := pass.Kind == drawlist.ScreenPass && f.LineVertices+f.XRayVertices > 0
+	if next != pass.Objects || skies != int(count(sky)) || lines != int(count(wantLines)) {
+		b.t.Fatalf("pass %d: spans have %d of %d objects, %d skies and %d lots of lines", index, next, pass.Objects, skies, lines)
+	}
+}

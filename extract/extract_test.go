@@ -1,0 +1,248 @@
+package extract_test
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/extract"
+	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/scene"
+)
+
+// flatScene looks down -Z from 1,000 m, and has no shadows.
+func flatScene() (*scene.Scene, *scene.Mesh) {
+	s := scene.New()
+	s.SetViews(scene.View{Camera: scene.Camera{Eye: mgl32.Vec3{0, 0, 1000}, Height: 1000, Near: -1000}, NoShadows: true})
+	return s, must(scene.NewMesh(scene.Cuboid(mgl32.Vec3{1, 1, 1})))
+}
+
+// The sizes reach the comparison sort, the radix sort, and the radix sort on several workers.
+func TestBlendedObjectsGoFarToNearAndThenBySlot(t *testing.T) {
+	pool := newPool(t, 4)
+	for _, objects := range []int{1000, 1100, 30_000} {
+		d := newDice(3)
+		s, box := flatScene()
+		glass := []*scene.Material{scene.NewMaterial(scene.Surface{Alpha: scene.Blend}), scene.NewMaterial(scene.Surface{Alpha: scene.Blend, Unlit: true})}
+		var want []state.Slot
+		depths := map[state.Slot]float32{}
+		for i := range objects {
+			z := float32(d.IntN(8000)-1000) / 4 // Some are equally far, and some behind the eye.
+			slot := slotOf(s.Add(scene.Spec{Mesh: box, Material: glass[d.IntN(2)], Pose: scene.At(0, 0, z)}))
+			if want, depths[slot] = append(want, slot), 1000-z; i%3 == 0 {
+				s.Add(scene.Spec{Mesh: box})
+			}
+		}
+		slices.SortStableFunc(want, func(a, b state.Slot) int { return cmp.Compare(depths[b], depths[a]) })
+		b := newBench(t, s, pool, 2, true, false)
+		for frame := range 3 {
+			got := b.drawn(&b.draw().Passes[0])
+			if len(got) != s.Len() || !slices.Equal(got[len(got)-objects:], want) {
+				t.Fatalf("%d objects, frame %d: they are lost or out of order", objects, frame)
+			}
+			b.checkSpans(0, true)
+		}
+	}
+}
+
+func TestSpansShareOutManyDraws(t *testing.T) {
+	s, box := flatScene()
+	var materials []*scene.Material
+	for range 700 {
+		materials = append(materials, scene.NewMaterial(scene.Surface{BaseColorMap: scene.Map{Texture: texture}}))
+	}
+	d := newDice(4)
+	for range 20_000 {
+		s.Add(scene.Spec{Mesh: box, Material: materials[d.IntN(1+d.IntN(len(materials)))]})
+	}
+	b := newBench(t, s, newPool(t, 8), 1, false, false)
+	want := b.drawn(&b.draw().Passes[0])
+	for _, workers := range []int{1, 2, 3, 8} {
+		for _, drawPerObject := range []bool{false, true} {
+			b.world.End()
+			b.cull(b.world.Pin(), 1, workers, atOnce)
+			b.world.Release()
+			b.world.Begin()
+			b.frame = b.extractor.Order(drawPerObject)
+			b.checkSpans(0, true)
+			if spans := len(b.frame.Spans); spans <= workers || spans > 12*workers || !slices.Equal(b.drawn(&b.frame.Passes[0]), want) {
+				t.Errorf("%d workers got %d spans, or another order", workers, spans)
+			}
+		}
+	}
+}
+
+func TestUpdateOfManyPagesOnManyWorkers(t *testing.T) {
+	s, box := flatScene()
+	objects := make([]scene.Object, 3*state.PageSlots+77)
+	for i := range objects {
+		objects[i] = s.Add(scene.Spec{Mesh: box})
+	}
+	b, d := newBench(t, s, newPool(t, 4), 3, true, true), newDice(5)
+	b.draw()
+	before, now := make([]float32, len(objects)), make([]float32, len(objects))
+	for round := range 8 {
+		list := slices.Clone(objects[d.IntN(300):])
+		if round%2 == 1 {
+			d.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+			list = list[:len(list)/round]
+		}
+		copy(before, now)
+		for _, o := range list {
+			now[slotOf(o)] += 1 + float32(slotOf(o)%7)
+		}
+		s.Update(list, func(batch scene.Batch) {
+			for i, o := range list[batch.Begin:batch.End] {
+				batch.Positions()[i][0] += 1 + float32(slotOf(o)%7)
+			}
+		})
+		b.world.End()
+		b.cull(b.world.Pin(), 0.5, 4, atOnce)
+		b.world.Release()
+		b.world.Begin()
+		b.memory.flush(t, b.extractor.Order(true))
+		for slot := range now {
+			if matrix, _ := b.object(state.Slot(slot)); matrix[0][3] != (before[slot]+now[slot])/2 {
+				t.Fatalf("round %d: slot %d is at %v, between %v and %v", round, slot, matrix[0][3], before[slot], now[slot])
+			}
+		}
+	}
+}
+
+// Boxes round words of objects grow as those move, and are made tight again now and then.
+func TestAWanderingObjectIsNeverLost(t *testing.T) {
+	s, box := flatScene()
+	objects := make([]scene.Object, 10)
+	for i := range objects {
+		objects[i] = s.Add(scene.Spec{Mesh: box, Pose: scene.At(1000*float32(i), 0, 0)})
+	}
+	b := newBench(t, s, nil, 2, false, false)
+	for frame := range 200 {
+		x, watched := -200*float32(frame), objects[frame%len(objects)]
+		s.SetPosition(objects[0], mgl32.Vec3{x, 0, 0})
+		at := s.Pose(watched).Position
+		s.SetCamera(scene.Camera{Eye: at.Add(mgl32.Vec3{0, 0, 10}), Target: at})
+		if got := b.drawn(&b.draw().Passes[0]); !slices.Equal(got, []state.Slot{slotOf(watched)}) {
+			t.Fatalf("frame %d: drew %v, want %d", frame, got, slotOf(watched))
+		}
+	}
+}
+
+func TestAVeryDeepHierarchy(t *testing.T) {
+	const depth, step = 100_000, 1.0 / 1024
+	for _, parentsFirst := range []bool{true, false} {
+		s, box := flatScene()
+		chain := make([]scene.Object, depth)
+		for i := range chain {
+			chain[i] = s.Add(scene.Spec{Pose: scene.At(step, 0, 0)})
+		}
+		if !parentsFirst {
+			slices.Reverse(chain)
+		}
+		for i := 1; i < depth; i++ {
+			if s.SetParent(chain[i], chain[i-1]); i > depth-2*state.PageSlots {
+				s.SetMesh(chain[i], box)
+			}
+		}
+		b, last := newBench(t, s, newPool(t, 2), 1, false, true), chain[depth-1]
+		b.draw()
+		s.SetPosition(chain[0], mgl32.Vec3{step, 5, 0})
+		b.draw()
+		if matrix, _ := b.object(slotOf(last)); matrix.Column(3) != (mgl32.Vec3{depth * step, 5, 0}) || matrix.Mat4() != s.World(last) {
+			t.Errorf("the last link is at %v", matrix.Column(3))
+		}
+		if s.SetVisible(chain[0], false); b.draw().Passes[0].Objects != 0 {
+			t.Error("hiding the root left links in sight")
+		}
+		if s.Despawn(chain[0]); s.Len() != 0 {
+			t.Errorf("%d links outlived the root", s.Len())
+		}
+	}
+}
+
+func TestOnlyChangesAreUploaded(t *testing.T) {
+	s, box := flatScene()
+	objects := make([]scene.Object, 10_000)
+	for i := range objects {
+		objects[i] = s.Add(scene.Spec{Mesh: box})
+	}
+	b := newBench(t, s, nil, 2, true, false)
+	uploaded := func() (bytes int) {
+		frame := b.draw()
+		for _, r := range slices.Concat(frame.Written[drawlist.Objects], frame.Written[drawlist.Instances], frame.Written[drawlist.Materials]) {
+			bytes += r.Size
+		}
+		return bytes
+	}
+	uploaded()
+	uploaded()
+	s.SetPosition(objects[5000], mgl32.Vec3{1, 0, 0})
+	if got := []int{uploaded(), uploaded(), uploaded()}; !slices.Equal(got, []int{48, 48, 0}) {
+		t.Errorf("moving one object uploaded %v bytes, want its matrix once for each slot", got)
+	}
+}
+
+func TestLinesAndQuadsLastOneTick(t *testing.T) {
+	s, _ := flatScene()
+	b := newBench(t, s, nil, 1, true, false)
+	s.DrawLine(mgl32.Vec3{7, 8, 9}, mgl32.Vec3{}, scene.Pen{XRay: true})
+	s.DrawBox(scene.Box{Max: mgl32.Vec3{1, 1, 1}}, scene.Pen{})
+	s.DrawText("a b", 10, 20, 16, mgl32.Vec4{})
+	if f := b.draw(); f.LineVertices != 24 || f.XRayVertices != 2 || f.Quads != 2 {
+		t.Fatalf("got %+v", f)
+	}
+	vertices := asset.Cast[state.LineVertex](b.memory.device[drawlist.Sketch])
+	if quads := asset.Cast[state.Quad](asset.Bytes(vertices[26:])); vertices[24].Position[0] != 7 || quads[1].Glyph != 'b' || !mgl32.FloatEqualThreshold(quads[1].Min[0]-quads[0].Min[0], 16, 1e-5) {
+		t.Errorf("got %v and %v", vertices[24], quads[:2])
+	}
+	if f := b.draw(); f.LineVertices+f.XRayVertices+f.Quads != 0 {
+		t.Errorf("a tick later, got %+v", f)
+	}
+}
+
+func TestAnOverrideAppliesWhileItIsResident(t *testing.T) {
+	s, _ := flatScene()
+	override := scene.NewMaterial(scene.Surface{})
+	s.SetViews(scene.View{Override: override})
+	b := newBench(t, s, nil, 1, false, false)
+	if got := b.draw().Passes[0].Override; got != 1 || b.lastView().Override != 1 {
+		t.Errorf("got row %d", got)
+	}
+	if override.Release(); b.draw().Passes[0].Override != drawlist.None || b.lastView().Override != drawlist.None {
+		t.Error("a released material still overrides")
+	}
+}
+
+type fullMemory struct {
+	memory
+	which drawlist.Buffer
+}
+
+var errFull = errors.New("full")
+
+func (m *fullMemory) Reserve(which drawlist.Buffer, size int) ([]byte, bool, error) {
+	if which == m.which {
+		return nil, false, fmt.Errorf("%s: %w", which, errFull)
+	}
+	return m.memory.Reserve(which, size)
+}
+
+func TestAnyBufferThatCannotBeHadFailsTheFrame(t *testing.T) {
+	s, box := flatScene()
+	s.Add(scene.Spec{Mesh: box})
+	b := newBench(t, s, nil, 1, false, false)
+	b.draw()
+	snapshot := b.world.Pin()
+	for which := range drawlist.Indirect {
+		err := extract.New(b.crew).Cull(extract.Input{Snapshot: snapshot, Alpha: 1, Assets: &b.assets, Screen: b.screen, Memory: &fullMemory{which: which}})
+		if !errors.Is(err, errFull) {
+			t.Errorf("%s: got %v", which, err)
+		}
+	}
+}
