@@ -1,18 +1,21 @@
 package vk
 
-import "image"
+import (
+	"image"
+	"slices"
+)
 
 // Region is one range of a copy between buffers: its two offsets and its size.
 type Region struct{ From, To, Size int }
 
 // CopyBuffer copies ranges that are not empty and do not overlap.
 func (s *Stream) CopyBuffer(from, to *Buffer, regions ...Region) {
-	if len(regions) == 0 {
-		return
-	}
-	s.words = append(s.words, header(OpCopyBuffer, 2+3*len(regions)), from.Handle(), to.Handle())
-	for _, r := range regions {
-		s.words = append(s.words, uint64(r.From), uint64(r.To), uint64(r.Size))
+	const most = 64 // The validation layer compares every region of a command with every other.
+	for part := range slices.Chunk(regions, most) {
+		s.words = append(s.words, header(OpCopyBuffer, 2+3*len(part)), from.Handle(), to.Handle())
+		for _, r := range part {
+			s.words = append(s.words, uint64(r.From), uint64(r.To), uint64(r.Size))
+		}
 	}
 }
 

@@ -77,9 +77,13 @@ func AllocateMesh(layout Layout, vertices, indices, targets int) *Mesh {
 	m := &Mesh{Layout: layout, Vertices: vertices, Indices: indices, Targets: targets}
 	m.VertexAt = (vertices*targets*DeltaSize + MeshAlignment - 1) / MeshAlignment * MeshAlignment
 	m.IndexAt = m.VertexAt + vertices*m.Stride()
-	m.Bytes = Bytes(make([]uint32, m.IndexAt/4+indices))
+	size := m.IndexAt + 4*indices
+	m.Bytes = Bytes(make([]uint32, (size+MeshAlignment-1)/MeshAlignment*MeshAlignment/4))[:size]
 	return m
 }
+
+// Padded is Bytes up to a multiple of MeshAlignment, so that the uploads of neighbouring meshes merge into one copy.
+func (m *Mesh) Padded() []byte { return m.Bytes[:cap(m.Bytes)] }
 
 // Stride is the size of a vertex.
 func (l Layout) Stride() int {

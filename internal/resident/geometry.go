@@ -45,7 +45,7 @@ func (s *Store) uploadMesh(m *asset.Mesh) (*placement, *upload.Ticket, error) {
 	if limit := s.device.Info().MaxStorageRange; m.Targets > 0 && len(m.Bytes) > limit {
 		return nil, nil, fmt.Errorf("a mesh with morph targets takes %d MiB, and this device's limit is %d: split it", len(m.Bytes)>>20, limit>>20)
 	}
-	size := (len(m.Bytes) + asset.MeshAlignment - 1) &^ (asset.MeshAlignment - 1)
+	size := len(m.Padded())
 	block, offset, err := s.place(size)
 	if err != nil {
 		return nil, nil, err
@@ -54,7 +54,7 @@ func (s *Store) uploadMesh(m *asset.Mesh) (*placement, *upload.Ticket, error) {
 		Block: block, Layout: m.Layout, Indices: uint32(m.Indices),
 		FirstIndex: uint32((offset + m.IndexAt) / 4), VertexOffset: int32((offset + m.VertexAt) / m.Stride()),
 	}}
-	return p, s.uploads.Buffer(block.Buffer, offset, m.Bytes), nil
+	return p, s.uploads.Buffer(block.Buffer, offset, m.Padded()), nil
 }
 
 // place prefers older blocks, so that newer ones can drain and be freed.
