@@ -171,6 +171,9 @@ func (r *Ring) End(secondaries ...vk.CommandBuffer) error {
 	return nil
 }
 
+// Err returns the failure that has ended the ring, if one has.
+func (r *Ring) Err() error { return r.err }
+
 // Completed returns the number of the last frame that the GPU is known to have finished.
 func (r *Ring) Completed() uint64 { return r.completed }
 

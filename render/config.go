@@ -101,6 +101,7 @@ func (c Config) withDefaults() Config {
 	c.FramesInFlight = cmp.Or(c.FramesInFlight, 2)
 	c.MSAA, c.Anisotropy, c.ShadowSize = cmp.Or(c.MSAA, 4), cmp.Or(c.Anisotropy, 8), cmp.Or(c.ShadowSize, 2048)
 	c.TickRate, c.DispatchBudget = cmp.Or(c.TickRate, 60), cmp.Or(c.DispatchBudget, 2*time.Millisecond)
+	c.Serial = c.Serial && !c.Realtime
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	return c
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -8,8 +9,11 @@ import (
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/frames"
 	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
 )
+
+var errHalfDrawn = errors.New("an earlier frame was left half drawn by a panic: close the renderer, and make a new one")
 
 // frame is one frame, from top to bottom. If capture is set, or the game has ended, it asks for the picture.
 func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
@@ -24,7 +28,7 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	r.crew.Start(m.begin(slot), int(r.workers.Load()))
 
 	// Take the newest tick. From here on, the game runs the next one.
-	snapshot, alpha := r.game.Pin()
+	snapshot, alpha := r.pin()
 	m.pinned(snapshot, r.game.Took())
 	capture = capture || errors.Is(r.game.Pinned(), scene.ErrQuit)
 	if !r.config.Serial {
@@ -59,6 +63,20 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	return slot, picture, nil
 }
 
+// pin outlasts a panic in a function that the main thread runs while it waits, so that the frame is whole.
+func (r *Renderer) pin() (snapshot state.Snapshot, alpha float32) {
+	for {
+		err := job.Catch(func() error {
+			snapshot, alpha = r.game.Pin()
+			return nil
+		})
+		if err == nil {
+			return snapshot, alpha
+		}
+		r.interruption = cmp.Or(r.interruption, err)
+	}
+}
+
 // cull is all that needs the snapshot, which it releases.
 func (r *Renderer) cull(slot *frames.Slot, snapshot state.Snapshot, alpha float32) error {
 	defer r.world.Release()
@@ -78,7 +96,7 @@ func (r *Renderer) waits() bool { return !r.config.Realtime || !r.warm }
 // draw is frame, and what follows one. It reports whether the frame reached the screen.
 func (r *Renderer) draw(capture bool) (_ *frames.Capture, shown bool, err error) {
 	// A frame that stops half way, even by a panic, leaves buffers that no later one can trust.
-	r.failure = errors.New("an earlier frame panicked")
+	r.failure = errHalfDrawn
 	slot, picture, err := r.frame(capture)
 	if err == nil && r.config.Serial {
 		start := time.Now()
@@ -89,15 +107,14 @@ func (r *Renderer) draw(capture bool) (_ *frames.Capture, shown bool, err error)
 	if r.failure = err; errors.Is(err, frames.ErrNoArea) {
 		r.failure = nil
 	}
-	if err != nil {
+	if err, r.interruption = cmp.Or(r.interruption, err), nil; err != nil {
 		return nil, false, err
 	}
 	r.warm = true
 	r.game.StartClock()
 	r.screenshots.deliver(false)
 	if r.store.ShaderDropped {
-		r.store.ShaderDropped = false
-		r.pipelines.Sweep(r.store.Uses, func(pipeline interface{ Destroy() }) { r.ring.Retire(pipeline) })
+		r.store.ShaderDropped = !r.pipelines.Sweep(r.store.Uses, func(pipeline interface{ Destroy() }) { r.ring.Retire(pipeline) })
 	}
 	r.meter.end()
 	return picture, slot.Drawn, nil

@@ -41,6 +41,8 @@ type Renderer struct {
 	device *vk.Device
 	pool   *job.Pool
 	game   *game.Loop
+	// builder makes pipelines. In pool they would queue behind the game's background jobs, however long those take.
+	builder *job.Pool
 
 	mode, workers atomic.Int32
 	size          atomic.Pointer[image.Point] // What Resize has asked for.
@@ -62,6 +64,8 @@ type Renderer struct {
 	extractor *extract.Extractor
 	screen    image.Point // The size that the game has been told.
 	warm      bool        // A frame of this world has been drawn.
+
+	interruption error // A panic that ends the run once this frame is whole.
 }
 
 // New opens a device. It draws nothing yet.
@@ -108,7 +112,8 @@ func (r *Renderer) open() (err error) {
 	r.game = game.Start(game.Config{Label: crew.Label(r), Pool: r.pool, Timeline: c.Timeline, TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget})
 	r.crew = crew.New(r.pool, c.Timeline)
 	r.meter.init(c.Timeline, c.Workers)
-	r.pipelines = pipelines.NewCache(r.device, r.layouts, r.pool)
+	r.builder = job.NewPool(job.Config{Workers: 1, Name: crew.Label(r)})
+	r.pipelines = pipelines.NewCache(r.device, r.layouts, r.builder)
 	r.recorder = cmdbuf.New(r.device, r.crew, r.layouts, r.pipelines, r.store)
 	r.SetWorkers(c.Workers)
 	return nil
@@ -122,11 +127,16 @@ func (c *Config) deviceConfig() vk.Config {
 // for the device, and frees everything. Its only error is a leak of GPU objects. It may be called again.
 func (r *Renderer) Close() error {
 	r.closed.Store(true)
+	// The run's last tick may be waiting for a job that only closing the pool cancels,
+	// while another job waits for a dispatcher that can close only after the run.
+	var jobs sync.WaitGroup
+	jobs.Go(r.pool.Close)
 	r.running.Lock()
 	defer r.running.Unlock()
 	r.game.Close()
 	r.screenshots.fail(ErrClosed)
-	r.pool.Close()
+	jobs.Wait()
+	r.builder.Close()
 	if r.ring != nil {
 		_ = r.ring.Close() // Run has reported a lost device, and all is freed whether or not the wait works.
 	}

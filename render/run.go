@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,6 +59,9 @@ func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tic
 		}
 		if r.failure == nil {
 			r.screenshots.deliver(true)
+		}
+		if r.failure = cmp.Or(r.failure, r.ring.Err()); r.failure != nil {
+			r.screenshots.fail(r.failure)
 		}
 		if err != nil {
 			picture = nil

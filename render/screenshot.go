@@ -18,9 +18,10 @@ func (r *Renderer) Screenshot(ctx context.Context) *job.Future[*image.RGBA] {
 	s := &r.screenshots
 	s.Lock()
 	s.pending = append(s.pending, &screenshot{settle: settle})
+	failure := s.failure
 	s.Unlock()
-	if r.closed.Load() {
-		s.fail(ErrClosed)
+	if failure != nil {
+		s.fail(failure)
 	}
 	return future
 }
@@ -28,6 +29,7 @@ func (r *Renderer) Screenshot(ctx context.Context) *job.Future[*image.RGBA] {
 type screenshots struct {
 	sync.Mutex
 	pending []*screenshot
+	failure error // Why no frame will come.
 }
 
 type screenshot struct {
@@ -61,6 +63,9 @@ func (s *screenshots) deliver(wait bool) {
 }
 
 func (s *screenshots) fail(err error) {
+	s.Lock()
+	s.failure = err
+	s.Unlock()
 	for _, shot := range s.take(func(*screenshot) bool { return true }) {
 		shot.settle(nil, err)
 	}

@@ -77,15 +77,21 @@ func (c *Cache) add(key Key, wait bool) *entry {
 	return e
 }
 
-// Sweep hands over the built pipelines of users' shaders that are no longer in use. No Get may run beside it.
-func (c *Cache) Sweep(inUse func(*asset.Shader) bool, retire func(interface{ Destroy() })) {
-	entries := *c.entries.Load()
+// Sweep hands over the pipelines of users' shaders that are no longer in use. It reports false if one of those is
+// still being built, and needs a later Sweep. No Get may run beside it.
+func (c *Cache) Sweep(inUse func(*asset.Shader) bool, retire func(interface{ Destroy() })) (done bool) {
+	entries, done := *c.entries.Load(), true
 	for key, e := range entries {
-		if key.Shader != nil && e.built.Load() && !inUse(key.Shader) {
+		switch {
+		case key.Shader == nil || inUse(key.Shader):
+		case e.built.Load():
 			delete(entries, key)
 			retire(e)
+		default:
+			done = false
 		}
 	}
+	return done
 }
 
 // Destroy frees every pipeline. The pool must be closed, which finishes the builds. It is safe on nil.
