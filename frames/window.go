@@ -93,6 +93,9 @@ func (w *window) refresh() error {
 	if size.X == 0 || size.Y == 0 {
 		return ErrNoArea
 	}
+	if limit := w.device.Info().MaxImageSize; max(size.X, size.Y) > limit {
+		return fmt.Errorf("cannot draw in a window of size %dx%d: this device allows %d pixels a side", size.X, size.Y, limit)
+	}
 	retry := w.fit == vk.OutOfDate || w.fit == vk.Suboptimal && !w.tolerant
 	if w.chain == nil || size != w.size || retry {
 		if err := w.rebuild(size); err != nil {

@@ -42,6 +42,7 @@ type Window struct {
 
 	units, pixels image.Point
 	minimised     bool
+	running       bool
 
 	mutex  sync.Mutex
 	wanted settings
@@ -51,6 +52,9 @@ type settings struct {
 	title                string
 	fullscreen, captured bool
 }
+
+// maxSide stays within X11's 16-bit coordinates, even on a dense screen. Xlib would end the process.
+const maxSide = 16000
 
 // open counts the windows, so that the last one ends GLFW. Only the main thread uses it.
 var open int
@@ -69,6 +73,9 @@ func Run(ctx context.Context, config Config, s *scene.Scene, tick func(*scene.Ti
 func Open(config Config) (*Window, error) {
 	if err := errors.Join(onMainThread("Open"), config.Render.Check()); err != nil {
 		return nil, err
+	}
+	if size := config.Render.Size; max(size.X, size.Y) > maxSide {
+		return nil, fmt.Errorf("each side of a window's size must be at most %d, not %dx%d", maxSide, size.X, size.Y)
 	}
 	w := &Window{wanted: settings{title: cmp.Or(config.Title, "weft"), fullscreen: config.Fullscreen}}
 	if err := w.create(cmp.Or(config.Render.Size, image.Pt(1280, 720))); err != nil {
@@ -94,6 +101,7 @@ func (w *Window) create(size image.Point) error {
 			return fmt.Errorf("%w that can show a window: install one for your GPU, or mesa-vulkan-drivers", render.ErrNoDriver)
 		}
 		glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
+		glfw.WindowHint(glfw.ScaleToMonitor, glfw.True) // X11 and Windows would otherwise take the size as pixels.
 		w.handle, err = glfw.CreateWindow(size.X, size.Y, w.wanted.title, nil, nil)
 		return err
 	})
@@ -154,6 +162,10 @@ func (w *Window) Run(ctx context.Context, s *scene.Scene, tick func(*scene.Tick)
 	if err := onMainThread("Run"); err != nil {
 		return err
 	}
+	if !w.running { // If it is, the renderer refuses.
+		w.running = true
+		defer func() { w.running = false }()
+	}
 	return w.renderer.Run(ctx, s, tick)
 }
 
@@ -164,6 +176,9 @@ func (w *Window) Renderer() *render.Renderer { return w.renderer }
 func (w *Window) Close() (err error) {
 	if err := onMainThread("Close"); err != nil || w.handle == nil {
 		return err
+	}
+	if w.running {
+		return errors.New("window.Close was called from inside Run: return scene.ErrQuit from the tick instead")
 	}
 	if w.renderer != nil {
 		err = w.renderer.Close()

@@ -1,0 +1,274 @@
+package window
+
+import (
+	"errors"
+	"image"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/testscene"
+	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/job"
+	"github.com/weft/weft/render"
+	"github.com/weft/weft/scene"
+)
+
+var firstSize = small(render.Config{}).Render.Size
+
+// witness keeps what ticks have seen of the user.
+type witness struct {
+	sync.Mutex
+	events       []scene.Event
+	size, cursor mgl32.Vec2
+}
+
+func (w *witness) tick(t *scene.Tick) error {
+	w.Lock()
+	defer w.Unlock()
+	w.events, w.size, w.cursor = append(w.events, t.Input.Events...), t.Input.Size, t.Input.Cursor
+	return nil
+}
+
+func (w *witness) sees(check func() bool) func() bool {
+	return func() bool {
+		w.Lock()
+		defer w.Unlock()
+		return check()
+	}
+}
+
+func TestAStormOfResizesEndsAtTheRightSize(t *testing.T) {
+	s, _ := testscene.Filled(t, testscene.Red)
+	var seen witness
+	p := play(t, small(render.Config{}), s, seen.tick)
+	p.shows(firstSize, testscene.Red)
+	id, random := p.id(), rand.New(rand.NewPCG(1, 2))
+	for _, last := range []image.Point{{201, 77}, {150, 12}, {120, 130}} {
+		var storm []any
+		for range 40 {
+			storm = append(storm, "windowsize", id, 100+random.IntN(200), 1+random.IntN(200), "sleep", 0.008*random.Float64())
+		}
+		tool(t, "xdotool", append(storm, "windowsize", id, last.X, last.Y)...)
+		p.shows(last, testscene.Red)
+		p.until("the game knows the size", seen.sees(func() bool { return seen.size == mgl32.Vec2{float32(last.X), float32(last.Y)} }))
+	}
+}
+
+// minimise returns once many ticks have passed without a frame.
+func (p *session) minimise(id string) {
+	p.t.Helper()
+	tool(p.t, "xdotool", "windowminimize", "--sync", id)
+	frames, ticks := p.frames.Load(), p.ticks.Load()
+	p.until("ticks go on without frames", func() bool {
+		if now := p.frames.Load(); now != frames {
+			frames, ticks = now, p.ticks.Load()
+		}
+		return p.ticks.Load() > ticks+40
+	})
+}
+
+func TestMinimisedWindowsKeepGameTimeAndResume(t *testing.T) {
+	s, square := testscene.Filled(t, testscene.White)
+	var turnGreen atomic.Bool
+	p := play(t, small(render.Config{TickRate: 200}), s, func(t *scene.Tick) error {
+		if turnGreen.Swap(false) {
+			t.SetTint(square, scene.SRGB(0x00FF00))
+		}
+		return nil
+	})
+	p.shows(firstSize, testscene.White)
+	id := p.id()
+	p.minimise(id)
+	turnGreen.Store(true)
+	p.minimise(id)
+	tool(t, "xdotool", "windowactivate", "--sync", id)
+	p.shows(firstSize, testscene.Green)
+}
+
+func TestEveryWayToQuitWorksWhileMinimised(t *testing.T) {
+	var quit atomic.Bool
+	for name, way := range map[string]struct {
+		do   func(*session)
+		want error
+	}{
+		"tick":    {func(*session) { quit.Store(true) }, nil},
+		"context": {func(p *session) { p.cancel(errTestOver) }, errTestOver},
+		"closing the renderer": {func(p *session) {
+			vktest.Check(p.t, p.Renderer().Close())
+		}, render.ErrClosed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := play(t, small(render.Config{TickRate: 200}), testscene.Flat(), func(*scene.Tick) error {
+				if quit.Swap(false) {
+					return scene.ErrQuit
+				}
+				return nil
+			})
+			p.shows(firstSize, testscene.Black)
+			id := p.id()
+			p.minimise(id)
+			if way.do(p); !errors.Is(p.end(), way.want) {
+				t.Errorf("Run gave %v", p.err)
+			}
+			p.err = nil
+		})
+	}
+}
+
+func TestInputReachesTicksOnceAndInOrder(t *testing.T) {
+	var seen witness
+	p := play(t, small(render.Config{}), testscene.Flat(), seen.tick)
+	p.shows(firstSize, testscene.Black)
+	id := p.id()
+	tool(t, "xdotool", "windowactivate", "--sync", id, "mousemove", "--window", id, 30, 20,
+		"click", 1, "click", 3, "click", 4, "click", 5, "key", "w", "keydown", "Shift_L", "key", "a", "keyup", "Shift_L", "key", "F3", "key", "Escape")
+	down := func(key scene.Key) scene.Event { return scene.Event{Kind: scene.KeyPressed, Key: key} }
+	up := func(key scene.Key) scene.Event { return scene.Event{Kind: scene.KeyReleased, Key: key} }
+	want := []scene.Event{
+		down(scene.MouseLeft), up(scene.MouseLeft), down(scene.MouseRight), up(scene.MouseRight),
+		{Kind: scene.Scrolled, Vector: mgl32.Vec2{0, 1}}, {Kind: scene.Scrolled, Vector: mgl32.Vec2{0, -1}},
+		down('W'), {Kind: scene.Typed, Text: "w"}, up('W'),
+		down(scene.KeyShift), down('A'), {Kind: scene.Typed, Text: "A"}, up('A'), up(scene.KeyShift),
+		down(scene.KeyF3), up(scene.KeyF3), down(scene.KeyEscape), up(scene.KeyEscape),
+	}
+	p.until("the last key is up", seen.sees(func() bool { return slices.Contains(seen.events, up(scene.KeyEscape)) }))
+
+	tool(t, "xdotool", "key", "alt+F4") // The desktop's way to close a window.
+	vktest.Check(t, p.end())
+	got := slices.DeleteFunc(seen.events, func(e scene.Event) bool {
+		return e.Kind == scene.Resized || e.Kind == scene.CursorMoved || e.Key == scene.KeyAlt
+	})
+	if !slices.Equal(got, want) || seen.cursor != (mgl32.Vec2{30, 20}) {
+		t.Errorf("with the cursor at %v, got\n%v, want\n%v", seen.cursor, got, want)
+	}
+}
+
+func TestADenseScreenIsFilledWithPixels(t *testing.T) {
+	tool(t, "xprop", "-root", "-format", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "Xft.dpi: 192")
+	defer tool(t, "xprop", "-root", "-remove", "RESOURCE_MANAGER")
+	s, _ := testscene.Filled(t, testscene.Blue)
+	var seen witness
+	p := play(t, small(render.Config{}), s, seen.tick)
+	p.shows(firstSize.Mul(2), testscene.Blue)
+	p.until("the game knows the size", seen.sees(func() bool { return seen.size == mgl32.Vec2{192, 128} }))
+
+	// X11 reports the cursor in pixels, but Wayland and macOS in the desktop's units.
+	if got := toPixels(10, 5.5, firstSize, firstSize.Mul(2)); got != (mgl32.Vec2{20, 11}) {
+		t.Errorf("the cursor is at %v", got)
+	}
+}
+
+func TestTitleFullscreenAndCursorFromAnotherGoroutine(t *testing.T) {
+	s, _ := testscene.Filled(t, testscene.Red)
+	p := play(t, small(render.Config{}), s, nil)
+	id := p.id()
+	p.SetFullscreen(true)
+	p.CaptureCursor(true)
+	p.shows(image.Pt(640, 480), testscene.Red)
+	p.SetFullscreen(false)
+	p.CaptureCursor(false)
+	p.shows(firstSize, testscene.Red)
+	p.SetTitle("näme")
+	p.until("the title has changed", func() bool { return tool(t, "xdotool", "getwindowname", id) == "näme" })
+}
+
+func TestOnlyTheMainGoroutineMayUseTheWindowSystem(t *testing.T) {
+	_, err := Open(Config{})
+	vktest.OneLine(t, err, "Open", "main goroutine")
+	w, s := openWindow(t, small(render.Config{})), testscene.Flat()
+	vktest.OneLine(t, w.Run(t.Context(), s, nil), "Run", "main goroutine")
+	vktest.OneLine(t, w.Renderer().Run(t.Context(), s, nil), "Run", "main goroutine")
+	vktest.OneLine(t, w.Close(), "Close", "main goroutine")
+	vktest.OneLine(t, onMain(func() error {
+		return w.Run(t.Context(), s, func(tick *scene.Tick) error { return tick.Main.Call(t.Context(), w.Close) })
+	}), "inside Run")
+}
+
+func TestTwoWindowsAndAPanic(t *testing.T) {
+	other := openWindow(t, small(render.Config{}))
+	err := onMain(func() error {
+		return Run(t.Context(), small(render.Config{}), testscene.Flat(), func(*scene.Tick) error { panic("on purpose") })
+	})
+	if _, ok := errors.AsType[*job.PanicError](err); !ok {
+		t.Errorf("got %v", err)
+	}
+	s, _ := testscene.Filled(t, testscene.Green)
+	var picture *image.RGBA
+	vktest.Check(t, onMain(func() (err error) {
+		picture, err = other.Renderer().Render(t.Context(), s, nil, 2)
+		return err
+	}))
+	if got := testscene.Middle(picture); got != testscene.Green {
+		t.Errorf("the window that stayed open shows %v", got)
+	}
+}
+
+func TestMissingPiecesAreNamed(t *testing.T) {
+	nothing := t.TempDir()
+	for name, piece := range map[string]struct {
+		want     error
+		settings []string
+	}{
+		"display":          {ErrNoDisplay, []string{"DISPLAY="}},
+		"unusable display": {ErrNoDisplay, []string{"DISPLAY=nonsense"}},
+		"loader":           {render.ErrNoDriver, []string{vktest.WithoutLoader(t)}},
+		"driver":           {render.ErrNoDriver, []string{"VK_ICD_FILENAMES=" + nothing, "VK_DRIVER_FILES=" + nothing}},
+		"layer":            {render.ErrNoValidation, []string{"VK_LAYER_PATH=" + nothing}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if !vktest.InChild(t, piece.settings...) {
+				return
+			}
+			for range 2 {
+				err := onMain(func() error { return Run(t.Context(), small(render.Config{}), scene.New(), nil) })
+				if vktest.OneLine(t, err); !errors.Is(err, piece.want) || open != 0 {
+					t.Errorf("got %v, with %d windows open", err, open)
+				}
+			}
+		})
+	}
+	vktest.OneLine(t, onMain(func() error {
+		return Run(t.Context(), Config{Render: render.Config{Size: image.Pt(1<<16, 10)}}, scene.New(), nil)
+	}), "size")
+}
+
+func TestFramesMakeNoGarbage(t *testing.T) {
+	var garbage vktest.Garbage
+	w := openWindow(t, small(render.Config{TickRate: 500, OnFrame: func(*render.Stats) error {
+		if garbage.Frame() {
+			return scene.ErrQuit
+		}
+		return nil
+	}}))
+	s, square := testscene.Filled(t, testscene.Red)
+	vktest.Check(t, onMain(func() error {
+		return w.Run(t.Context(), s, func(t *scene.Tick) error {
+			t.SetPosition(square, mgl32.Vec3{float32(t.Time)})
+			return nil
+		})
+	}))
+	if garbage.Least() > 0 {
+		t.Errorf("the best spell of frames made %d allocations", garbage.Least())
+	}
+}
+
+// BenchmarkSoak is what make soak runs: 100 frames a cycle with vsync off, and a new swapchain.
+func BenchmarkSoak(b *testing.B) {
+	config := small(render.Config{PresentMode: render.Immediate})
+	config.Render.Validate = false // The layer's own records grow.
+	w, cycles := openWindow(b, config), 0
+	s, _ := testscene.Filled(b, testscene.Red)
+	vktest.Soak(b, func() {
+		vktest.Check(b, onMain(func() error {
+			cycles++
+			w.handle.SetSize(100+cycles%2*20, 64)
+			_, err := w.Renderer().Render(b.Context(), s, nil, 100)
+			return err
+		}))
+	})
+}
