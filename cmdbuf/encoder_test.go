@@ -86,7 +86,8 @@ func (d *desk) replay(t *testing.T) (out []drawn, calls int) {
 	for c := range d.stream.Commands() {
 		switch a := c.Args; c.Op {
 		case vk.OpBindPipeline:
-			if bound && now.key == d.keys[a[0]] {
+			// A run that was left out may have come between.
+			if bound && now.key == d.keys[a[0]] && !d.pending(pipelines.Key{Mirrored: true}) {
 				t.Errorf("%+v is bound twice running", now.key)
 			}
 			now.key, bound = d.keys[a[0]], true

@@ -108,7 +108,7 @@ func (w *World) markRigs() {
 
 // PoseRig evaluates a rig as the open tick has it.
 func (w *World) PoseRig(row uint32, out *rig.Posed, scratch *rig.Scratch) {
-	w.tables.poseRig(row, w.Clock.Time, out, scratch)
+	w.poseRig(row, w.Clock.Time, out, scratch)
 }
 
 func (t *tables) poseRig(row uint32, time float64, out *rig.Posed, scratch *rig.Scratch) {

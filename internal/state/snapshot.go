@@ -70,7 +70,7 @@ func (s Snapshot) PoseRig(row uint32, time float64, out *rig.Posed, scratch *rig
 func (s Snapshot) HasQuads() bool { return len(s.b.Quads) > 0 }
 
 // CopyStage copies the stage into out, reusing its lists.
-func (s Snapshot) CopyStage(out *Stage) { out.copyFrom(&s.b.Stage) }
+func (s Snapshot) CopyStage(out *Stage) { out.copyStage(&s.b.Stage) }
 
 // Pose returns an object's pose relative to its parent.
 func (s Snapshot) Pose(slot Slot, alpha float32) geom.Pose {

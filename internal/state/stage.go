@@ -79,14 +79,14 @@ const (
 	DirectionalLight
 )
 
-func (s *Stage) begin() {
+func (s *Stage) beginStage() {
 	s.Lines, s.XRay, s.Quads, s.Cut = s.Lines[:0], s.XRay[:0], s.Quads[:0], false
 	for i := range s.Views {
 		s.Views[i].Previous = s.Views[i].Camera
 	}
 }
 
-func (s *Stage) copyFrom(master *Stage) {
+func (s *Stage) copyStage(master *Stage) {
 	s.Environment, s.Cut = master.Environment, master.Cut
 	s.Views = append(s.Views[:0], master.Views...)
 	s.Lines = append(s.Lines[:0], master.Lines...)

@@ -149,7 +149,7 @@ func (w *World) Begin() {
 		w.back.pages = append(w.back.pages, new(page))
 	}
 	w.Pool.For(len(w.ledgers), pageGrain, w.openPages)
-	w.Stage.begin()
+	w.beginStage()
 }
 
 func (w *World) openRange(_, begin, end int) {
@@ -181,7 +181,7 @@ func (w *World) End() {
 	w.markRigs()
 	w.markDescendants()
 	b.tables.copyFrom(&w.tables)
-	b.Stage.copyFrom(&w.Stage)
+	b.copyStage(&w.Stage)
 	w.open = false
 	w.swapper.End()
 }
