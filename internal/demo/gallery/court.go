@@ -89,7 +89,7 @@ func (g *gallery) addLandscape() {
 		at    vec3
 		color uint32
 	}{
-		{vec3{-12, 0, -4.2}, 0xffc0d0}, {vec3{12.2, 0, -4.2}, 0xffc0d0}, {vec3{-17, 0, 19}, 0x6f9a48}, {vec3{17, 0, 19}, 0x6f9a48},
+		{vec3{-12, 0, -4.2}, 0xffd0d8}, {vec3{12.2, 0, -4.2}, 0xffd0d8}, {vec3{-17, 0, 19}, 0x6f9a48}, {vec3{17, 0, 19}, 0x6f9a48},
 	} {
 		g.put(trunk, bark, tree.at.Add(vec3{0, 2, 0}))
 		for _, bough := range []mgl32.Vec4{{0, 5, 0, 1.6}, {-1.2, 4, 0.3, 1.3}, {1.2, 4.1, 0.2, 1.35}, {0, 3.9, -0.9, 1.2}} {

@@ -28,7 +28,8 @@ func (g *gallery) addSculpture(marble *scene.Material) {
 		Mesh: g.mesh(scene.Torus(2.05, 0.035, 96)), Material: glow(vec3{1.2, 0.9, 0.55}), NoShadow: true,
 		Pose: scene.Pose{Position: sculpturePlace.Sub(vec3{0, 0.06, 0}), Rotation: mgl32.QuatRotate(math.Pi/2, vec3{1, 0, 0})},
 	})
-	gold := g.put(g.mesh(knot(1.35, 0.25)), metal(0xffd488, 0.22), sculpturePlace)
+	g.SetLight(g.Add(scene.Spec{Pose: scene.At(x, 0.75, z+0.5)}), scene.Light{Color: lamplight, Intensity: 3, Range: 4})
+	gold := g.put(g.mesh(knot(1.35, 0.25)), metal(0xffd488, 0.27), sculpturePlace)
 	g.moves = append(g.moves, func(seconds float32) { g.SetRotation(gold, turn(0.3*seconds-0.2)) })
 }
 

@@ -25,12 +25,13 @@ var (
 	up   = vec3{0, 1, 0}
 	home = scene.Camera{Eye: vec3{0, 2.2, 15.5}, Target: vec3{0, 1.05, 0}, FOV: mgl32.DegToRad(40)}
 	dusk = scene.Environment{
-		Sun: scene.Sun{Direction: vec3{-0.8, 0.5, 0.4}, Color: vec3{1, 0.68, 0.42}, Intensity: 3.8, ShadowDistance: 45},
+		Sun: scene.Sun{Direction: vec3{-0.85, 0.42, 0.33}, Color: vec3{1, 0.58, 0.3}, Intensity: 3.2, ShadowDistance: 45},
 		Sky: scene.Sky{
-			Zenith: vec3{0.015, 0.1, 0.3}, Horizon: vec3{1, 0.52, 0.28}, Ground: vec3{0.2, 0.16, 0.18}, Cloud: vec3{1.1, 0.6, 0.45},
-			Light: 0.75,
+			Zenith: vec3{0.01, 0.07, 0.22}, Horizon: vec3{0.36, 0.33, 0.42}, Ground: vec3{0.2, 0.15, 0.13}, Cloud: vec3{1.1, 0.5, 0.3},
+			Light: 1.1,
 		},
-		Fog: scene.Fog{Start: 20, End: 300},
+		Fog:      scene.Fog{Start: 20, End: 300},
+		Exposure: 1.15,
 	}
 )
 

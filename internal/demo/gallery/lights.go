@@ -15,20 +15,20 @@ func (g *gallery) addLights() {
 	g.shine(scene.Light{Kind: scene.DirectionalLight, Color: vec3{0.35, 0.55, 1}, Intensity: 0.35}, vec3{8, 6, 3}, vec3{})
 
 	// This one throws the sculpture's shadow into the niche.
-	spot := scene.Light{Kind: scene.SpotLight, Color: vec3{0.9, 0.95, 1}, Intensity: 1700, Range: 60, InnerCone: 0.05, OuterCone: 0.145, Shadows: true}
-	g.shine(spot, vec3{1.5, 1.6, 18}, vec3{0, nicheMiddle + 0.1, arcadeZ})
+	spot := scene.Light{Kind: scene.SpotLight, Color: vec3{0.9, 0.95, 1}, Intensity: 3600, Range: 60, InnerCone: 0.09, OuterCone: 0.14, Shadows: true}
+	g.shine(spot, vec3{1.3, 2.2, 18}, vec3{0, nicheMiddle + 0.1, arcadeZ})
 
 	for i := range bays + 1 {
 		x := (float32(i) - bays/2.0) * bayWidth
-		if abs(x) < portalSide-1 {
+		if abs(x) < portalSide+1 {
 			continue
 		}
-		wash := scene.Light{Kind: scene.SpotLight, Color: lamplight, Intensity: 14, Range: 7, InnerCone: 0.1, OuterCone: 0.6}
+		wash := scene.Light{Kind: scene.SpotLight, Color: lamplight, Intensity: 32, Range: 7, InnerCone: 0.1, OuterCone: 0.6}
 		g.shine(wash, vec3{x, 0.1, arcadeZ + 1.1}, vec3{x, 4, arcadeZ + 0.3})
 	}
-	for _, x := range []float32{-2.7, 0, 2.7} {
-		wash := scene.Light{Kind: scene.SpotLight, Color: vec3{0.5, 0.9, 1}, Intensity: 35, Range: 9, OuterCone: 0.7}
-		g.shine(wash, vec3{x, 0.1, arcadeZ + 0.6}, vec3{x, 4, arcadeZ - 0.7})
+	for _, x := range []float32{-4.7, 4.7} {
+		wash := scene.Light{Kind: scene.SpotLight, Color: lamplight, Intensity: 75, Range: 10, InnerCone: 0.05, OuterCone: 0.4}
+		g.shine(wash, vec3{x, 0.1, arcadeZ + 1.5}, vec3{x, 5, arcadeZ + 0.7})
 	}
 	g.addLanterns()
 }
@@ -44,19 +44,19 @@ func (g *gallery) addLanterns() {
 		}
 		g.put(cord, iron, at.Add(vec3{0, 0.6, 0}))
 		lantern := g.Add(scene.Spec{Mesh: globe, Material: paper, Pose: scene.Pose{Position: at}, NoShadow: true})
-		g.SetLight(lantern, scene.Light{Color: lamplight, Intensity: 5, Range: 5})
+		g.SetLight(lantern, scene.Light{Color: lamplight, Intensity: 9, Range: 5})
 	}
 
-	shade := scene.Cylinder(0.075, 0.095, 0.17, 12)
+	shade := scene.Cylinder(0.06, 0.07, 0.12, 12)
 	for _, p := range shade.Positions {
-		shade.Colors = append(shade.Colors, vec3{1, 0.6 - 3*p[1], 0.25 - 2.6*p[1]}.Vec4(1))
+		shade.Colors = append(shade.Colors, vec3{1, 0.62 - 4.5*p[1], 0.27 - 4*p[1]}.Vec4(1))
 	}
 	float, flame := g.mesh(shade), scene.NewMaterial(scene.Surface{BaseColor: mgl32.Vec4{1, 0.85, 0.7, 1}, Unlit: true})
-	for _, at := range []vec3{{-1.9, 0, 6.4}, {1.75, 0, 4.2}, {-2.3, 0, 8.6}, {1.9, 0, 7.4}, {2.9, 0, 8.3}, {-3.7, 0, 8}} {
+	for _, at := range []vec3{{-1.9, 0, 7}, {-2.1, 0, 9.3}, {1.9, 0, 7.4}, {2.3, 0, 9.4}, {-2.9, 0, 9}} {
 		lantern, phase := g.Add(scene.Spec{Mesh: float, Material: flame, NoShadow: true}), g.between(0, 6)
 		g.SetLight(lantern, scene.Light{Color: lamplight, Intensity: 0.8, Range: 2.5})
 		g.moves = append(g.moves, func(seconds float32) {
-			g.SetPosition(lantern, at.Add(vec3{0.25 * sin(0.21*seconds+phase), waterLevel + 0.07, 0.25 * cos(0.17*seconds+phase)}))
+			g.SetPosition(lantern, at.Add(vec3{0.25 * sin(0.21*seconds+phase), waterLevel + 0.05, 0.25 * cos(0.17*seconds+phase)}))
 		})
 	}
 }
