@@ -57,12 +57,29 @@ func (l *lens) frame(fov float32, size mgl32.Vec2) scene.Camera {
 		twice := l.target.Add(l.shift).Mul(2)
 		box = including(including(box, twice.Sub(l.box.Min)), twice.Sub(l.box.Max))
 	}
-	camera := scene.Camera{FOV: fov}.Framing(box, size)
+	camera := closeIn(scene.Camera{FOV: fov}.Framing(box, size), box, size)
 	if l.target != nil {
 		camera.Target = l.target.Add(l.shift)
 	}
 	if l.eye != nil {
 		camera.Eye = l.eye.Add(l.shift)
+	}
+	return camera
+}
+
+// closeIn fills the view with a box from the side that it is seen. Framing leaves room for every side.
+func closeIn(camera scene.Camera, box scene.Box, size mgl32.Vec2) scene.Camera {
+	for range 16 {
+		nearer := camera
+		nearer.Eye = camera.Target.Add(camera.Eye.Sub(camera.Target).Mul(0.96))
+		ends := [2]mgl32.Vec3{box.Min, box.Max}
+		for i := range 8 {
+			pixel, ahead := nearer.Project(mgl32.Vec3{ends[i&1][0], ends[i>>1&1][1], ends[i>>2][2]}, size)
+			if !ahead || box.Min == box.Max || !(max(mgl32.Abs(pixel[0]/size[0]-0.5), mgl32.Abs(pixel[1]/size[1]-0.5)) < 0.46) {
+				return camera
+			}
+		}
+		camera = nearer
 	}
 	return camera
 }
