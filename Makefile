@@ -4,6 +4,7 @@ VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev
 PREFIX   ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 PACKAGES ?= ./...
 FUZZTIME ?= 30s
+CYCLES   ?= 200
 
 # Go's test cache cannot see which driver the Vulkan loader picks, hence -count=1.
 TEST = scripts/with-display go test -race -count=1 $(TESTFLAGS) $(PACKAGES)
@@ -12,8 +13,8 @@ export CGO_ENABLED = 1
 
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
-.PHONY: build run test test-discrete test-swiftshader test-current fuzz lint shaders check-shaders \
-	bench install cross-windows dist clean help
+.PHONY: build run test test-discrete test-swiftshader test-current soak fuzz lint shaders check-shaders \
+	check-api record-api bench install cross-windows dist clean help
 
 build: ## Build bin/vkdemo. TAGS=nowindow leaves out the window and X11
 	@scripts/install-packages compiler $(if $(findstring nowindow,$(TAGS)),,window) vulkan
@@ -38,6 +39,10 @@ test-current: ## The tests, on a recent lavapipe and validation layer. Needs mic
 	@scripts/install-packages test
 	scripts/with-driver current $(TEST)
 
+soak: ## Fail if resident memory grows over CYCLES of loading and unloading, of frames, and of renderers
+	@scripts/install-packages test
+	go test -p 1 -run '^$$' -bench Soak -benchtime $(CYCLES)x -timeout 0 ./render ./window
+
 fuzz: ## Run each fuzz test for FUZZTIME
 	@scripts/install-packages compiler window vulkan
 	scripts/fuzz $(FUZZTIME) $(PACKAGES)
@@ -56,6 +61,14 @@ shaders: ## Compile GLSL to the committed SPIR-V
 check-shaders: ## Fail if the committed SPIR-V is stale, missing, orphaned or invalid
 	@scripts/install-packages shaders
 	scripts/shaders check
+
+check-api: ## Fail if a change would break programs that use the recorded API
+	@scripts/install-packages compiler window
+	scripts/api check
+
+record-api: ## Add new exported names to the recorded API
+	@scripts/install-packages compiler window
+	scripts/api record
 
 bench: build ## Run the draw-call sweep (takes BENCHFLAGS), then weft beside the C baseline
 	@scripts/install-packages bench

@@ -16,6 +16,9 @@ import (
 	"github.com/weft/weft/scene"
 )
 
+// cacheFolder is a variable so that tests leave the user's cache alone.
+var cacheFolder = os.UserCacheDir
+
 // options are the flags of the commands that draw a scene.
 type options struct {
 	render render.Config
@@ -83,7 +86,7 @@ func (o *options) finish(command *cobra.Command) error {
 	if o.trace != "" {
 		o.render.Timeline = job.NewTimeline(0)
 	}
-	if folder, err := os.UserCacheDir(); err == nil {
+	if folder, err := cacheFolder(); err == nil {
 		o.render.PipelineCache = filepath.Join(folder, "weft", "pipelines")
 	}
 	return usage(o.render.Check())
