@@ -134,6 +134,25 @@ func TestAWanderingObjectIsNeverLost(t *testing.T) {
 	}
 }
 
+// Nothing else changes here, so only the rig can tell extraction to look again.
+func TestWhatABoneCarriesFollowsItToTheLastPose(t *testing.T) {
+	for _, playback := range []scene.Playback{{Once: true, Time: delta / 2}, {Once: true, Time: 1}, {Once: true, Time: 1, Fade: 2.5 * delta}} {
+		s, box := flatScene()
+		root := s.Spawn(puppet(box, must(scene.NewMesh(skinned()))))
+		hand, b := s.Node(root, "hand"), newBench(t, s, nil, 1, false, false)
+		for frame := range 12 {
+			if frame == 3 {
+				s.Play(root, "leap", playback)
+			}
+			want := s.World(hand)
+			b.draw()
+			if got, _ := b.object(slotOf(hand)); got.Mat4() != want || frame == 11 && want[12] != 12 {
+				t.Fatalf("%+v, frame %d: the hand is at %v, want %v", playback, frame, got.Column(3), want.Col(3))
+			}
+		}
+	}
+}
+
 func TestAVeryDeepHierarchy(t *testing.T) {
 	const depth, step = 100_000, 1.0 / 1024
 	for _, parentsFirst := range []bool{true, false} {
