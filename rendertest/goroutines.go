@@ -11,7 +11,7 @@ import (
 )
 
 // leakPatience is how long a goroutine that has been told to end may take to do so.
-var leakPatience = 5 * time.Second
+const leakPatience = 3 * time.Second
 
 // leakedGoroutines returns the stacks of a closed renderer's goroutines. It knows them by their profiler label, which
 // the goroutines that they start inherit, so those of parallel tests are never counted.

@@ -59,8 +59,21 @@ func (r *Renderer) finish() {
 		return
 	}
 	r.checked = true
+	closeCleanly(r.t, r.Renderer)
+	if stacks := leakedGoroutines(r.Renderer); stacks != "" {
+		r.t.Errorf("goroutines outlived their renderer:\n%s", stacks)
+	}
+}
+
+type validated interface {
+	Close() error
+	Findings() []render.Finding
+}
+
+func closeCleanly(t testing.TB, r validated) {
+	t.Helper()
 	if err := r.Close(); err != nil {
-		r.t.Error(err)
+		t.Error(err)
 	}
 	// A mistake is usually repeated in every frame, so each kind is shown once.
 	findings, counts := r.Findings(), map[string]int{}
@@ -69,12 +82,9 @@ func (r *Renderer) finish() {
 	}
 	for _, finding := range findings {
 		if count := counts[finding.ID]; count > 0 {
-			r.t.Errorf("validation finding (%d of this kind): %v", count, finding)
+			t.Errorf("validation finding (%d of this kind): %v", count, finding)
 			delete(counts, finding.ID)
 		}
-	}
-	if stacks := leakedGoroutines(r.Renderer); stacks != "" {
-		r.t.Errorf("goroutines outlived their renderer:\n%s", stacks)
 	}
 }
 
