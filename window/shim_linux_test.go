@@ -68,9 +68,11 @@ func TestSwapchainResultsManyTimesRunning(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			fault.Nth, fault.Run = 3, 12
-			options := shim.Options{Discrete: true, TransferQueue: true, PresentQueue: true, Faults: []shim.Fault{fault}}
+			// With a queue that only presents, validation layer 1.3.239 takes a dropped frame to race with its own queue.
+			apart := name != "acquire is out of date"
+			options := shim.Options{Discrete: true, TransferQueue: true, PresentQueue: apart, Faults: []shim.Fault{fault}}
 			if onShim(t, options, func(r shim.Report) bool {
-				return r.FaultsInjected == 12 && r.Swapchains > 1 && r.Families[2].Presents > 0
+				return r.FaultsInjected == 12 && r.Swapchains > 1 && (r.Families[2].Presents > 0) == apart
 			}) {
 				s, _ := testscene.Filled(t, testscene.Red)
 				expectDraws(t, openWindow(t, small(render.Config{})), s, 20, testscene.Red)
@@ -101,6 +103,7 @@ func TestChangesSurviveTheFramesThatAResizeDrops(t *testing.T) {
 	w, s := openWindow(t, small(render.Config{})), testscene.Flat()
 	mesh := testscene.Mesh(t, testscene.Square(1, testscene.Red, 0))
 	square := s.Add(scene.Spec{Mesh: mesh, Material: testscene.Unlit(nil), Pose: scene.At(50, 0, 0)})
+	s.Add(scene.Spec{Mesh: mesh, Material: testscene.Unlit(nil), Pose: scene.At(1, 1, 0)}) // So that the pipeline is there.
 	expectDraws(t, w, s, 4, testscene.Black)
 	s.Teleport(square, scene.Pose{})
 	vktest.Check(t, mesh.Replace(testscene.Square(1, testscene.Green, 0)))
@@ -142,7 +145,9 @@ func TestEachWindowCallFailsCleanly(t *testing.T) {
 			if !onShim(t, options, func(r shim.Report) bool { return r.Failed[fault.Call] > 0 }) {
 				return
 			}
-			_, err := draw(t, openWindow(t, small(render.Config{})), testscene.Flat(), 6)
+			config := small(render.Config{})
+			config.Render.Validate = name != "submit" // Layer 1.3.239 crashes after a failed submission that had an image to wait for.
+			_, err := draw(t, openWindow(t, config), testscene.Flat(), 6)
 			vktest.OneLine(t, err, fault.Call)
 			if errors.Is(err, render.ErrDeviceLost) != (fault.Result == shim.DeviceLost) {
 				t.Errorf("got %v", err)
