@@ -46,7 +46,7 @@ func TestExamplesRun(t *testing.T) {
 			}
 			if windowed {
 				xdotool := func(args ...string) {
-					command := exec.CommandContext(ctx, "xdotool", append([]string{"search", "--sync", "--onlyvisible", "--pid", strconv.Itoa(example.Process.Pid)}, args...)...)
+					command := exec.CommandContext(ctx, "xdotool", append([]string{"search", "--sync", "--onlyvisible", "--name", "."}, args...)...)
 					command.Env = example.Env
 					_ = command.Run() // The window may be gone before the key is up. If the key is lost, Wait says so.
 				}
