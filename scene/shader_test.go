@@ -46,7 +46,7 @@ func TestShadersMayUseAllThatIsDocumented(t *testing.T) {
 		void main() {
 			WeftVertex v = weftVertex();
 			v.position = vec4(weftInPosition, 1) * weftRows();
-			first = everything() + v.tangent + v.color + vec4(v.uv, v.uv2);
+			first = everything() + v.tangent + v.color + weftDecodeColor(weftInColor) + vec4(v.uv, v.uv2);
 			last = v.normal.x;
 			weftEmit(v);
 		}`

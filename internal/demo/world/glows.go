@@ -19,9 +19,9 @@ const (
 
 // Each fountain has a pair of colours, and its bodies lie between them.
 var glowColors = [...][2]mgl32.Vec4{
-	{{1, 0.16, 0.02, 1}, {1, 0.55, 0.06, 1}},
-	{{0.02, 0.3, 1, 1}, {0.05, 0.9, 0.8, 1}},
 	{{1, 0.06, 0.3, 1}, {0.5, 0.12, 1, 1}},
+	{{0.02, 0.3, 1, 1}, {0.05, 0.9, 0.8, 1}},
+	{{1, 0.16, 0.02, 1}, {1, 0.55, 0.06, 1}},
 }
 
 func glowColor(fountain int32, between float32) mgl32.Vec4 {
@@ -60,7 +60,7 @@ func newGlows(s *scene.Scene, bodies int) (*glows, error) {
 		})
 	}
 	g := &glows{bodies: make([]scene.Object, bodies), ages: make([]int32, bodies)}
-	ball, spark := material(physics.Radius/haloRadius, 1.1), material(0, 4)
+	ball, spark := material(physics.Radius/haloRadius, 0.9), material(0, 4)
 	for i := range g.bodies {
 		g.bodies[i], g.ages[i] = s.Add(scene.Spec{Mesh: mesh, Material: ball}), physics.Lifetime
 	}

@@ -18,7 +18,7 @@ const (
 	steepest     = 1.5
 	fieldOfView  = 55 * math.Pi / 180
 
-	tourStart = 20
+	tourStart = 18
 	tourSpeed = 7
 	tourAfter = 15 // Without input.
 )
@@ -42,11 +42,12 @@ func newPilot(seed terrain.Seed, look demo.Look) *pilot {
 	return p
 }
 
-// tourAt returns the tour's camera at a place along x. It rises and falls, drifts from bank to bank, and looks down the river.
+// tourAt returns the tour's camera at a place along x. It rises and falls,
+// drifts from bank to bank, and looks down the river, a little towards the nearer bank.
 func tourAt(seed terrain.Seed, x float64) (eye, target mgl32.Vec3) {
-	height := 10 - 5.5*math.Sin(x/75)
-	eye = mgl32.Vec3{float32(x), float32(terrain.SeaLevel + height), float32(seed.River(x) + 0.5*seed.Bank(x)*math.Cos(x/110))}
-	return eye, mgl32.Vec3{float32(x + 70), float32(terrain.SeaLevel + 3 + 0.6*height), float32(seed.River(x + 70))}
+	height, drift := 11-5.5*math.Cos((x-tourStart)/75), (seed.Bank(x)-12)*(0.3+0.62*math.Cos((x-tourStart)/110))
+	eye = mgl32.Vec3{float32(x), float32(terrain.SeaLevel + height), float32(seed.River(x) + drift)}
+	return eye, mgl32.Vec3{float32(x + 70), float32(terrain.SeaLevel + 3 + 0.6*height), float32(seed.River(x+70) + 1.45*drift)}
 }
 
 func angles(direction mgl32.Vec3) (yaw, pitch float32) {

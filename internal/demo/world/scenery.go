@@ -30,12 +30,12 @@ func loadShader(vertex, fragment string) (_ *scene.Shader, err error) {
 
 // evening is the light of the world.
 var evening = scene.Environment{
-	Sun: scene.Sun{Direction: mgl32.Vec3{-0.55, 0.33, -0.77}, Color: mgl32.Vec3{1, 0.68, 0.38}, Intensity: 7.5},
+	Sun: scene.Sun{Direction: mgl32.Vec3{-0.5, 0.34, -0.8}, Color: mgl32.Vec3{1, 0.66, 0.35}, Intensity: 7},
 	Sky: scene.Sky{
 		Zenith: mgl32.Vec3{0.09, 0.26, 0.62}, Horizon: mgl32.Vec3{0.95, 0.72, 0.52}, Ground: mgl32.Vec3{0.82, 0.66, 0.52},
-		Cloud: mgl32.Vec3{1.2, 0.92, 0.76}, Light: 0.72,
+		Cloud: mgl32.Vec3{1.2, 0.92, 0.76}, Light: 0.7,
 	},
-	Ambient: mgl32.Vec3{0.09, 0.06, 0.03}, // What the sunlit land gives back.
+	Ambient: mgl32.Vec3{0.12, 0.075, 0.03}, // What the sunlit land gives back.
 }
 
 // scenery is the sky, the fog and the water.

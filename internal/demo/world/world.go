@@ -41,7 +41,7 @@ type quality struct {
 
 var (
 	onGPU = quality{radius: 320, shadows: 220, reflection: 0.5, bodies: 2000, walkers: 200}
-	onCPU = quality{radius: 176, shadows: 100, reflection: 0.35, bodies: 2000, walkers: 200}
+	onCPU = quality{radius: 176, shadows: 70, reflection: 0.35, bodies: 2000, walkers: 200}
 )
 
 var keys = []demo.Key{
@@ -88,11 +88,13 @@ func newWorld(ctx context.Context, quality quality, look demo.Look) (*world, err
 	scenery, sceneryErr := newScenery(s, quality, look)
 	glows, glowsErr := newGlows(s, quality.bodies)
 	model, modelErr := figure.New()
-	if err := errors.Join(sceneryErr, glowsErr, modelErr); err != nil {
+	shirts, shaderErr := loadShader("walker.vert", "")
+	if err := errors.Join(sceneryErr, glowsErr, modelErr, shaderErr); err != nil {
 		return nil, err
 	}
 	w := &world{
-		quality: quality, scene: s, pilot: newPilot(seed, look), scenery: scenery, glows: glows, crowd: walkers.New(model),
+		quality: quality, scene: s, pilot: newPilot(seed, look), scenery: scenery, glows: glows,
+		crowd:  walkers.New(model, scene.NewMaterial(scene.Surface{Roughness: 0.8, Shader: shirts})),
 		chunks: stream.New(stream.Config{Seed: seed, Radius: quality.radius, Material: scenery.ground}),
 	}
 	w.ctx, w.stop = context.WithCancel(ctx)

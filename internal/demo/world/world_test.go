@@ -12,6 +12,7 @@ import (
 
 	"github.com/weft/weft/internal/demo"
 	"github.com/weft/weft/internal/demo/world/physics"
+	"github.com/weft/weft/internal/demo/world/stream"
 	"github.com/weft/weft/internal/demo/world/terrain"
 	"github.com/weft/weft/internal/game"
 	"github.com/weft/weft/internal/state"
@@ -169,6 +170,23 @@ func TestTourYieldsToInputAndResumes(t *testing.T) {
 	}
 	if fly(120); !overRiver() {
 		t.Errorf("the tour has not found the river again from %v", p.eye)
+	}
+}
+
+func TestTourKeepsClearOfTheLand(t *testing.T) {
+	p, chunks := newPilot(seed, demo.Look{}), stream.New(stream.Config{Seed: seed, Radius: 30})
+	tick := scene.Tick{Scene: scene.New()}
+	for p.eye[0] < 1000 {
+		if err := chunks.Update(t.Context(), &tick, p.eye, 0); err != nil {
+			t.Fatal(err)
+		}
+		from := p.eye
+		if p.update(&tick.Input, 0.1, chunks.Land()); p.eye[0] <= from[0] {
+			t.Fatalf("the tour is stuck at %v", from)
+		}
+		if _, _, near := chunks.Land().Cast(p.eye, p.forward(), 3); near {
+			t.Fatalf("the tour faces a wall at %v", from)
+		}
 	}
 }
 

@@ -9,7 +9,7 @@ void main() {
   float halo = weftParameter(0).y * weftColor.a * pow(max(1 - radius, 0), 3);
 
   // The ball hides what is behind it, and the halo only adds to that.
-  weftWrite(weftColor.rgb * (1.0 + 1.2 * inward) + 0.35 * inward * inward, ball);
+  weftWrite(weftColor.rgb * (1.3 + 1.2 * inward) + 0.5 * inward, ball);
   float fog = smoothstep(0, 1, (distance(weftPosition, weftView.eye) - weftView.fogStart) * weftView.fogScale);
-  weftTarget.rgb += weftColor.rgb * halo * (1 - ball) * (1 - fog);
+  weftTarget.rgb += weftColor.rgb * halo * (1 - fog);
 }

@@ -82,8 +82,8 @@ func (s *Stage) Start(ctx context.Context) {
 func (s *Stage) keepTime(ctx context.Context) error {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for start, number := time.Now(), time.Duration(1); ; number++ {
-		wait := time.Until(start.Add(number/Rate*time.Second + number%Rate*time.Second/Rate))
+	for start, number := time.Now(), 1.0; ; number++ {
+		wait := time.Until(start.Add(time.Duration(number / Rate * float64(time.Second))))
 		if wait < -longestBacklog {
 			start, number = time.Now(), 0
 		}

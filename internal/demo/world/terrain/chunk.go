@@ -54,7 +54,13 @@ type Cell struct{ X, Y, Z int }
 // CellAt returns the cell that holds a point.
 func CellAt(p mgl32.Vec3) Cell { return Cell{floor(p[0]), floor(p[1]), floor(p[2])} }
 
-func floor(x float32) int { return int(math.Floor(float64(x))) }
+func floor(x float32) int {
+	whole := int(x)
+	if float32(whole) > x {
+		whole--
+	}
+	return whole
+}
 
 // Add returns the cell at an offset.
 func (c Cell) Add(x, y, z int) Cell { return Cell{c.X + x, c.Y + y, c.Z + z} }

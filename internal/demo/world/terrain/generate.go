@@ -56,11 +56,12 @@ func (s Seed) Height(column, row int) int {
 
 	h := mix(-8, 0, ramp(-20, 3, inland)) + 2.4*ramp(-3, 16, inland)
 	h += (3.5 + 8*rolling(s.salted(saltHills), 3, x/60, z/60)) * ramp(4, 45, inland)
+	// Cliffs and mountains stand back from the bank that is towards -Z, to let a low sun into the valley.
 	cliffs := rolling(s.salted(saltCliffs), 4, x/120, z/120)
-	h += (11*ramp(0.14, 0.19, cliffs) + 7*ramp(0.3, 0.34, cliffs)) * ramp(0, 9, inland)
+	h += (11*ramp(0.14, 0.19, cliffs) + 7*ramp(0.3, 0.34, cliffs)) * ramp(0, 9, inland) * (1 - ramp(-10, -20, across)*ramp(70, 25, inland))
 	if inland > 20 {
 		ranges := ramp(-0.95, 0.15, noise(s.salted(saltRanges), x/330, z/330)) * ramp(20, 115, inland)
-		ranges *= ramp(-30, 10, across) + ramp(-60, -190, across) // They stand back on one side, to let the sun in.
+		ranges *= ramp(-30, 10, across) + ramp(-100, -250, across)
 		h += 100 * ranges * ridged(s.salted(saltPeaks), 5, x/135, z/135)
 		h = mix(h, -8, ramp(0.1, 0.7, noise(s.salted(saltLakes), x/420, z/420))*ramp(130, 260, inland))
 	}
@@ -71,7 +72,7 @@ func (s Seed) Height(column, row int) int {
 func (s Seed) cover(x, z, height, drop int) Block {
 	ragged := noise(s.salted(saltSnow), float64(x)/11, float64(z)/11)
 	switch level := float64(height); {
-	case level+6*ragged > snowLine && drop < 4:
+	case level+6*ragged > snowLine && drop < 5:
 		return Snow
 	case drop > 2, drop > 1 && level+9*ragged > treeLine-16, level+7*ragged > treeLine:
 		return Stone
@@ -138,7 +139,7 @@ func (s Seed) fill(c *Chunk, surface Cell, drop int) {
 	cover := s.cover(surface.X, surface.Z, surface.Y, drop)
 	switch c.blocks[top] = cover; cover {
 	case Sand, Snow:
-		c.blocks[top-layer] = cover
+		c.blocks[top-layer], c.blocks[top-2*layer] = cover, cover
 	case Grass:
 		if c.blocks[top-layer], c.blocks[top-2*layer] = Earth, Earth; drop > 1 {
 			c.blocks[top-layer] = Grass // Bare earth would speckle the slopes.

@@ -14,7 +14,7 @@ var palette = [kinds]struct {
 	Stone:        {scene.SRGB(0x77747c), scene.SRGB(0xa8957f), 0.14},
 	Earth:        {scene.SRGB(0x76573c), scene.SRGB(0x8a6844), 0.16},
 	Grass:        {scene.SRGB(0x4c8a38), scene.SRGB(0x9ab544), 0.12},
-	Sand:         {scene.SRGB(0xe2cb98), scene.SRGB(0xeedcb0), 0.07},
+	Sand:         {scene.SRGB(0xe2c284), scene.SRGB(0xecd29c), 0.07},
 	Snow:         {scene.SRGB(0xeef3fc), scene.SRGB(0xffffff), 0.03},
 	Wood:         {scene.SRGB(0x5c412e), scene.SRGB(0x73543a), 0.2},
 	Leaves:       {scene.SRGB(0x38782f), scene.SRGB(0x7aa634), 0.3},

@@ -29,6 +29,7 @@ var shirts = [...]uint32{0xff5040, 0xffc838, 0x48a8ff, 0xffffff, 0xff88c8, 0x48e
 // Crowd belongs to the game goroutine.
 type Crowd struct {
 	model   *scene.Model
+	cloth   *scene.Material
 	walkers []walker
 	pending int // Searches.
 	turn    int // Whose it is to ask for one.
@@ -52,8 +53,8 @@ type walker struct {
 	rest   float32 // Seconds until it looks for a new goal.
 }
 
-// New returns an empty crowd of a model that has the clips of package figure.
-func New(model *scene.Model) *Crowd { return &Crowd{model: model} }
+// New returns an empty crowd of a model that has the clips of package figure. Each walker has the material, and a tint.
+func New(model *scene.Model, cloth *scene.Material) *Crowd { return &Crowd{model: model, cloth: cloth} }
 
 // Len returns how many walkers there are so far.
 func (c *Crowd) Len() int { return len(c.walkers) }
@@ -65,6 +66,7 @@ func (c *Crowd) Spawn(ctx context.Context, t *scene.Tick, count int) *job.Future
 	return job.Start(ctx, t.Game, func(r *job.Routine) (int, error) {
 		for i := range count {
 			w := walker{object: s.Spawn(c.model), pace: 1 + 0.5*c.random(), heading: 2 * math.Pi * c.random()}
+			s.SetMaterial(w.object, c.cloth)
 			s.SetTint(w.object, scene.SRGB(shirts[i%len(shirts)]))
 			s.SetVisible(w.object, false)
 			c.walkers = append(c.walkers, w)

@@ -104,7 +104,7 @@ func newRig(t *testing.T) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &rig{New(model), t, scene.Tick{Scene: scene.New(), Delta: 1.0 / 60, Jobs: job.NewPool(job.Config{Workers: 2}), Game: job.NewDispatcher()}}
+	r := &rig{New(model, nil), t, scene.Tick{Scene: scene.New(), Delta: 1.0 / 60, Jobs: job.NewPool(job.Config{Workers: 2}), Game: job.NewDispatcher()}}
 	t.Cleanup(r.tick.Jobs.Close)
 	return r
 }
