@@ -188,8 +188,8 @@ func reserve[T any](x *Extractor, buffer drawlist.Buffer, count int) (values []T
 	// No variable of type T may be declared here: one as large as a page would go on the heap.
 	size := count * int(unsafe.Sizeof(values[0]))
 	memory, fresh, err := x.in.Memory.Reserve(buffer, size)
-	if err != nil {
-		return nil, false, err
+	if err != nil || count == 0 {
+		return nil, fresh, err
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(memory[:size]))), count), fresh, nil
 }
