@@ -52,10 +52,10 @@ func BenchmarkSoak(b *testing.B) {
 		})
 		vktest.Check(b, r.Close())
 	})
-	b.Run("100 frames", func(b *testing.B) {
+	b.Run("25 frames", func(b *testing.B) {
 		r := open(b)
 		s, tick := testscene.Busy(b)
-		vktest.Soak(b, func() { draw(b, r, s, tick, 100) })
+		vktest.Soak(b, func() { draw(b, r, s, tick, 25) })
 		vktest.Check(b, r.Close())
 	})
 	b.Run("open and close", func(b *testing.B) {

@@ -1,5 +1,13 @@
 package vktest
 
+// #include <stdlib.h>
+// #ifdef __GLIBC__
+// #include <malloc.h>
+// #else
+// static int malloc_trim(size_t pad) { return 0; }
+// #endif
+import "C"
+
 import (
 	"fmt"
 	"os"
@@ -16,6 +24,7 @@ func Soak(b *testing.B, cycle func()) {
 	for b.Loop() {
 		cycle()
 		debug.FreeOSMemory()
+		C.malloc_trim(0) // Compiling a shader leaves megabytes free but resident, on whichever thread did it.
 		status, err := os.ReadFile("/proc/self/statm")
 		Check(b, err)
 		var all, resident int
