@@ -88,7 +88,7 @@ func (o *Overlay) Tick(t *scene.Tick) error {
 	default:
 	}
 	p := newPainter(t.Scene, t.Input.Size)
-	if !o.hidden {
+	if !o.hidden && o.shown.mean.Frame > 0 {
 		p.statistics(&o.shown)
 	}
 	if o.listsKeys {

@@ -110,6 +110,17 @@ func TestLook(t *testing.T) {
 	rendertest.Identical(t, r.Step(s, o.Tick, 1), blank)
 }
 
+func TestCaptionWraps(t *testing.T) {
+	r := rendertest.New(t, render.Config{Size: image.Pt(84, 96), MSAA: 1}) // Ten characters to a row.
+	show := func(text string) image.Image {
+		return r.Step(scene.New(), func(t *scene.Tick) error {
+			overlay.Caption(t, text)
+			return nil
+		}, 1)
+	}
+	rendertest.Identical(t, show("cannot load a/very/long/path"), show("cannot\nload\na/very/lon\ng/path"))
+}
+
 func TestKeys(t *testing.T) {
 	o, f := start(t, overlay.Config{}, 4)
 	if err := press(o, ']', ']', '[', '[', '[', '[', 'M', 'M', 'M', scene.KeyF11, scene.KeyF11); err != nil {

@@ -63,13 +63,18 @@ func (p *painter) number(end int, value float64, decimals int) {
 	p.text(end-len(digits), string(digits), bright)
 }
 
-// wrap splits off as much of a text as a row holds.
+// wrap splits off as much of a text as a row holds, at a space if it can.
 func (p *painter) wrap(text string) (row, rest string) {
-	room := p.fit()
+	room, space := p.fit(), 0
 	for i, r := range text {
 		if r == '\n' {
 			return text[:i], text[i+1:]
-		} else if room--; room < 0 {
+		} else if r == ' ' {
+			space = i
+		}
+		if room--; room < 0 && space > 0 {
+			return text[:space], text[space+1:]
+		} else if room < 0 {
 			return text[:i], text[i:]
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/weft/weft/internal/demo"
 	"github.com/weft/weft/internal/demo/overlay"
+	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 )
 
@@ -53,6 +54,7 @@ type viewer struct {
 	lens      lens
 	selection selection
 	drop      drop
+	stats     render.Stats
 
 	caption string // Empty when it must be written anew.
 }
@@ -153,10 +155,19 @@ func (v *viewer) tick(ctx context.Context, t *scene.Tick) {
 	}
 	v.aim(&t.Input, !v.edit(t))
 	if v.host.Window != nil {
+		v.watchUploads()
 		if v.caption == "" {
 			v.caption = v.describe()
 		}
 		overlay.Caption(t, v.caption)
+	}
+}
+
+// watchUploads keeps the caption up to date, since a model with large textures stays unseen until they are on the GPU.
+func (v *viewer) watchUploads() {
+	before := v.stats.UploadsPending
+	if v.host.Renderer.ReadStats(&v.stats); v.stats.UploadsPending != before {
+		v.caption = ""
 	}
 }
 
@@ -212,6 +223,9 @@ func (v *viewer) describe() string {
 	}
 	if s := &v.selection; v.Alive(s.gizmo.Object) {
 		add("selected: %.60s (%s)", s.name, [...]string{"move", "rotate", "scale"}[s.gizmo.Mode])
+	}
+	if mebibytes := v.stats.UploadsPending >> 20; mebibytes > 0 {
+		add("uploading: %d MiB left", mebibytes)
 	}
 	if v.drop.status != "" {
 		add("%s", v.drop.status)

@@ -50,7 +50,7 @@ type sitting struct {
 
 func sit(t *testing.T, r *rendertest.Renderer, config Config, host demo.Host) sitting {
 	t.Helper()
-	host.Logger = slog.New(slog.DiscardHandler)
+	host.Renderer, host.Logger = r.Renderer, slog.New(slog.DiscardHandler)
 	v, err := open(t.Context(), config, &host)
 	if err != nil {
 		t.Fatal(err)
