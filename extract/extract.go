@@ -185,13 +185,12 @@ func (x *Extractor) writeSketch() error {
 
 // reserve returns a buffer of this frame's slot, whose contents are kept from the slot's last frame unless fresh.
 func reserve[T any](x *Extractor, buffer drawlist.Buffer, count int) (values []T, fresh bool, err error) {
-	// No variable of type T may be declared here: one as large as a page would go on the heap.
 	size := count * int(unsafe.Sizeof(values[0]))
 	memory, fresh, err := x.in.Memory.Reserve(buffer, size)
-	if err != nil || count == 0 {
-		return nil, fresh, err
+	if err != nil {
+		return nil, false, err
 	}
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(memory[:size]))), count), fresh, nil
+	return asset.Cast[T](memory[:size]), fresh, nil
 }
 
 // rewrite is reserve for a buffer that each frame writes whole.

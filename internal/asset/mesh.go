@@ -108,18 +108,17 @@ func (m *Mesh) Deltas(vertex int) []Delta {
 func (m *Mesh) IndexList() []uint32 { return Cast[uint32](m.Bytes[m.IndexAt:]) }
 
 // Cast views bytes as pointer-free values.
-func Cast[T any](b []byte) []T {
-	var zero T
-	if uintptr(len(b)) < unsafe.Sizeof(zero) {
+func Cast[T any](b []byte) (values []T) {
+	size := unsafe.Sizeof(values[0]) // A variable of a large T would go on the heap.
+	if uintptr(len(b)) < size {
 		return nil
 	}
-	return unsafe.Slice((*T)(unsafe.Pointer(&b[0])), uintptr(len(b))/unsafe.Sizeof(zero))
+	return unsafe.Slice((*T)(unsafe.Pointer(&b[0])), uintptr(len(b))/size)
 }
 
 // Bytes views pointer-free values as bytes.
 func Bytes[T any](values []T) []byte {
-	var zero T
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), uintptr(len(values))*unsafe.Sizeof(zero))
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), uintptr(len(values))*unsafe.Sizeof(values[0]))
 }
 
 // quantize rounds x × scale, after clamping x to [low, 1]. NaN becomes low.
