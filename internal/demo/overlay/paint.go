@@ -67,9 +67,10 @@ func (p *painter) number(end int, value float64, decimals int) {
 func (p *painter) wrap(text string) (row, rest string) {
 	room, space := p.fit(), 0
 	for i, r := range text {
-		if r == '\n' {
+		switch r {
+		case '\n':
 			return text[:i], text[i+1:]
-		} else if r == ' ' {
+		case ' ':
 			space = i
 		}
 		if room--; room < 0 && space > 0 {
