@@ -49,6 +49,9 @@ type Config struct {
 	// them, which leaves the picture black. Both are for measuring. Serial does nothing with Realtime.
 	Serial, RecordOnly bool
 
+	// BeforeSubmit is called in each frame once it is recorded, on the goroutine that called Run.
+	// Its time is part of the render stage, and of Stats.Submit.
+	BeforeSubmit func()
 	// OnFrame is called after each frame is submitted, on the goroutine that called Run. It must not keep stats.
 	// An error ends Run, as a tick's does.
 	OnFrame func(stats *Stats) error

@@ -50,6 +50,10 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	m.lap(&m.current.Record, "record")
 
 	// Submit once, and present.
+	if r.config.BeforeSubmit != nil {
+		r.config.BeforeSubmit()
+	}
+	m.slot.submitted = time.Now()
 	var picture *frames.Capture
 	if capture {
 		picture = r.ring.Capture()

@@ -138,7 +138,7 @@ func (r *Renderer) count(mode Mode, list *drawlist.Frame, recorded cmdbuf.Result
 
 func (m *meter) end() {
 	s := &m.current
-	s.Frame, m.submitted, m.slot.submitted = m.mark.Sub(m.submitted), m.mark, m.mark.Add(-s.Submit)
+	s.Frame, m.submitted = m.mark.Sub(m.submitted), m.mark
 	m.Lock()
 	defer m.Unlock()
 	m.published.copyFrom(s)

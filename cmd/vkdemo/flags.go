@@ -83,6 +83,9 @@ func (o *options) finish(command *cobra.Command) error {
 	if o.look.Eye != nil && o.look.Target != nil && *o.look.Eye == *o.look.Target {
 		return usage(errors.New("--eye and --target are the same point"))
 	}
+	if busy := milliseconds(o.renderMS); busy > 0 {
+		o.render.BeforeSubmit = func() { demo.Spin(busy) }
+	}
 	if o.trace != "" {
 		o.render.Timeline = job.NewTimeline(0)
 	}

@@ -44,11 +44,8 @@ func (o *options) renderTo(command *cobra.Command, name, output string) error {
 	}
 	frames := cmp.Or(o.frames, 1)
 	// The first frame builds pipelines and uploads everything, so it says nothing of the rest.
-	profile, busy := render.Profile{Warmup: max(frames-summaryFrames, min(frames-1, 1))}, milliseconds(o.renderMS)
-	o.render.OnFrame = func(stats *render.Stats) error {
-		demo.Spin(busy)
-		return profile.Add(stats)
-	}
+	profile := render.Profile{Warmup: max(frames-summaryFrames, min(frames-1, 1))}
+	o.render.OnFrame = profile.Add
 	r, err := render.New(o.render)
 	if err != nil {
 		return err

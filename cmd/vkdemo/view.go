@@ -30,11 +30,10 @@ func (o *options) view(command *cobra.Command, name string) error {
 	if err := cmp.Or(err, o.finish(command), checkOutputs(o.trace)); err != nil {
 		return err
 	}
-	left, busy := o.frames, milliseconds(o.renderMS)
+	left := o.frames
 	var panel *overlay.Overlay
 	o.render.OnFrame = func(stats *render.Stats) error {
 		panel.Record(stats)
-		demo.Spin(busy)
 		if left--; left == 0 {
 			return scene.ErrQuit
 		}

@@ -74,16 +74,13 @@ func Measure(ctx context.Context, c Config) (*Report, error) {
 	}
 	c.Frames, c.Repeats = cmp.Or(c.Frames, 60), cmp.Or(c.Repeats, 3)
 	c.Renderer.Workers = 1 // So that each stage has a core of its own.
-	s, err := calibrated(ctx, c.Renderer, c.Render)
-	if err != nil {
-		return nil, err
-	}
+	c.Renderer.BeforeSubmit = func() { demo.Spin(c.Render) }
 	var runs [4][]run
 	for range c.Repeats {
 		for inFlight := range runs {
 			config := c.Renderer
 			config.Serial, config.FramesInFlight = inFlight == 0, max(inFlight, 1)
-			r, err := play(ctx, config, s, c.Game, c.Frames)
+			r, err := play(ctx, config, c.Game, c.Frames)
 			if err != nil {
 				return nil, err
 			}
@@ -105,7 +102,7 @@ type run struct {
 	ticks  []time.Time // When each began. Frame i shows tick i.
 }
 
-func play(ctx context.Context, config render.Config, s *scene.Scene, game time.Duration, frames int) (run, error) {
+func play(ctx context.Context, config render.Config, game time.Duration, frames int) (run, error) {
 	frames += warmup
 	out := run{frames: make([]render.Stats, 0, frames), heard: make([]time.Time, 0, frames), ticks: make([]time.Time, 0, frames+1)}
 	config.OnFrame = func(stats *render.Stats) error {
@@ -119,7 +116,7 @@ func play(ctx context.Context, config render.Config, s *scene.Scene, game time.D
 		return out, err
 	}
 	out.device = r.Device().Name
-	err = r.Run(ctx, s, func(*scene.Tick) error {
+	err = r.Run(ctx, scene.New(), func(*scene.Tick) error {
 		out.ticks = append(out.ticks, time.Now())
 		demo.Spin(game)
 		return nil
