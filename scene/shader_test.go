@@ -42,7 +42,7 @@ func TestShadersMayUseAllThatIsDocumented(t *testing.T) {
 		}`
 	const vertex = vertexInclude + both + `
 		layout(location = 6) out vec4 first;
-		layout(location = 12) out float last;
+		layout(location = 10) out float last;
 		void main() {
 			WeftVertex v = weftVertex();
 			v.position = vec4(weftInPosition, 1) * weftRows();
@@ -52,7 +52,7 @@ func TestShadersMayUseAllThatIsDocumented(t *testing.T) {
 		}`
 	const fragment = fragmentInclude + both + `
 		layout(location = 6) in vec4 first;
-		layout(location = 12) in float last;
+		layout(location = 10) in float last;
 		void main() {
 			WeftSurface s = weftSurface();
 			vec3 d = weftToEye(weftPosition);
@@ -99,7 +99,7 @@ func TestShaderThatDoesNotFitIsRefusedWithTheReason(t *testing.T) {
 		{fragment: output + "layout(location = 0) in vec2 p; void main() { o = p.xyxy; }", want: "is vec2, but"},
 		{fragment: "layout(location = 1) out vec4 o; void main() { o = vec4(1); }", want: "the only colour target is at location 0"},
 		{vertex: "layout(location = 12) in vec4 p; void main() { gl_Position = p; }", want: "meshes have no attribute there"},
-		{vertex: "layout(location = 16) out vec4 far; void main() { gl_Position = far = vec4(1); }", want: "locations beyond 15"},
+		{vertex: "layout(location = 14) out vec4 far; void main() { gl_Position = far = vec4(1); }", want: "locations beyond 13"},
 		{vertex: vertexInclude + "void main() { gl_Position = vec4(weftInPosition, 1); }", want: "the vertex shader never writes"},
 	} {
 		flags := strings.Fields(c.flag)

@@ -5,7 +5,7 @@
 
 layout(location = 4) in vec4 color;
 layout(location = 5) flat in uint material;
-layout(location = 13) in vec4 mapUVs[3];
+layout(location = 11) in vec4 mapUVs[3];
 layout(set = 1, binding = 0) uniform sampler2D baseColorMap;
 
 void main() {

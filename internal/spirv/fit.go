@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// maxLocations is how many vectors every Vulkan device can pass between stages.
-const maxLocations = 16
+// maxLocations is how many vectors every Vulkan device can pass between stages: 16, less two for built-in outputs.
+const maxLocations = 14
 
 // Fits returns the first reason why the module cannot be that stage of a pipeline
 // that was laid out for the references, on any Vulkan 1.1 device.

@@ -42,7 +42,7 @@ func TestFits(t *testing.T) {
 		{Vertex, "layout(location = 5) in vec4 v;", "v", `vertex input "v" at location 5: meshes have no attribute there`},
 		{Vertex, "layout(location = 2) in vec4 v;", "v", `is vec4, but meshes supply uvec4 "joints" there`},
 		{Vertex, "layout(location = 1) in vec4 v;", "v", `is vec4, but meshes supply vec2 "uv" there`},
-		{Vertex, "layout(location = 14) out mat3 m;", "1", `vertex output "m" at location 16`},
+		{Vertex, "layout(location = 12) out mat3 m;", "1", `vertex output "m" at location 14`},
 		{Fragment, "layout(location = 1) out vec4 glow;", "1", `fragment output "glow" at location 1: the only colour target is at location 0`},
 		{Fragment, "layout(location = 0, index = 1) out vec4 second;", "1", "dual-source blending"},
 	} {

@@ -10,7 +10,7 @@ layout(location = 2) in vec4 weftTangent;
 layout(location = 3) in vec4 weftUVs;
 layout(location = 4) in vec4 weftColor;
 layout(location = 5) flat in uint weftMaterialIndex;
-layout(location = 13) in vec4 weftMapUVs[3];
+layout(location = 11) in vec4 weftMapUVs[3];
 
 layout(location = 0) out vec4 weftTarget;
 

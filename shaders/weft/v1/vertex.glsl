@@ -16,14 +16,14 @@ layout(location = 8) in uint weftInDeltasBack;
 layout(location = 9) in uint weftInDeltas;
 layout(location = 10) in uint weftInSlot;
 
-// A material's own stages may pass values in locations 6 to 12. The rest are weft's.
+// A material's own stages may pass values in locations 6 to 10. The rest are weft's.
 layout(location = 0) out vec3 weftPosition;
 layout(location = 1) out vec3 weftNormal;
 layout(location = 2) out vec4 weftTangent;
 layout(location = 3) out vec4 weftUVs;
 layout(location = 4) out vec4 weftColor;
 layout(location = 5) flat out uint weftMaterialIndex;
-layout(location = 13) out vec4 weftMapUVs[3]; // Those of the standard maps, two to a vector.
+layout(location = 11) out vec4 weftMapUVs[3]; // Those of the standard maps, two to a vector.
 
 // A page of 4,096 objects is their matrices, three rows each, and then a row each of material, tint, joints and weights.
 layout(set = 0, binding = 1, std430) readonly buffer WeftObjects { uvec4 weftObjects[]; };
