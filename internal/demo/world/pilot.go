@@ -75,18 +75,17 @@ func (p *pilot) touring() bool { return p.mayTour && p.idle >= tourAfter }
 
 func (p *pilot) update(in *scene.Input, delta float32, land *terrain.Land) {
 	axis := func(plus, minus scene.Key) (value float32) {
-		if in.Down(plus) {
+		if in.Down(plus) || in.Pressed(plus) {
 			value++
 		}
-		if in.Down(minus) {
+		if in.Down(minus) || in.Pressed(minus) {
 			value--
 		}
 		return value
 	}
 	turn := mgl32.Vec2{axis(scene.KeyRight, scene.KeyLeft), axis(scene.KeyUp, scene.KeyDown)}.Mul(1.6 * delta)
-	if in.Down(scene.MouseLeft) || in.Down(scene.MouseRight) {
-		turn = turn.Add(mgl32.Vec2{in.Motion[0], -in.Motion[1]}.Mul(lookPerPixel))
-	}
+	left, other := in.Drag()
+	turn = turn.Add(mgl32.Vec2{left[0] + other[0], -left[1] - other[1]}.Mul(lookPerPixel))
 	p.yaw, p.pitch = p.yaw+turn[0], mgl32.Clamp(p.pitch+turn[1], -steepest, steepest)
 	up := mgl32.Vec3{0, 1, 0}
 	wish := p.forward().Mul(axis('W', 'S')).Add(p.ahead().Cross(up).Mul(axis('D', 'A'))).Add(up.Mul(axis('E', 'Q')))

@@ -29,10 +29,11 @@ func (h *tools) update(t *scene.Tick, camera scene.Camera, land *terrain.Land, o
 			h.chosen = i
 		}
 	}
-	if h.dragged += in.Motion.Len(); in.Pressed(scene.MouseLeft) || in.Pressed(scene.MouseRight) {
+	if in.Pressed(scene.MouseLeft) || in.Pressed(scene.MouseRight) {
 		h.dragged = 0
 	}
-	if !outline {
+	left, other := in.Drag()
+	if h.dragged += left.Len() + other.Len(); !outline {
 		return terrain.Edit{}, false
 	}
 	ray := camera.Ray(in.Cursor, in.Size)

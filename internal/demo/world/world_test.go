@@ -122,9 +122,9 @@ func TestClicksDigAndBuildButDragsLook(t *testing.T) {
 	if got := dug.Top(top.X, top.Z); got != top {
 		t.Errorf("after digging twice the ground is under %v, want %v", got, top)
 	}
-	p.send(press(scene.MouseLeft))
-	p.send(scene.Event{Kind: scene.CursorMoved, Vector: mgl32.Vec2{130, 50}})
-	if p.send(release(scene.MouseLeft)); p.chunks.Land() != dug || p.pilot.yaw <= 0 || p.pilot.eye != eye {
+	// When frames are slow, a whole drag reaches one tick.
+	p.send(press(scene.MouseLeft), scene.Event{Kind: scene.CursorMoved, Vector: mgl32.Vec2{130, 50}}, release(scene.MouseLeft))
+	if p.chunks.Land() != dug || p.pilot.yaw <= 0 || p.pilot.eye != eye {
 		t.Errorf("a drag dug, or left the camera at %v with a yaw of %g", p.pilot.eye, p.pilot.yaw)
 	}
 }
