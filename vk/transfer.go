@@ -43,9 +43,15 @@ func (s *Stream) Barrier(earlier, later Use) {
 }
 
 // ImageBarrier readies a whole image for another use. If the earlier use is 0, the contents are
-// discarded and nothing is waited for.
+// discarded, and only an image that is to be copied to waits for anything: for earlier copies.
 func (s *Stream) ImageBarrier(m *Image, earlier, later Use) {
-	s.imageBarrier(m, earlier, later, earlier.before(), later.after(), false)
+	before := earlier.before()
+	if earlier == 0 && later == UseCopyTo {
+		// Its memory may have held an image whose upload was cancelled. Older validation layers
+		// don't see that a frame's fence has covered that copy on the transfer queue.
+		before = UseCopyTo.before()
+	}
+	s.imageBarrier(m, earlier, later, before, later.after(), false)
 }
 
 func (s *Stream) imageBarrier(m *Image, earlier, later Use, before, after scope, handOver bool) {
