@@ -79,7 +79,7 @@ func (x *Extractor) composeGathered(p *page, c *composer) {
 		matrices[word][at], p.spheres[word][at] = c.matrices[i], c.spheres[i]
 	}
 	for i, slot := range slots {
-		p.enclose(slot, c.spheres[i], c.summary.Valid>>i&1 != 0, c.summary.Mirrored>>i&1 != 0)
+		p.enclose(slot, &c.spheres[i], c.summary.Valid>>i&1 != 0, c.summary.Mirrored>>i&1 != 0)
 	}
 	c.count = 0
 }
@@ -87,31 +87,31 @@ func (x *Extractor) composeGathered(p *page, c *composer) {
 func (x *Extractor) composeAttached(p *page, slot state.Slot, c *composer) {
 	word, at := slot.Index()/state.WordSlots, slot%state.WordSlots
 	matrix, mesh := c.placer.World(slot), p.meshes[word][at]
-	sphere := x.catalog.bounds[mesh]
-	if row := x.in.Snapshot.Record(slot).Rig; row != 0 {
-		binding, shape := x.in.Snapshot.Binding(slot), x.catalog.meshes[mesh].Value
-		sphere = x.rigs.Posed(row).Deformer(&binding, shape).Bounds(shape)
+	own, sphere := &x.catalog.bounds[mesh], &p.spheres[word][at]
+	if _, row := x.in.Snapshot.Attachment(slot); row != 0 {
+		binding := x.in.Snapshot.Binding(slot)
+		*sphere, own = x.rigs.Posed(row).Bounds(&binding, x.catalog.meshes[mesh].Value), sphere
 	}
-	sphere = sphere.Transformed(matrix)
-	x.objects[p.index].Matrices[word][at], p.spheres[word][at] = *matrix, sphere
-	p.enclose(slot, sphere, sphere.Valid(), matrix.Mirrors())
+	sphere.Transform(own, matrix)
+	x.objects[p.index].Matrices[word][at] = *matrix
+	p.enclose(slot, sphere, sphere.Finite(), matrix.Mirrors())
 }
 
 // enclose takes account of one object's new bounds and handedness.
-func (p *page) enclose(slot state.Slot, sphere geom.Sphere, valid, mirrored bool) {
+func (p *page) enclose(slot state.Slot, sphere *geom.Sphere, valid, mirrored bool) {
 	if mirrored != p.mirrored.Has(slot) {
 		p.flip(slot)
 	}
 	put(&p.valid, slot, valid)
 	word := slot.Index() / state.WordSlots
-	if !valid || !p.boxes[word].Add(sphere) {
+	if !valid || !p.boxes[word].Hold(sphere) {
 		return
 	}
 	p.boxStale = true
 	if p.grown[word]++; p.grown[word] == looseBox {
 		p.boxes[word], p.grown[word] = geom.EmptyBox, 0
 		for mask := p.valid[word] & p.drawable[word]; mask != 0; mask &= mask - 1 {
-			p.boxes[word].Add(p.spheres[word][bits.TrailingZeros64(mask)%state.WordSlots])
+			p.boxes[word].Hold(&p.spheres[word][bits.TrailingZeros64(mask)%state.WordSlots])
 		}
 	}
 }

@@ -32,7 +32,8 @@ func (l *lamp) illuminance(point mgl64.Vec3) (lux float64, toLight mgl64.Vec3) {
 	}
 	if l.Kind == scene.SpotLight {
 		inner, outer := math.Cos(float64(l.InnerCone)), math.Cos(float64(l.OuterCone))
-		lux *= math.Pow(min(max((toLight.Y()-outer)/(inner-outer), 0), 1), 2)
+		cone := min(max((toLight.Y()-outer)/(inner-outer), 0), 1)
+		lux *= cone * cone
 	}
 	return lux, toLight
 }
@@ -40,7 +41,8 @@ func (l *lamp) illuminance(point mgl64.Vec3) (lux float64, toLight mgl64.Vec3) {
 // reflectance is the BRDF of the glTF specification's appendix B times the cosine, for a level surface seen from above.
 func reflectance(base, metallic, roughness float64, toLight mgl64.Vec3) float64 {
 	nl, half, a2 := toLight.Y(), toLight.Add(mgl64.Vec3{0, 1, 0}).Normalize().Y(), math.Pow(roughness, 4)
-	distribution := a2 / (math.Pi * math.Pow(half*half*(a2-1)+1, 2))
+	spread := half*half*(a2-1) + 1
+	distribution := a2 / (math.Pi * spread * spread)
 	specular := distribution * 0.5 / (nl + math.Sqrt(nl*nl*(1-a2)+a2))
 	fresnel := func(f0 float64) float64 { return f0 + (1-f0)*math.Pow(1-half, 5) }
 	dielectric := (1-fresnel(0.04))*base/math.Pi + fresnel(0.04)*specular

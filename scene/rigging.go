@@ -129,6 +129,13 @@ func (m *Model) bindMeshes(skeleton *rig.Skeleton) error {
 		binding.Weights = rig.Range{First: int32(len(skeleton.Weights)), Count: int32(targets)}
 		skeleton.Weights = append(skeleton.Weights, make([]float32, targets)...)
 		copy(skeleton.Weights[binding.Weights.First:], node.Weights)
+		binding.Parts.First = int32(len(skeleton.Parts))
+		for _, part := range node.Parts {
+			if mesh := part.Mesh.cell.Load(); node.Skin != nil && mesh != nil && len(mesh.JointBounds) > 0 {
+				skeleton.Parts = append(skeleton.Parts, rig.Part{Binding: *binding, Mesh: mesh})
+				binding.Parts.Count++
+			}
+		}
 	}
 	return nil
 }

@@ -61,7 +61,7 @@ func (s *Scene) spawnNode(in *instance, index int) {
 		mesh := part.Mesh.cell.Load()
 		deformer := rig.Binding{Bone: -1, Weights: binding.Weights}
 		if mesh != nil && node.Skin != nil && len(mesh.JointBounds) > 0 {
-			deformer.Joints = binding.Joints
+			deformer.Joints, deformer.Parts = binding.Joints, binding.Parts
 		}
 		skinned := deformer.Joints.Count > 0
 		if !skinned && len(node.Parts) == 1 && len(node.Instances) == 0 {

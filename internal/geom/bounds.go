@@ -16,11 +16,25 @@ type Sphere struct {
 var NoSphere = Sphere{Radius: float32(math.NaN())}
 
 // Valid reports whether s is finite.
-func (s Sphere) Valid() bool { return Finite(s.Center[0] + s.Center[1] + s.Center[2] + s.Radius) }
+func (s Sphere) Valid() bool { return s.Finite() }
+
+// Finite is Valid for hot loops.
+func (s *Sphere) Finite() bool { return Finite(s.Center[0] + s.Center[1] + s.Center[2] + s.Radius) }
 
 // Transformed bounds the image of s under a.
 func (s Sphere) Transformed(a *Affine) Sphere {
-	return Sphere{a.Point(s.Center), s.Radius * a.Stretch()}
+	s.Transform(&s, a)
+	return s
+}
+
+// Transform sets s to own.Transformed(a). Hot loops use it, and pointers to spheres in general: copying a small
+// array just after its elements were written stalls the processor for longer than the arithmetic takes.
+func (s *Sphere) Transform(own *Sphere, a *Affine) {
+	x, y, z := own.Center[0], own.Center[1], own.Center[2]
+	s.Center[0] = a[0][0]*x + a[0][1]*y + a[0][2]*z + a[0][3]
+	s.Center[1] = a[1][0]*x + a[1][1]*y + a[1][2]*z + a[1][3]
+	s.Center[2] = a[2][0]*x + a[2][1]*y + a[2][2]*z + a[2][3]
+	s.Radius = own.Radius * a.Stretch()
 }
 
 // Union bounds both spheres.
@@ -49,7 +63,10 @@ var EmptyBox = Box{
 func (b *Box) Empty() bool { return b.Min[0] > b.Max[0] }
 
 // Add grows b to hold s, and reports whether it had to.
-func (b *Box) Add(s Sphere) (grew bool) {
+func (b *Box) Add(s Sphere) (grew bool) { return b.Hold(&s) }
+
+// Hold is Add for hot loops.
+func (b *Box) Hold(s *Sphere) (grew bool) {
 	for axis := range 3 {
 		if low := s.Center[axis] - s.Radius; low < b.Min[axis] {
 			b.Min[axis], grew = low, true

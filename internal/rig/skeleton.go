@@ -14,6 +14,13 @@ type Skeleton struct {
 	Rest    []geom.Pose
 	Weights []float32 // Every node's morph weights at rest, end to end.
 	Joints  []Joint   // Every skin's joints, end to end.
+	Parts   []Part    // The skinned meshes, whose bounds are worked out along with each pose.
+}
+
+// Part is a skinned mesh as it was when its model was made.
+type Part struct {
+	Binding
+	Mesh *asset.Mesh
 }
 
 // Joint is one entry of a palette.
@@ -32,6 +39,7 @@ type Range struct{ First, Count int32 }
 type Binding struct {
 	Bone            int32 // The object follows this bone; -1 for none.
 	Joints, Weights Range // What deforms its mesh.
+	Parts           Range // Those of the skeleton that come from the same node.
 }
 
 // Posed is one instance at one time, in the model's space.
@@ -39,6 +47,8 @@ type Posed struct {
 	Bones   []geom.Affine
 	Palette []geom.Affine
 	Weights []float32
+	bounds  []geom.Sphere // By part.
+	parts   []Part
 }
 
 // Scratch is one goroutine's working memory. The zero value is ready.
@@ -80,6 +90,21 @@ func (s *Skeleton) Pose(out *Posed, player *Player, rest []float32, now float64,
 	for i := range s.Joints {
 		kernel.Mul(&out.Palette[i], &out.Bones[s.Joints[i].Bone], &s.Joints[i].InverseBind)
 	}
+	out.parts, out.bounds = s.Parts, resize(out.bounds, len(s.Parts))
+	for i := range s.Parts {
+		part := &s.Parts[i]
+		out.bounds[i] = out.Deformer(&part.Binding, part.Mesh).Bounds(part.Mesh)
+	}
+}
+
+// Bounds encloses a mesh that a binding deforms. It is a look-up unless the mesh has been replaced.
+func (p *Posed) Bounds(b *Binding, mesh *asset.Mesh) geom.Sphere {
+	for i := b.Parts.First; i < b.Parts.First+b.Parts.Count; i++ {
+		if p.parts[i].Mesh == mesh {
+			return p.bounds[i]
+		}
+	}
+	return p.Deformer(b, mesh).Bounds(mesh)
 }
 
 func (s *Skeleton) sample(poses []geom.Pose, weights []float32, layer *Layer, rest []float32, now float64) {
@@ -116,9 +141,12 @@ func (d Deformer) Bounds(mesh *asset.Mesh) geom.Sphere {
 		return geom.Sphere{Center: mesh.Bounds.Center, Radius: mesh.Bounds.Radius + reach}
 	}
 	box := geom.EmptyBox
-	for i, sphere := range mesh.JointBounds {
+	var sphere geom.Sphere
+	for i := range mesh.JointBounds {
+		sphere = mesh.JointBounds[i]
 		sphere.Radius += reach
-		box.Add(sphere.Transformed(&d.Palette[i]))
+		sphere.Transform(&sphere, &d.Palette[i])
+		box.Hold(&sphere)
 	}
 	return box.Sphere()
 }

@@ -35,28 +35,29 @@ func (p *Placer) Reset(s Snapshot, alpha float32, rigs Rigs) {
 func (p *Placer) World(slot Slot) *geom.Affine {
 	var above *geom.Affine
 	p.path = p.path[:0]
-	for link := LinkTo(slot); link != 0; link = p.snapshot.Record(link.Slot()).Parent {
+	for link := LinkTo(slot); link != 0; link, _ = p.snapshot.Attachment(link.Slot()) {
 		if entry := p.entry(link.Slot()); entry.key == p.epoch+uint64(link.Slot()) {
 			above = &entry.matrix
 			break
 		}
 		p.path = append(p.path, link.Slot())
 	}
+	var pose geom.Pose
+	var own geom.Affine
 	for i := len(p.path) - 1; i >= 0; i-- {
 		s := p.path[i]
-		var matrix geom.Affine
-		pose := p.snapshot.Pose(s, p.alpha)
-		matrix.Compose(&pose)
-		if row := p.snapshot.Record(s).Rig; row != 0 {
-			if bone := p.snapshot.Binding(s).Bone; bone >= 0 {
-				kernel.Mul(&matrix, &p.rigs.Posed(row).Bones[bone], &matrix)
+		page, entry := p.snapshot.b.pages[s.Page()], p.entry(s)
+		page.readPose(&pose, s, p.alpha)
+		own.Compose(&pose)
+		if row := page.records[s.Index()].Rig; row != 0 {
+			if bone := page.bindings[s.Index()].Bone; bone >= 0 {
+				kernel.Mul(&own, &p.rigs.Posed(row).Bones[bone], &own)
 			}
 		}
-		entry := p.entry(s)
 		if above != nil {
-			kernel.Mul(&entry.matrix, above, &matrix)
+			kernel.Mul(&entry.matrix, above, &own)
 		} else {
-			entry.matrix = matrix
+			entry.matrix = own
 		}
 		entry.key, above = p.epoch+uint64(s), &entry.matrix
 	}

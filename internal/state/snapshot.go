@@ -41,6 +41,12 @@ func (s Snapshot) Changes(page int) Changes { return s.b.pages[page].changes }
 // Record returns what is in a slot.
 func (s Snapshot) Record(slot Slot) Record { return s.b.pages[slot.Page()].records[slot.Index()] }
 
+// Attachment returns just a record's Parent and Rig.
+func (s Snapshot) Attachment(slot Slot) (parent Link, row uint32) {
+	record := &s.b.pages[slot.Page()].records[slot.Index()]
+	return record.Parent, record.Rig
+}
+
 // Binding is for objects whose record has a Rig.
 func (s Snapshot) Binding(slot Slot) rig.Binding {
 	return s.b.pages[slot.Page()].bindings[slot.Index()]
@@ -73,9 +79,16 @@ func (s Snapshot) HasQuads() bool { return len(s.b.Quads) > 0 }
 func (s Snapshot) CopyStage(out *Stage) { out.copyStage(&s.b.Stage) }
 
 // Pose returns an object's pose relative to its parent.
-func (s Snapshot) Pose(slot Slot, alpha float32) geom.Pose {
-	p, i := s.b.pages[slot.Page()], slot.Index()
-	pose := geom.Pose{Position: p.position[i], Rotation: p.rotation[i], Scale: p.scale[i]}
+func (s Snapshot) Pose(slot Slot, alpha float32) (pose geom.Pose) {
+	s.b.pages[slot.Page()].readPose(&pose, slot, alpha)
+	return pose
+}
+
+func (p *page) readPose(pose *geom.Pose, slot Slot, alpha float32) {
+	i := slot.Index()
+	pose.Position = p.position[i]
+	pose.Rotation = p.rotation[i]
+	pose.Scale = p.scale[i]
 	if alpha < 1 {
 		if p.moved[positions].Has(slot) {
 			pose.Position = geom.Lerp(p.previous.position[i], pose.Position, alpha)
@@ -87,7 +100,6 @@ func (s Snapshot) Pose(slot Slot, alpha float32) geom.Pose {
 			pose.Scale = geom.Lerp(p.previous.scale[i], pose.Scale, alpha)
 		}
 	}
-	return pose
 }
 
 // Block is one goroutine's room for a word of poses.
