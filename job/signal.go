@@ -10,8 +10,8 @@ type padding [128]byte
 
 // Spinning is counted in calls of relax, never read from the clock, which stands still inside testing/synctest.
 const (
-	waiterSpins   = 512 // about what it costs a locked thread to sleep and be woken
-	workerSpins   = 512 // bridges the gaps between the parallel steps of a frame
+	waiterSpins   = 512  // about what it costs a locked thread to sleep and be woken
+	workerSpins   = 1024 // bridges the gaps between parallel steps, and between frames that follow at once
 	spinsPerYield = 8
 )
 
