@@ -69,7 +69,7 @@ func (m *machine) someSpec(d dice) *object {
 func (m *machine) add(o *object) {
 	spec := scene.Spec{
 		Mesh: m.now.meshes[o.mesh].Mesh, Material: m.now.materials[o.material].Material, Pose: scene.Pose(o.pose),
-		Tint: o.tint, Layers: o.layers, Hidden: o.hidden, NoShadow: !o.shadow,
+		Tint: o.tint, Layers: o.layers, Hidden: o.hidden, NoShadows: !o.shadow,
 	}
 	if o.parent != 0 {
 		spec.Parent = m.now.objects[o.parent.Slot()].handle
@@ -140,7 +140,7 @@ func (m *machine) play(d dice) {
 		}
 		switch d.IntN(5) {
 		case 0:
-			m.scene.SetSpeed(root, float64(d.IntN(3)-1))
+			m.scene.SetPlaybackSpeed(root, float64(d.IntN(3)-1))
 		case 1:
 			m.scene.SetMorphWeights(root, "body", d.signed(2))
 		default:

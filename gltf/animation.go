@@ -21,7 +21,7 @@ var (
 		schema.TRSWeights:     {scene.NodeWeights, schema.AccessorScalar},
 	}
 	interpolations = map[schema.Interpolation]scene.Interpolation{
-		schema.InterpolationLinear: scene.Linear, schema.InterpolationStep: scene.Step, schema.InterpolationCubicSpline: scene.Cubic,
+		schema.InterpolationLinear: scene.InterpolationLinear, schema.InterpolationStep: scene.InterpolationStep, schema.InterpolationCubicSpline: scene.InterpolationCubic,
 	}
 )
 

@@ -71,7 +71,7 @@ func TestQuantisedRotationsAndScaleKeys(t *testing.T) {
 	b.Channel(clip, 0, "rotation", "STEP", []float32{0}, [][4]int8{{-128, 0, 0, 0}})
 	b.Channel(clip, 0, "scale", "LINEAR", []float32{2}, []mgl32.Vec3{{}})
 	wantEqual(t, "channels", load(t, b).Data().Animations[0].Channels, []scene.Channel{
-		{Property: scene.NodeRotation, Interpolation: scene.Step, Times: []float32{0}, Values: []float32{-1, 0, 0, 0}},
+		{Property: scene.NodeRotation, Interpolation: scene.InterpolationStep, Times: []float32{0}, Values: []float32{-1, 0, 0, 0}},
 		{Property: scene.NodeScale, Times: []float32{2}, Values: []float32{0, 0, 0}},
 	})
 }

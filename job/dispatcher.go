@@ -38,7 +38,8 @@ func NewDispatcher() *Dispatcher { return &Dispatcher{} }
 func (d *Dispatcher) Bind() { d.target.Store(goroutineID()) }
 
 // Notify has wake called after each function or routine is queued, on the goroutine that queued it,
-// so that a target that sleeps between calls of Run can be woken.
+// so that a target that sleeps between calls of Run can be woken. It replaces the function before, and nil is none.
+// wake must not block.
 func (d *Dispatcher) Notify(wake func()) { d.wake.Store(&wake) }
 
 func (d *Dispatcher) onTarget() bool {

@@ -14,6 +14,7 @@ import (
 )
 
 // Config describes a Renderer. The zero value draws 1280x720 on the best device, one frame for each tick.
+// It is a plain value, which New copies.
 type Config struct {
 	// Size is in pixels. A Surface gives its own.
 	Size image.Point
@@ -26,7 +27,8 @@ type Config struct {
 	Workers int
 	// FramesInFlight is how far the CPU may run ahead of the GPU: 1 to 3. Default: 2.
 	FramesInFlight int
-	Mode           Mode
+	// Mode is how objects become draw calls. Default: Auto.
+	Mode Mode
 
 	// MSAA is the samples for each pixel: 1, 2, 4 or 8. Default: 4. A device that lacks it takes the next lower.
 	MSAA int
@@ -63,7 +65,8 @@ type Config struct {
 	PipelineCache string
 
 	// Surface is a window to present to, which package window supplies. Without one, frames are drawn offscreen.
-	Surface     Surface
+	Surface Surface
+	// PresentMode matters only with a Surface. Default: FIFO.
 	PresentMode PresentMode
 }
 
@@ -78,24 +81,24 @@ type Surface interface {
 // Mode is how objects become draw calls. All give the same pixels.
 type Mode = cmdbuf.Mode
 
-// The modes, which package cmdbuf describes.
+// The modes.
 const (
-	Auto      = cmdbuf.Auto
-	Naive     = cmdbuf.Naive
-	Direct    = cmdbuf.Direct
-	Instanced = cmdbuf.Instanced
-	Indirect  = cmdbuf.Indirect
+	Auto      = cmdbuf.Auto      // The fastest that the device has.
+	Naive     = cmdbuf.Naive     // Direct, with a cgo call for each command. It is there to be compared with.
+	Direct    = cmdbuf.Direct    // A draw call for each visible object.
+	Instanced = cmdbuf.Instanced // A draw call for each run of objects that share a mesh and their textures.
+	Indirect  = cmdbuf.Indirect  // A multi-draw for each run of those that share their textures.
 )
 
 // PresentMode says when a finished picture reaches a window. One that the window lacks falls back.
 type PresentMode = vk.PresentMode
 
-// The present modes, which package vk describes. FIFO is vsync.
+// The present modes.
 const (
-	FIFO      = vk.FIFO
-	Mailbox   = vk.Mailbox
-	Immediate = vk.Immediate
-	Relaxed   = vk.Relaxed
+	FIFO      = vk.FIFO      // At a refresh, in turn: vsync.
+	Mailbox   = vk.Mailbox   // At a refresh, the newest only.
+	Immediate = vk.Immediate // At once, with tearing.
+	Relaxed   = vk.Relaxed   // As FIFO, but at once if late.
 )
 
 func (c Config) withDefaults() Config {

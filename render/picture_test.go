@@ -126,7 +126,7 @@ func TestGoldenPictures(t *testing.T) {
 				t.Fatal(err)
 			}
 			glass := scene.NewMaterial(scene.Surface{Unlit: true, BaseColor: scene.SRGB(0xd0e8ff), BaseColorMap: scene.Map{Texture: target, Coordinates: scene.ScreenSpace}})
-			s.Add(scene.Spec{Mesh: shape(t, scene.Plane(7, 7, 1)), Material: glass, Pose: scene.At(0, 0.01, 1), NoShadow: true})
+			s.Add(scene.Spec{Mesh: shape(t, scene.Plane(7, 7, 1)), Material: glass, Pose: scene.At(0, 0.01, 1), NoShadows: true})
 			s.SetViews(scene.View{Camera: s.Camera()}, scene.View{Camera: s.Camera(), Target: target, Mirror: mgl32.Vec4{0, 1, 0, -0.01}})
 		}},
 		{"views-lines-and-text", func(s *scene.Scene) {

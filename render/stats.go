@@ -12,7 +12,8 @@ import (
 	"github.com/weft/weft/job"
 )
 
-// Stats describes one frame.
+// Stats describes one frame. It is a plain value, but copies share Busy: to keep one or pass it to another
+// goroutine, use [Renderer.ReadStats].
 type Stats struct {
 	Number int64 // Counts the renderer's frames from 0.
 	Tick   int64 // The tick that it shows.

@@ -39,18 +39,18 @@ func (s *Scene) Play(root Object, animation string, playback Playback) {
 	}
 }
 
-// SetSpeed changes how fast a spawned model's animation plays, without a jump. Zero pauses it.
-func (s *Scene) SetSpeed(root Object, speed float64) {
+// SetPlaybackSpeed changes how fast a spawned model's animation plays, without a jump. Zero pauses it.
+func (s *Scene) SetPlaybackSpeed(root Object, speed float64) {
 	if !finite(speed) {
-		s.check("SetSpeed", fmt.Errorf("speed %g is not finite", speed))
-	} else if in := s.instanceOf("SetSpeed", root); in != nil && in.rig != 0 {
+		s.check("SetPlaybackSpeed", fmt.Errorf("speed %g is not finite", speed))
+	} else if in := s.instanceOf("SetPlaybackSpeed", root); in != nil && in.rig != 0 {
 		s.world.EditPlayer(in.rig).SetSpeed(speed, s.world.Clock.Time)
 	}
 }
 
-// Progress returns how far a spawned model is into its animation, in seconds, and whether that has ended.
-func (s *Scene) Progress(root Object) (seconds float64, ended bool) {
-	in := s.instanceOf("Progress", root)
+// PlaybackTime returns how far a spawned model is into its animation, in seconds, and whether that has ended.
+func (s *Scene) PlaybackTime(root Object) (seconds float64, ended bool) {
+	in := s.instanceOf("PlaybackTime", root)
 	if in == nil || in.rig == 0 {
 		return 0, true
 	}

@@ -34,7 +34,7 @@ type Sun struct {
 
 // Sky is a procedural backdrop that also lights the scene. Its colours are linear, and may change in each tick.
 type Sky struct {
-	Zenith, Horizon, Ground, Cloud mgl32.Vec3
+	Zenith, Horizon, Ground, Cloud mgl32.Vec3 // Default: those of a fair day. For black, fill one with Off.
 	// Light scales the light that the sky gives, but not how it looks. Default: 1.
 	Light float32
 }

@@ -40,7 +40,7 @@ type Input struct {
 
 type keySet [keyCount]bool
 
-func (set *keySet) has(key Key) bool { return key < keyCount && set[key] }
+func (set *keySet) has(key Key) bool { return key < keyCount && set[key.upper()] }
 
 // Down reports whether a key is held.
 func (in *Input) Down(key Key) bool { return in.down.has(key) }
@@ -51,17 +51,21 @@ func (in *Input) Pressed(key Key) bool { return in.pressed.has(key) }
 // Released reports whether a key came up since the tick before.
 func (in *Input) Released(key Key) bool { return in.released.has(key) }
 
+// Drag returns the parts of Motion with the left button down, and with only the right or the middle one.
+// Down and Motion miss a drag that begins and ends between two ticks, as one does when frames are slow.
+func (in *Input) Drag() (left, other mgl32.Vec2) { return in.turned, in.slid }
+
 // Advance moves on to the next tick, with the events since the last. The loop calls it; so can a test of game logic.
 func (in *Input) Advance(events ...Event) {
 	in.Events = append(in.Events[:0], events...)
 	in.Motion, in.Scroll, in.pressed, in.released = mgl32.Vec2{}, mgl32.Vec2{}, keySet{}, keySet{}
 	in.turned, in.slid = mgl32.Vec2{}, mgl32.Vec2{}
 	for _, e := range events {
-		switch {
-		case e.Kind == KeyPressed && e.Key < keyCount:
-			in.down[e.Key], in.pressed[e.Key] = true, true
-		case e.Kind == KeyReleased && e.Key < keyCount:
-			in.down[e.Key], in.released[e.Key] = false, true
+		switch key := e.Key.upper(); {
+		case e.Kind == KeyPressed && key < keyCount:
+			in.down[key], in.pressed[key] = true, true
+		case e.Kind == KeyReleased && key < keyCount:
+			in.down[key], in.released[key] = false, true
 		case e.Kind == CursorMoved:
 			if in.hasCursor {
 				in.move(e.Vector.Sub(in.Cursor))

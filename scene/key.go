@@ -1,8 +1,16 @@
 package scene
 
 // Key is a key or a mouse button. Keys are named by their place on a US keyboard, whatever the layout.
-// One that prints is its character, in upper case: Down('W'), Pressed('1'), Pressed('[').
+// One that prints is its character: Down('W'), Pressed('1'), Pressed('['). A window's events have letters in
+// upper case, and Input takes either case.
 type Key uint16
+
+func (k Key) upper() Key {
+	if k >= 'a' && k <= 'z' {
+		return k - 'a' + 'A'
+	}
+	return k
+}
 
 // Mouse buttons.
 const (

@@ -10,7 +10,7 @@ import (
 )
 
 // Surface describes a material in glTF's metallic-roughness model. The zero value is opaque, white
-// and glossy. Where zero stands for another default, a tiny number serves as a true zero.
+// and glossy. Where zero stands for another default, [Off] is a true zero.
 type Surface struct {
 	BaseColor           mgl32.Vec4 // Linear RGBA. Default: white.
 	Metallic, Roughness float32
@@ -112,6 +112,7 @@ func (m *Material) Replace(s Surface) error { return replace(&m.cell, s.pack(), 
 func (m *Material) Release() { m.cell.Replace(nil) }
 
 // SRGB returns the opaque linear colour that is written 0xRRGGBB.
+// For a light or another colour with no alpha, use SRGB(hex).Vec3().
 func SRGB(hex uint32) mgl32.Vec4 {
 	channel := func(shift int) float32 { return float32(asset.SRGBToLinear(float64(hex>>shift&255) / 255)) }
 	return mgl32.Vec4{channel(16), channel(8), channel(0), 1}

@@ -79,7 +79,7 @@ type Channel struct {
 	// Times are in seconds, and never decrease.
 	Times []float32
 	// Values hold, for each time: x, y, z; for a rotation x, y, z, w; or a weight for each morph target.
-	// With Cubic each time has three of those: the tangent in, the value and the tangent out.
+	// With InterpolationCubic each time has three of those: the tangent in, the value and the tangent out.
 	Values []float32
 }
 
@@ -99,9 +99,9 @@ type Interpolation uint8
 
 // The interpolations of glTF.
 const (
-	Linear Interpolation = iota
-	Step
-	Cubic
+	InterpolationLinear Interpolation = iota
+	InterpolationStep
+	InterpolationCubic
 )
 
 // Model is a template for objects. Its instances share its meshes, materials and clips.

@@ -74,7 +74,7 @@ func TestModelRefusesBadData(t *testing.T) {
 		"joint index 1":              nodes(Node{Parts: skinned, Skin: &Skin{Joints: []int{0}}}),
 		"moves node 1":               animated(Channel{Node: 1}),
 		"unknown property 4":         animated(Channel{Property: 4}),
-		"its 1 keys need 12":         animated(Channel{Property: NodeRotation, Interpolation: Cubic, Times: []float32{0}, Values: make([]float32, 4)}),
+		"its 1 keys need 12":         animated(Channel{Property: NodeRotation, Interpolation: InterpolationCubic, Times: []float32{0}, Values: make([]float32, 4)}),
 		"out of order":               animated(Channel{Times: []float32{1, 0}, Values: make([]float32, 6)}),
 		"not finite":                 animated(Channel{Times: []float32{float32(math.NaN()), 0}, Values: make([]float32, 6)}),
 	} {

@@ -22,14 +22,14 @@ const AllLayers Layers = 1<<16 - 1
 
 // Spec describes a new object. The zero value is an invisible point at the origin, fit to be a parent or carry a light.
 type Spec struct {
-	Mesh     *Mesh
-	Material *Material // Default: plain white.
-	Pose     Pose
-	Parent   Object
-	Tint     mgl32.Vec4 // Multiplies the base colour: linear RGBA from 0 to 1. Default: white.
-	Layers   Layers     // Default: 1.
-	Hidden   bool
-	NoShadow bool // It casts none.
+	Mesh      *Mesh
+	Material  *Material // Default: plain white.
+	Pose      Pose
+	Parent    Object
+	Tint      mgl32.Vec4 // Multiplies the base colour: linear RGBA from 0 to 1. Default: white.
+	Layers    Layers     // Default: 1.
+	Hidden    bool
+	NoShadows bool // It casts none.
 }
 
 // Add makes an object.
@@ -48,7 +48,7 @@ func (s *Scene) record(spec *Spec) state.Record {
 	r := state.Record{
 		Tint:   asset.White,
 		Layers: uint16(cmp.Or(spec.Layers, 1)),
-		Flags:  when(spec.Hidden, state.Hidden|state.Invisible) | when(spec.NoShadow, state.NoShadow),
+		Flags:  when(spec.Hidden, state.Hidden|state.Invisible) | when(spec.NoShadows, state.NoShadow),
 	}
 	if spec.Tint != (mgl32.Vec4{}) {
 		r.Tint = asset.PackColor(spec.Tint)

@@ -46,8 +46,8 @@ func TestEveryMethodReportsAStaleObject(t *testing.T) {
 			"SetMaterial": func() { s.SetMaterial(stale, nil) }, "SetTint": func() { s.SetTint(stale, white) },
 			"SetLayers": func() { s.SetLayers(stale, 2) }, "SetShadows": func() { s.SetShadows(stale, false) },
 			"SetLight": func() { s.SetLight(stale, Light{}) }, "World": func() { s.World(stale) }, "Bounds": func() { s.Bounds(stale) },
-			"Node": func() { s.Node(stale, "") }, "Play": func() { s.Play(stale, "", Playback{}) }, "SetSpeed": func() { s.SetSpeed(stale, 1) },
-			"Progress": func() { s.Progress(stale) }, "SetMorphWeights": func() { s.SetMorphWeights(stale, "") },
+			"Node": func() { s.Node(stale, "") }, "Play": func() { s.Play(stale, "", Playback{}) }, "SetPlaybackSpeed": func() { s.SetPlaybackSpeed(stale, 1) },
+			"PlaybackTime": func() { s.PlaybackTime(stale) }, "SetMorphWeights": func() { s.SetMorphWeights(stale, "") },
 			"Update": func() { s.Update([]Object{stale}, func(b Batch) { clear(b.Positions()) }) },
 		} {
 			use()
@@ -83,7 +83,7 @@ func TestMistakesNameTheirCauseAndChangeNothing(t *testing.T) {
 		{"not one that Spawn returned", func() { s.Play(parent, "go", Playback{}) }},
 		{`no animation "stop"; it has ["go"]`, func() { s.Play(root, "stop", Playback{}) }},
 		{"not finite", func() { s.Play(root, "go", Playback{Fade: math.Inf(1)}) }},
-		{"speed NaN", func() { s.SetSpeed(root, math.NaN()) }},
+		{"speed NaN", func() { s.SetPlaybackSpeed(root, math.NaN()) }},
 		{"1 morph targets, not 2", func() { s.SetMorphWeights(root, "slide", 1, 1) }},
 		{"unknown kind 9", func() { s.SetLight(child, Light{Kind: 9}) }},
 		{"negative or infinite", func() { s.SetLight(child, Light{Intensity: -1}) }},
@@ -141,16 +141,16 @@ func TestPlaybackFollowsGameTime(t *testing.T) {
 	want := func(seconds float64, ended bool) {
 		t.Helper()
 		nextTick(s)
-		if gotSeconds, gotEnded := s.Progress(root); gotSeconds != seconds || gotEnded != ended {
+		if gotSeconds, gotEnded := s.PlaybackTime(root); gotSeconds != seconds || gotEnded != ended {
 			t.Errorf("got %v s and %v, want %v and %v", gotSeconds, gotEnded, seconds, ended)
 		}
 		wantNear(t, "what the bone holds", s.World(held).Col(3).Vec3(), mgl32.Vec3{10 * float32(seconds), 1, 7})
 	}
 	s.Play(root, "go", Playback{Time: 0.25, Once: true})
 	want(0.5, false)
-	s.SetSpeed(root, 0)
+	s.SetPlaybackSpeed(root, 0)
 	want(0.5, false)
-	s.SetSpeed(root, 4)
+	s.SetPlaybackSpeed(root, 4)
 	want(1, true)
 	s.Play(root, "go", Playback{Speed: -1})
 	want(0.75, false)

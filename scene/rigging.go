@@ -154,11 +154,11 @@ func (m *Model) compileChannel(c Channel) (rig.Track, error) {
 		track.Target, track.Width = int(weights.First), int(weights.Count)
 	}
 	due := len(c.Times) * track.Width
-	if c.Interpolation == Cubic {
+	if c.Interpolation == InterpolationCubic {
 		due *= 3
 	}
 	switch {
-	case c.Property > NodeWeights || c.Interpolation > Cubic:
+	case c.Property > NodeWeights || c.Interpolation > InterpolationCubic:
 		return track, fmt.Errorf("has unknown property %d or interpolation %d", c.Property, c.Interpolation)
 	case due == 0:
 		return rig.Track{}, nil

@@ -8,6 +8,8 @@
 //
 // A Scene belongs to the goroutine that made it until a loop runs it, and then to the tick function until the loop
 // returns. Any goroutine may create, replace and release a Mesh, Texture or Material, and build a Model.
+// The types that only describe something, such as Spec, Pose, Camera and Surface, are plain values, and so is Object:
+// copy them between goroutines freely.
 //
 // # Mistakes
 //
@@ -31,7 +33,8 @@ const Off = 1e-12
 // ErrStale reports the use of an Object that was despawned, is zero, or belongs to another scene.
 var ErrStale = errors.New("stale object")
 
-// Scene is a world of objects, and the views that show it.
+// Scene is a world of objects, and the views that show it. Make one with [New].
+// One goroutine at a time may use it, even to read: while a loop runs it, that is the game goroutine.
 type Scene struct {
 	owner
 	world *state.World

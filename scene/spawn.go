@@ -121,7 +121,7 @@ func (s *Scene) findNode(method string, root Object, name string) (*instance, in
 	}
 	index, found := in.model.nodes[name]
 	if !found {
-		s.check(method, fmt.Errorf("the model has no node %q", name))
+		s.check(method, fmt.Errorf("the model has no node %q; Model.Data lists its nodes", name))
 		return nil, 0
 	}
 	return in, index

@@ -10,6 +10,7 @@ import (
 var ErrQuit = errors.New("quit")
 
 // Tick is one step of game time. It belongs to the game goroutine, and is valid until the tick function returns.
+// Its Scene outlives it. So do Jobs, Game and Main, which any goroutine may use until the renderer closes.
 type Tick struct {
 	*Scene
 
@@ -22,9 +23,9 @@ type Tick struct {
 	// wants the same pixels each time should wait for the background work that is due.
 	Realtime bool
 
-	// The rest may be kept, and used from any goroutine.
-
 	Jobs *job.Pool       // The renderer's workers.
 	Game *job.Dispatcher // Runs functions on the game goroutine before each tick, where they may use the Scene.
-	Main *job.Dispatcher // Runs functions on the main thread before each frame.
+	// Main runs functions on the main thread before each frame. A tick may wait for a function there, but not for
+	// a routine, which may need a frame that is waiting for the tick.
+	Main *job.Dispatcher
 }

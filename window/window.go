@@ -25,7 +25,7 @@ var ErrNoDisplay = errors.New("no display")
 
 // Config describes a window. The zero value is 1280x720, with vsync.
 type Config struct {
-	Title      string
+	Title      string // Default: "weft".
 	Fullscreen bool
 	// Render describes the window's renderer, which is always Realtime. Its Size is the window's,
 	// in the desktop's units; on a dense screen, frames have more pixels than that.

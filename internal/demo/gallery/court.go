@@ -72,15 +72,15 @@ func (g *gallery) addCourt(reflection *scene.Texture) {
 	mirrored := scene.Map{Texture: reflection, Coordinates: scene.ScreenSpace, Sampler: scene.Sampler{WrapU: scene.Clamp, WrapV: scene.Clamp}}
 	g.Add(scene.Spec{
 		Mesh: g.mesh(surface), Material: scene.NewMaterial(scene.Surface{Unlit: true, BaseColorMap: mirrored}),
-		Pose: scene.At(0, waterLevel, (poolNear+poolFar)/2), Layers: waterLayer, NoShadow: true,
+		Pose: scene.At(0, waterLevel, (poolNear+poolFar)/2), Layers: waterLayer, NoShadows: true,
 	})
 }
 
 func (g *gallery) addLandscape() {
 	earth := paint(0x4c5470, 1)
-	g.Add(scene.Spec{Mesh: g.mesh(scene.Plane(700, 700, 1)), Material: earth, Pose: scene.At(0, -0.9, 0), NoShadow: true})
+	g.Add(scene.Spec{Mesh: g.mesh(scene.Plane(700, 700, 1)), Material: earth, Pose: scene.At(0, -0.9, 0), NoShadows: true})
 	for i, radius := range []float32{110, 160, 215} {
-		g.Add(scene.Spec{Mesh: g.mesh(ridge(radius, radius*radius/2400+2, float32(1+2*i))), Material: earth, NoShadow: true})
+		g.Add(scene.Spec{Mesh: g.mesh(ridge(radius, radius*radius/2400+2, float32(1+2*i))), Material: earth, NoShadows: true})
 	}
 
 	leaves := scene.NewMaterial(scene.Surface{Roughness: 0.8, Alpha: scene.Mask, AlphaCutoff: 0.4, BaseColorMap: g.texture(g.sprig(), scene.EncodingSRGB)})

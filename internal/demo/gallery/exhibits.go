@@ -25,7 +25,7 @@ func (g *gallery) addSculpture(marble *scene.Material) {
 	g.put(g.mesh(scene.Cylinder(2, 2, 1, 64)), marble, vec3{x, -0.45, z})
 	g.put(g.mesh(scene.Cylinder(1.5, 1.5, 0.2, 64)), marble, vec3{x, 0.15, z})
 	g.Add(scene.Spec{
-		Mesh: g.mesh(scene.Torus(2.05, 0.035, 96)), Material: glow(vec3{1.2, 0.9, 0.55}), NoShadow: true,
+		Mesh: g.mesh(scene.Torus(2.05, 0.035, 96)), Material: glow(vec3{1.2, 0.9, 0.55}), NoShadows: true,
 		Pose: scene.Pose{Position: sculpturePlace.Sub(vec3{0, 0.06, 0}), Rotation: mgl32.QuatRotate(math.Pi/2, vec3{1, 0, 0})},
 	})
 	g.SetLight(g.Add(scene.Spec{Pose: scene.At(x, 0.75, z+0.5)}), scene.Light{Color: lamplight, Intensity: 3, Range: 4})

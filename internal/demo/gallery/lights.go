@@ -43,7 +43,7 @@ func (g *gallery) addLanterns() {
 			continue
 		}
 		g.put(cord, iron, at.Add(vec3{0, 0.6, 0}))
-		lantern := g.Add(scene.Spec{Mesh: globe, Material: paper, Pose: scene.Pose{Position: at}, NoShadow: true})
+		lantern := g.Add(scene.Spec{Mesh: globe, Material: paper, Pose: scene.Pose{Position: at}, NoShadows: true})
 		g.SetLight(lantern, scene.Light{Color: lamplight, Intensity: 9, Range: 5})
 	}
 
@@ -53,7 +53,7 @@ func (g *gallery) addLanterns() {
 	}
 	float, flame := g.mesh(shade), scene.NewMaterial(scene.Surface{BaseColor: mgl32.Vec4{1, 0.85, 0.7, 1}, Unlit: true})
 	for _, at := range []vec3{{-1.9, 0, 7}, {-2.1, 0, 9.3}, {1.9, 0, 7.4}, {2.3, 0, 9.4}, {-2.9, 0, 9}} {
-		lantern, phase := g.Add(scene.Spec{Mesh: float, Material: flame, NoShadow: true}), g.between(0, 6)
+		lantern, phase := g.Add(scene.Spec{Mesh: float, Material: flame, NoShadows: true}), g.between(0, 6)
 		g.SetLight(lantern, scene.Light{Color: lamplight, Intensity: 0.8, Range: 2.5})
 		g.moves = append(g.moves, func(seconds float32) {
 			g.SetPosition(lantern, at.Add(vec3{0.25 * sin(0.21*seconds+phase), waterLevel + 0.05, 0.25 * cos(0.17*seconds+phase)}))

@@ -179,9 +179,9 @@ func (v *viewer) press(t *scene.Tick, key scene.Key) {
 		v.play(step(v.clip, -1, len(v.clips)), scene.Playback{Fade: fadeSeconds})
 	case scene.KeySpace:
 		if v.paused = !v.paused; v.paused {
-			v.SetSpeed(v.root, 0)
+			v.SetPlaybackSpeed(v.root, 0)
 		} else {
-			v.SetSpeed(v.root, 1)
+			v.SetPlaybackSpeed(v.root, 1)
 		}
 	case 'S':
 		data := v.model.Data()

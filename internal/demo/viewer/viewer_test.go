@@ -116,7 +116,7 @@ func TestSteppingThroughAModel(t *testing.T) {
 	}
 	s := sit(t, r, Config{Path: config.Path, Animation: "1", Time: 0.75}, demo.Host{})
 	r.Step(s.Scene, func(tick *scene.Tick) error {
-		if seconds, _ := tick.Progress(s.root); seconds != 0.75 {
+		if seconds, _ := tick.PlaybackTime(s.root); seconds != 0.75 {
 			t.Errorf("the first tick is at %g s", seconds)
 		}
 		return nil

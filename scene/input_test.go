@@ -16,3 +16,14 @@ func TestDragCountsOnlyMotionWithAButtonDown(t *testing.T) {
 		t.Errorf("got %v and %v, want 10 and -3 across", left, other)
 	}
 }
+
+func TestALetterIsOneKeyInEitherCase(t *testing.T) {
+	var in Input
+	in.Advance(Event{Kind: KeyPressed, Key: 'A'}, Event{Kind: KeyPressed, Key: 'z'})
+	if !in.Down('a') || !in.Pressed('Z') || in.Down('[') {
+		t.Errorf("after A and z, a is %t, Z is %t and [ is %t", in.Down('a'), in.Pressed('Z'), in.Down('['))
+	}
+	if in.Advance(Event{Kind: KeyReleased, Key: 'a'}); in.Down('A') || !in.Released('A') {
+		t.Error("releasing a left A down")
+	}
+}
