@@ -40,7 +40,6 @@
   X(void, CmdBindIndexBuffer, Handle, Handle, uint64_t, u32)                                   \
   X(void, CmdSetViewport, Handle, u32, u32, const VkViewport *)                                \
   X(void, CmdSetScissor, Handle, u32, u32, const VkRect2D *)                                   \
-  X(void, CmdClearAttachments, Handle, u32, const VkClearAttachment *, u32, const VkClearRect *) \
   X(void, CmdDraw, Handle, u32, u32, u32, u32)                                                 \
   X(void, CmdDrawIndexed, Handle, u32, u32, u32, int32_t, u32)                                 \
   X(void, CmdDrawIndexedIndirect, Handle, Handle, uint64_t, u32, u32)                          \
@@ -105,7 +104,7 @@ enum { MAX_CONSTANTS = 32, MAX_VERTEX_INPUTS = 16 };
 typedef struct {
   Handle cache, layout, pass, vertex, fragment;
   u32 topology, cull, front_face, samples, color_count;
-  bool depth_test, depth_write, depth_clamp, blend;
+  bool depth_test, depth_write, blend;
   float bias_constant, bias_slope;
   u32 constant_count, constants[MAX_CONSTANTS];
   u32 binding_count, attribute_count;
@@ -126,7 +125,7 @@ void weft_write_image(const Bridge *b, Handle set, u32 binding, u32 type, Handle
 // A stream is a run of commands, each a header word (the operation, and above bit 32 the number
 // of arguments) and a word for each argument. The Stream method of the same name lays them out.
 enum {
-  OP_BIND_PIPELINE = 1, OP_BIND_SET, OP_BIND_VERTICES, OP_BIND_INDICES, OP_VIEWPORT, OP_SCISSOR, OP_CLEAR,
+  OP_BIND_PIPELINE = 1, OP_BIND_SET, OP_BIND_VERTICES, OP_BIND_INDICES, OP_VIEWPORT, OP_SCISSOR,
   OP_DRAW, OP_DRAW_INDEXED, OP_DRAW_INDEXED_EACH, OP_DRAW_INDEXED_INDIRECT,
   OP_BEGIN_PASS, OP_END_PASS, OP_EXECUTE, OP_COPY_BUFFER, OP_COPY_TO_IMAGE, OP_COPY_FROM_IMAGE,
   OP_BARRIER, OP_BUFFER_BARRIER, OP_IMAGE_BARRIER, OP_RESET_TIMESTAMPS, OP_TIMESTAMP, OP_COPY_TIMESTAMPS,

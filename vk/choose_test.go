@@ -105,17 +105,6 @@ func TestSurfaceWithNoSizeOfItsOwn(t *testing.T) {
 	}
 }
 
-func TestPresentModeNames(t *testing.T) {
-	for mode := FIFO; mode <= Relaxed; mode++ {
-		if got, err := ParsePresentMode(mode.String()); got != mode || err != nil {
-			t.Errorf("%v parses as %v, %v", mode, got, err)
-		}
-	}
-	if _, err := ParsePresentMode("vsync"); err == nil || !strings.Contains(err.Error(), "mailbox") {
-		t.Errorf("got %v, want the choices", err)
-	}
-}
-
 func TestErrorsNameTheCallAndTheCause(t *testing.T) {
 	for result, c := range map[vulkan.Result]struct {
 		kind error

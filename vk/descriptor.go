@@ -21,7 +21,6 @@ const (
 	Uniform        Descriptor = 6
 	Storage        Descriptor = 7 // Read-only.
 	DynamicUniform Descriptor = 8
-	DynamicStorage Descriptor = 9
 )
 
 // Stages is a set of shader stages.

@@ -134,7 +134,7 @@ func TestEverySamplerIsValid(t *testing.T) {
 	device := vktest.Open(t, vk.Config{})
 	for _, config := range []vk.SamplerConfig{
 		{Anisotropy: 1000, WrapU: vk.MirroredRepeat, WrapV: vk.ClampToEdge},
-		{Compare: true, NoMips: true, WrapU: vk.ClampToZero, WrapV: vk.ClampToZero},
+		{Compare: true, NoMips: true, WrapU: vk.ClampToEdge, WrapV: vk.ClampToEdge},
 		{Mip: vk.Nearest},
 	} {
 		own[*vk.Sampler](t)(device.NewSampler(config))
@@ -157,7 +157,6 @@ func TestBadDescriptionsAreRefused(t *testing.T) {
 		"6 levels":              refusal(s.NewImage(vk.ImageConfig{Size: size, Format: vk.RGBA8, Levels: 6})),
 		"no format":             refusal(s.NewImage(vk.ImageConfig{Size: size})),
 		"3 samples":             refusal(s.NewPass(vk.PassConfig{Color: vk.RGBA8, Samples: 3})),
-		"cannot keep":           refusal(s.NewPass(vk.PassConfig{Color: vk.RGBA8, Samples: 4, Keep: true})),
 		"an image for each":     refusal(s.NewFramebuffer(vk.FramebufferConfig{Pass: screen.pass, Color: screen.result})),
 		"needs a binding":       refusal(s.NewSetLayout("empty")),
 		"without a surface":     refusal(s.NewSwapchain(vk.SwapchainConfig{})),

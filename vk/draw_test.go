@@ -158,7 +158,6 @@ func TestEveryWayToDrawGivesTheSamePixels(t *testing.T) {
 			var c vk.Stream
 			s.kit.Bind(&c, pipeline, size, red)
 			way(&c)
-			c.ClearColor(image.Rect(14, 12, 16, 16), [4]float32{0, 0, 1, 1})
 			s.draw(screen, record, &c)
 			picture := s.read(screen)
 			if first == nil {
@@ -172,7 +171,6 @@ func TestEveryWayToDrawGivesTheSamePixels(t *testing.T) {
 	expect(t, first, 4, 0, 255, 0, 0)
 	expect(t, first, 14, 0, 255, 0, 0)
 	expect(t, first, 8, 9, 0, 0, 0)
-	expect(t, first, 14, 12, 0, 0, 255)
 }
 
 func TestPipelineState(t *testing.T) {
@@ -236,25 +234,6 @@ func TestMultisampledPassFeedsAnother(t *testing.T) {
 	}
 }
 
-func TestKeepDrawsOverTheLastResult(t *testing.T) {
-	t.Parallel()
-	s := newStudio(t, vktest.Open(t, vk.Config{}))
-	screen := s.screen()
-	over := screen
-	over.pass = own[*vk.Pass](t)(s.NewPass(vk.PassConfig{Color: vk.RGBA8, Depth: s.Info().DepthFormat, Then: vk.UseCopyFrom, Keep: true}))
-	pipeline := s.pipeline(screen.pass, nil)
-	var first, second vk.Stream
-	s.kit.Bind(&first, pipeline, size, red)
-	first.DrawIndexed(3, 1, vktest.Whole, 0, 0)
-	s.kit.Bind(&second, pipeline, size, blue)
-	second.DrawIndexed(3, 1, vktest.TopLeft, 0, 0)
-	s.draw(screen, s.pool.Record, &first)
-	s.draw(over, s.pool.Record, &second)
-	picture := s.read(screen)
-	expect(t, picture, 1, 1, 0, 0, 255)
-	expect(t, picture, 9, 9, 255, 0, 0)
-}
-
 func TestDepthLayersAreSeparate(t *testing.T) {
 	t.Parallel()
 	s := newStudio(t, vktest.Open(t, vk.Config{}))
@@ -262,17 +241,16 @@ func TestDepthLayersAreSeparate(t *testing.T) {
 	second := first
 	second.framebuffer = own[*vk.Framebuffer](t)(s.NewFramebuffer(vk.FramebufferConfig{Pass: first.pass, Depth: first.result, Layer: 1}))
 	pipeline := s.pipeline(first.pass, func(c *vk.PipelineConfig) {
-		c.Fragment, c.Depth, c.DepthClamp = nil, vk.DepthWrite, s.Info().DepthClamp
+		c.Fragment, c.Depth = nil, vk.DepthWrite
 	})
 	for i, layer := range []target{first, second} {
 		var c vk.Stream
 		s.kit.Bind(&c, pipeline, size, green+i)
 		c.DrawIndexed(3, 1, vktest.TopLeft, 0, 0)
-		c.ClearDepth(image.Rect(1, 0, 2, 1))
 		s.draw(layer, s.pool.Record, &c)
 	}
 	texels := s.read(first).Pix
-	for x, want := range map[int]float64{0: 0.25, 1: 0, 15: 0} {
+	for x, want := range map[int]float64{0: 0.25, 15: 0} {
 		if got := float64(binary.LittleEndian.Uint16(texels[2*x:])) / 65535; math.Abs(got-want) > 1e-3 {
 			t.Errorf("depth %d is %v, want %v", x, got, want)
 		}

@@ -5,12 +5,10 @@ type Format uint32
 
 // Formats for images. Integers read as 0 to 1. [Info] says which depth formats a device has.
 const (
-	R8        Format = 9
 	RGBA8     Format = 37 // For vertices too.
 	RGBA8SRGB Format = 43
 	BGRA8     Format = 44
 	BGRA8SRGB Format = 50
-	RG16F     Format = 83 // For vertices too.
 	RGBA16F   Format = 97 // For vertices too.
 	Depth16   Format = 124
 	Depth24   Format = 125
@@ -19,18 +17,14 @@ const (
 
 // Formats for vertices.
 const (
-	RGBA8Snorm  Format = 38
-	RGBA8Uint   Format = 41
-	RG16        Format = 77
-	RG16Snorm   Format = 78
-	RGBA16      Format = 91
-	RGBA16Snorm Format = 92
-	RGBA16Uint  Format = 95
-	R32Uint     Format = 98
-	R32F        Format = 100
-	RG32F       Format = 103
-	RGB32F      Format = 106
-	RGBA32F     Format = 109
+	RGBA8Snorm Format = 38
+	RG16Snorm  Format = 78
+	RGBA16     Format = 91
+	RGBA16Uint Format = 95
+	R32Uint    Format = 98
+	RG32F      Format = 103
+	RGB32F     Format = 106
+	RGBA32F    Format = 109
 )
 
 // IsSRGB reports whether the device encodes what a shader writes, and decodes what it samples.
@@ -41,11 +35,9 @@ func (f Format) isDepth() bool { return f == Depth16 || f == Depth24 || f == Dep
 // Size returns the bytes in one texel or attribute.
 func (f Format) Size() int {
 	switch f {
-	case R8:
-		return 1
 	case Depth16:
 		return 2
-	case RGBA16F, RGBA16, RGBA16Snorm, RGBA16Uint, RG32F:
+	case RGBA16F, RGBA16, RGBA16Uint, RG32F:
 		return 8
 	case RGB32F:
 		return 12

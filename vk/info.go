@@ -56,8 +56,6 @@ type Info struct {
 	MaxIndirectDraws int // In one DrawIndexedIndirect.
 
 	MultiDrawIndirect bool // With a non-zero FirstInstance, too.
-	DepthClamp        bool
-	ClipDistance      bool // Shaders may write gl_ClipDistance.
 	Timestamps        bool
 	TimestampPeriod   float32 // Nanoseconds a tick.
 
@@ -159,7 +157,6 @@ func (info *Info) setLimits(l *vulkan.PhysicalDeviceLimits, features C.VkPhysica
 	info.UniformAlignment, info.StorageAlignment = int(l.MinUniformBufferOffsetAlignment), int(l.MinStorageBufferOffsetAlignment)
 	info.MaxIndirectDraws = int(l.MaxDrawIndirectCount)
 	info.MultiDrawIndirect = features.multiDrawIndirect != 0 && features.drawIndirectFirstInstance != 0
-	info.DepthClamp, info.ClipDistance = features.depthClamp != 0, features.shaderClipDistance != 0
 	info.TimestampPeriod = l.TimestampPeriod
 }
 

@@ -148,9 +148,7 @@ VkPhysicalDeviceFeatures weft_features(const Bridge *b, Handle physical) {
       .fullDrawIndexUint32 = has.features.fullDrawIndexUint32,
       .multiDrawIndirect = has.features.multiDrawIndirect,
       .drawIndirectFirstInstance = has.features.drawIndirectFirstInstance,
-      .depthClamp = has.features.depthClamp,
-      .samplerAnisotropy = has.features.samplerAnisotropy,
-      .shaderClipDistance = has.features.shaderClipDistance};
+      .samplerAnisotropy = has.features.samplerAnisotropy};
 }
 
 // The device gets one queue from each of the bridge's families.

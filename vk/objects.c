@@ -28,7 +28,6 @@ Result weft_create_pipeline(const Bridge *b, const PipelineState *s, Handle *out
           VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1},
       .pRasterizationState = &(VkPipelineRasterizationStateCreateInfo){
           VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-          .depthClampEnable = s->depth_clamp,
           .cullMode = s->cull,
           .frontFace = s->front_face,
           .depthBiasEnable = s->bias_constant != 0 || s->bias_slope != 0,

@@ -19,9 +19,6 @@ type PassConfig struct {
 	Samples      int    // Default 1.
 	// Then is what the result is left ready for: UseShader (the default), UseCopyFrom or UsePresent.
 	Then Use
-	// Keep draws over the last result, which must be as Then leaves it, instead of clearing it.
-	// It needs one sample.
-	Keep bool
 }
 
 // Pass is a render pass. It waits for all earlier drawing, sampling and copying before it writes,
@@ -39,11 +36,8 @@ func (c PassConfig) resolves() bool { return c.Color != 0 && c.Samples > 1 }
 func (d *Device) NewPass(config PassConfig) (*Pass, error) {
 	config.Samples, config.Then = max(1, config.Samples), cmp.Or(config.Then, UseShader)
 	err := d.info.checkSamples(config.Samples)
-	switch {
-	case config.Color == 0 && config.Depth == 0:
+	if config.Color == 0 && config.Depth == 0 {
 		err = errors.New("it needs a colour or a depth format")
-	case config.Keep && config.Samples > 1:
-		err = errors.New("a multisampled pass cannot keep its last result")
 	}
 	if err != nil {
 		return nil, cannotCreate("pass", config.Name, err)
@@ -84,9 +78,6 @@ func (c PassConfig) attachments() (list []C.VkAttachmentDescription) {
 		}
 		if isResult {
 			a.storeOp, a.finalLayout = C.u32(vulkan.AttachmentStoreOpStore), C.u32(c.Then.layout(format))
-		}
-		if isResult && c.Keep {
-			a.loadOp, a.initialLayout = C.u32(vulkan.AttachmentLoadOpLoad), a.finalLayout
 		}
 		list = append(list, a)
 	}

@@ -102,7 +102,6 @@ type PipelineConfig struct {
 
 	Depth                DepthMode
 	DepthBias, SlopeBias float32 // Negative values push away.
-	DepthClamp           bool    // Needs Info.DepthClamp.
 	Blend                bool    // The shader's colour is premultiplied by its alpha.
 }
 
@@ -151,8 +150,6 @@ func (c *PipelineConfig) state(info *Info) (*C.PipelineState, error) {
 		return nil, fmt.Errorf("it has %d constants, and the limit is %d", len(c.Constants), C.MAX_CONSTANTS)
 	case len(c.Buffers) > C.MAX_VERTEX_INPUTS:
 		return nil, fmt.Errorf("it has %d vertex buffers, and the limit is %d", len(c.Buffers), C.MAX_VERTEX_INPUTS)
-	case c.DepthClamp && !info.DepthClamp:
-		return nil, errors.New("this device cannot clamp depth")
 	}
 	topologies := [...]vulkan.PrimitiveTopology{
 		Triangles: vulkan.PrimitiveTopologyTriangleList, Lines: vulkan.PrimitiveTopologyLineList, Points: vulkan.PrimitiveTopologyPointList,
@@ -161,7 +158,7 @@ func (c *PipelineConfig) state(info *Info) (*C.PipelineState, error) {
 		layout: c.Layout.handle, pass: c.Pass.handle,
 		samples: C.u32(c.Pass.config.Samples), color_count: C.u32(bool32(c.Pass.config.Color != 0)),
 		topology: C.u32(topologies[c.Topology]), cull: C.u32(c.Cull), front_face: C.u32(bool32(c.Clockwise)),
-		depth_test: c.Depth != DepthNone, depth_write: c.Depth == DepthWrite, depth_clamp: C.bool(c.DepthClamp),
+		depth_test: c.Depth != DepthNone, depth_write: c.Depth == DepthWrite,
 		bias_constant: C.float(c.DepthBias), bias_slope: C.float(c.SlopeBias), blend: C.bool(c.Blend),
 		constant_count: C.u32(len(c.Constants)), binding_count: C.u32(len(c.Buffers)),
 	}

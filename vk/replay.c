@@ -64,7 +64,6 @@ void weft_replay(const Bridge *b, Handle c, const uint64_t *words, size_t length
     case OP_BIND_INDICES: b->CmdBindIndexBuffer(c, a[0], a[1], a[2]); break;
     case OP_VIEWPORT: b->CmdSetViewport(c, 0, 1, &(VkViewport){number(a[0]), number(a[1]), number(a[2]), number(a[3]), 0, 1}); break;
     case OP_SCISSOR: b->CmdSetScissor(c, 0, 1, (VkRect2D[]){rectangle(a)}); break;
-    case OP_CLEAR: b->CmdClearAttachments(c, 1, &(VkClearAttachment){a[4], 0, clear_value(a + 5)}, 1, &(VkClearRect){rectangle(a), 0, 1}); break;
     case OP_DRAW: b->CmdDraw(c, a[0], a[1], a[2], a[3]); break;
     case OP_DRAW_INDEXED: b->CmdDrawIndexed(c, a[0], a[1], a[2], a[3], a[4]); break;
     case OP_DRAW_INDEXED_EACH: draw_each(b, c, a); break;

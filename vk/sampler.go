@@ -19,7 +19,6 @@ const (
 	Repeat Wrap = iota
 	MirroredRepeat
 	ClampToEdge
-	ClampToZero // Transparent black, or the far plane.
 )
 
 // SamplerConfig describes a sampler. The zero value is trilinear and repeats.

@@ -18,7 +18,7 @@ func TestInfoOnOtherDevices(t *testing.T) {
 			return d.Kind == vk.KindDiscrete && !d.UnifiedMemory && d.TransferQueue && d.UniformAlignment == 256
 		}},
 		"minimal": {shim.Options{Minimal: true}, func(d vk.Info) bool {
-			return d.Software && d.UnifiedMemory && !d.MultiDrawIndirect && !d.Timestamps && !d.DepthClamp && d.MaxAnisotropy == 1
+			return d.Software && d.UnifiedMemory && !d.MultiDrawIndirect && !d.Timestamps && d.MaxAnisotropy == 1
 		}},
 		"no float depth": {shim.Options{HiddenFormats: []shim.Format{shim.D32}}, func(d vk.Info) bool {
 			return d.DepthFormat == vk.Depth24

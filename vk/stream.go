@@ -20,7 +20,6 @@ const (
 	OpBindIndices         Op = C.OP_BIND_INDICES
 	OpViewport            Op = C.OP_VIEWPORT
 	OpScissor             Op = C.OP_SCISSOR
-	OpClear               Op = C.OP_CLEAR
 	OpDraw                Op = C.OP_DRAW
 	OpDrawIndexed         Op = C.OP_DRAW_INDEXED
 	OpDrawIndexedEach     Op = C.OP_DRAW_INDEXED_EACH
@@ -125,23 +124,6 @@ func (s *Stream) Viewport(x, y, width, height float32) {
 // Scissor limits drawing to an area, which has no negative coordinate.
 func (s *Stream) Scissor(area image.Rectangle) {
 	s.put(OpScissor, uint64(area.Min.X), uint64(area.Min.Y), uint64(area.Dx()), uint64(area.Dy()))
-}
-
-// ClearColor fills an area of the pass's colour attachment.
-func (s *Stream) ClearColor(area image.Rectangle, color [4]float32) {
-	s.clear(area, C.VK_IMAGE_ASPECT_COLOR_BIT, color)
-}
-
-// ClearDepth resets an area of the pass's depth attachment to the far plane.
-func (s *Stream) ClearDepth(area image.Rectangle) {
-	s.clear(area, C.VK_IMAGE_ASPECT_DEPTH_BIT, [4]float32{})
-}
-
-func (s *Stream) clear(area image.Rectangle, aspect uint64, value [4]float32) {
-	if !area.Empty() {
-		s.put(OpClear, uint64(area.Min.X), uint64(area.Min.Y), uint64(area.Dx()), uint64(area.Dy()), aspect,
-			number(value[0]), number(value[1]), number(value[2]), number(value[3]))
-	}
 }
 
 // Draw is vkCmdDraw.

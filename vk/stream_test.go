@@ -2,7 +2,6 @@ package vk_test
 
 import (
 	"fmt"
-	"image"
 	"testing"
 
 	"github.com/weft/weft/vk"
@@ -29,7 +28,6 @@ func TestCommandsThatVulkanForbidsToBeEmptyAreLeftOut(t *testing.T) {
 	s.Execute()
 	s.Execute(0, 0)
 	s.CopyBuffer(buffer, buffer)
-	s.ClearDepth(image.Rectangle{})
 	for command := range s.Commands() {
 		t.Errorf("wrote %v", command)
 	}

@@ -38,14 +38,6 @@ func (m PresentMode) String() string {
 	return presentModeNames[m]
 }
 
-// ParsePresentMode is the reverse of String.
-func ParsePresentMode(name string) (PresentMode, error) {
-	if i := slices.Index(presentModeNames[:], name); i >= 0 {
-		return PresentMode(i), nil
-	}
-	return 0, fmt.Errorf("no present mode is called %q: choose fifo, mailbox, immediate or relaxed", name)
-}
-
 // SurfaceInfo is what the device's surface allows at the moment.
 type SurfaceInfo struct {
 	Formats          []Format // Those of RGBA8, BGRA8 and their sRGB forms that it shows as sRGB.

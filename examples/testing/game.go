@@ -1,5 +1,4 @@
-// Package crate is a very small game, there to be tested: see game_test.go.
-package crate
+package main
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
@@ -33,6 +32,9 @@ func New() (*Game, error) {
 
 // Tick is what window.Run takes.
 func (g *Game) Tick(t *scene.Tick) error {
+	if t.Input.Pressed(scene.KeyEscape) {
+		return scene.ErrQuit
+	}
 	if t.Input.Down('D') {
 		t.SetPosition(g.Crate, t.Pose(g.Crate).Position.Add(mgl32.Vec3{Speed * float32(t.Delta), 0, 0}))
 	}
