@@ -16,7 +16,7 @@ import (
 	"github.com/weft/weft/internal/state"
 )
 
-// maxSlots is the most frames in flight.
+// maxSlots is frames.MaxInFlight, whose package links Vulkan.
 const maxSlots = 3
 
 // Input is what one frame is extracted from, and into.

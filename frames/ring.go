@@ -24,6 +24,9 @@ var ErrNoArea = errors.New("the window has no area to draw on")
 
 var errClosed = errors.New("the frame ring is closed")
 
+// MaxInFlight is the most frames that a ring keeps in flight.
+const MaxInFlight = 3
+
 // Config describes a ring. The zero value is two 1280x720 frames in flight, with vsync.
 type Config struct {
 	InFlight    int            // 1 to 3.
@@ -32,9 +35,6 @@ type Config struct {
 	// SRGB prefers a format that encodes sRGB by itself. By default the format is UNORM wherever
 	// there is a choice, and shaders encode. See [Ring.Format].
 	SRGB bool
-	// Untimed leaves Slot.Previous zero. On a software device, each reading of the GPU's clock
-	// wakes the rasteriser's threads.
-	Untimed bool
 }
 
 // Ring is the frames in flight. One goroutine at a time may use it, and for a window that must
@@ -62,7 +62,7 @@ func New(device *vk.Device, config Config) (*Ring, error) {
 
 func newRing(device *vk.Device, config Config, screen display) (*Ring, error) {
 	count := cmp.Or(config.InFlight, 2)
-	if count < 1 || count > 3 {
+	if count < 1 || count > MaxInFlight {
 		return nil, fmt.Errorf("%d frames in flight: choose 1, 2 or 3", count)
 	}
 	r := &Ring{device: device}
@@ -76,7 +76,7 @@ func newRing(device *vk.Device, config Config, screen display) (*Ring, error) {
 		return nil, err
 	}
 	for index := range count {
-		slot, err := newSlot(device, index, !config.Untimed && device.Info().Timestamps)
+		slot, err := newSlot(device, index, device.Info().Timestamps)
 		if err != nil {
 			r.destroy()
 			return nil, err

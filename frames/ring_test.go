@@ -137,15 +137,6 @@ func TestSlotsRotate(t *testing.T) {
 	}
 }
 
-func TestUntimed(t *testing.T) {
-	t.Parallel()
-	p := startOffscreen(t, Config{InFlight: 1, Untimed: true})
-	p.must(t, nil)
-	if gpu := p.must(t, nil).Previous; gpu != (GPUTime{}) {
-		t.Errorf("got %+v", gpu)
-	}
-}
-
 type destroyer func()
 
 func (d destroyer) Destroy() { d() }

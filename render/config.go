@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/weft/weft/cmdbuf"
+	"github.com/weft/weft/frames"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/vk"
 )
@@ -122,7 +123,7 @@ func (c Config) Check() error {
 		{"each side of the size", float64(min(c.Size.X, c.Size.Y)), 1, 1 << 16},
 		{"each side of the size", float64(max(c.Size.X, c.Size.Y)), 1, 1 << 16},
 		{"workers", float64(c.Workers), 1, job.MaxWorkers},
-		{"frames in flight", float64(c.FramesInFlight), 1, 3},
+		{"frames in flight", float64(c.FramesInFlight), 1, frames.MaxInFlight},
 		{"anisotropy", float64(c.Anisotropy), 1, 16},
 		{"the shadow size", float64(c.ShadowSize), 16, 1 << 14},
 		{"the tick rate", c.TickRate, 0.01, 100_000},

@@ -40,7 +40,7 @@ type Stats struct {
 	Passes      int // Views and shadow maps.
 	Secondaries int
 
-	UploadsPending int // Bytes of meshes and textures that are not on the GPU yet.
+	UploadsPending int // Bytes of meshes and textures in the upload queue. It is zero only when all have arrived.
 	DeviceMemory   int // Bytes taken from the driver.
 	Allocations    int // In how many pieces.
 }
@@ -67,7 +67,7 @@ type meter struct {
 	main, gpu       *job.Track
 	mark, submitted time.Time
 	slot            *inFlight
-	slots           [3]inFlight
+	slots           [frames.MaxInFlight]inFlight
 
 	// The GPU cannot start a frame before it is submitted. So each frame gives a lower bound on when the GPU's clock
 	// was zero, and the greatest of them is close.

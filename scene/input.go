@@ -7,13 +7,14 @@ type EventKind uint8
 
 // The kinds of event.
 const (
-	KeyPressed  EventKind = iota // Key. Holding a key doesn't repeat it.
-	KeyReleased                  // Key.
-	CursorMoved                  // Vector is the new place, in pixels from the top left.
-	Scrolled                     // Vector is in notches, with +Y away from the user.
-	Typed                        // Text is a character.
-	FileDropped                  // Text is a path.
-	Resized                      // Vector is the screen's size in pixels.
+	KeyPressed   EventKind = iota // Key. Holding a key doesn't repeat it.
+	KeyReleased                   // Key.
+	CursorMoved                   // Vector is the new place, in pixels from the top left.
+	Scrolled                      // Vector is in notches, with +Y away from the user.
+	Typed                         // Text is a character.
+	FileDropped                   // Text is a path.
+	Resized                       // Vector is the screen's size in pixels.
+	CursorPlaced                  // As CursorMoved, but it has jumped there, which is no Motion.
 )
 
 // Event is one thing that the user did.
@@ -66,8 +67,8 @@ func (in *Input) Advance(events ...Event) {
 			in.down[key], in.pressed[key] = true, true
 		case e.Kind == KeyReleased && key < keyCount:
 			in.down[key], in.released[key] = false, true
-		case e.Kind == CursorMoved:
-			if in.hasCursor {
+		case e.Kind == CursorMoved, e.Kind == CursorPlaced:
+			if in.hasCursor && e.Kind == CursorMoved {
 				in.move(e.Vector.Sub(in.Cursor))
 			}
 			in.Cursor, in.hasCursor = e.Vector, true

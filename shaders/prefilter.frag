@@ -17,7 +17,7 @@ void main() {
   float roughness = min((map + 1) / 6, 1), a2 = pow(roughness, 4), total = 0;
   target = vec4(0);
   for (uint i = 0; i < SAMPLES; i++) {
-    float u = (i + 0.5) / SAMPLES * (map >= 5 ? 0.5 : 1), turn = i * 2.39996323;
+    float u = (i + 0.5) / SAMPLES * (map >= 5 ? 0.5 : 1), turn = (fract(i * 0.38196601) - 0.5) * 2 * WEFT_PI;
     float cosine = 2 * (1 - u) / (1 + (a2 - 1) * u) - 1, sine = sqrt(max(1 - cosine * cosine, 0));
     if (cosine > 0) {
       target += cosine * weftCloudySky(frame * vec3(sine * cos(turn), sine * sin(turn), cosine));

@@ -13,5 +13,5 @@ void main() {
   vec4 weights = weftCloudySky(direction);
   vec3 color = weftSkyColor(weights) + weftHalo(direction) + 4 * disc * (1 - weights.w) * weftView.sunColor;
   if (weftView.fogScale > 0 && weftView.fogFromSky == 0) color = mix(weftView.fogColor, color, smoothstep(0, 0.4, direction.y));
-  target = vec4(color * weftView.exposure, 1);
+  target = vec4(weftLimit(color * weftView.exposure), 1);
 }

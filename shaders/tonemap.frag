@@ -22,6 +22,7 @@ vec3 filmic(vec3 color) {
 
 void main() {
   vec4 drawn = texelFetch(picture, ivec2(gl_FragCoord.xy - weftView.origin), 0);
+  drawn.a = max(drawn.a, min(max(drawn.r, max(drawn.g, drawn.b)), 1)); // Light that was added covers nothing, but shows.
   vec3 color = drawn.rgb / max(drawn.a, 1e-4);
   switch (weftView.toneMap) {
     case 0: color = neutral(color); break;

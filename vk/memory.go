@@ -63,8 +63,8 @@ func rankMemory(types []memoryType, allowed uint32, memory Memory, unified bool)
 		required, wanted = hostShared, hostCached
 	case unified:
 		required, wanted = hostShared, deviceLocal
-	default: // A discrete card's mappable window is small.
-		required, avoided = hostShared, deviceLocal
+	default: // A discrete card's mappable window is small. Cached memory suits workers, which don't write in order.
+		required, wanted, avoided = hostShared, hostCached, deviceLocal
 	}
 	ranked := slices.DeleteFunc(slices.Clone(types), func(t memoryType) bool {
 		exotic := t.flags&^(deviceLocal|hostShared|hostCached) != 0 // Protected or lazily allocated, say.

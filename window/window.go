@@ -222,6 +222,10 @@ func (w *Window) apply() {
 	} else if shown.captured && !wanted.captured {
 		w.handle.SetInputMode(glfw.CursorMode, glfw.CursorNormal)
 	}
+	if wanted.captured != shown.captured { // A captured cursor has a place of its own.
+		x, y := w.handle.GetCursorPos()
+		w.renderer.Send(scene.Event{Kind: scene.CursorPlaced, Vector: toPixels(x, y, w.units, w.pixels)})
+	}
 	if wanted.fullscreen != shown.fullscreen {
 		w.fill(wanted.fullscreen)
 	}

@@ -30,6 +30,11 @@ func (o *options) view(command *cobra.Command, name string) error {
 	if err := cmp.Or(err, o.finish(command), checkOutputs(o.trace)); err != nil {
 		return err
 	}
+	if o.model.Path != "" {
+		if err := o.model.Load(command.Context(), o.render.Logger); err != nil {
+			return err
+		}
+	}
 	left := o.frames
 	var panel *overlay.Overlay
 	o.render.OnFrame = func(stats *render.Stats) error {

@@ -41,9 +41,11 @@ func composePlain(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]g
 	*out = Composed{Box: geom.EmptyBox}
 	for i := range n {
 		scale, own := poses.Scale[i], bounds[meshes[i]]
-		matrices[i].Compose(&geom.Pose{Position: poses.Position[i], Rotation: poses.Rotation[i], Scale: scale})
+		var matrix geom.Affine // matrices may be device memory, which is slow to read.
+		matrix.Compose(&geom.Pose{Position: poses.Position[i], Rotation: poses.Rotation[i], Scale: scale})
+		matrices[i] = matrix
 		stretch := geom.Max(geom.Max(geom.Abs(scale[0]), geom.Abs(scale[1])), geom.Abs(scale[2]))
-		spheres[i] = geom.Sphere{Center: matrices[i].Point(own.Center), Radius: own.Radius * stretch}
+		spheres[i] = geom.Sphere{Center: matrix.Point(own.Center), Radius: own.Radius * stretch}
 		if (scale[0] < 0) != (scale[1] < 0) != (scale[2] < 0) {
 			out.Mirrored |= 1 << i
 		}

@@ -14,14 +14,18 @@ import (
 // asks for appear in the same frame, so that two halves of an edit never show a crack between them, and an asset
 // that is replaced faster than it can be uploaded still makes progress.
 type shelf[Asset any, Copy frames.Resource] struct {
-	ring   *frames.Ring
-	upload func(*Asset) (Copy, *upload.Ticket, error)
+	ring        *frames.Ring
+	upload      func(*Asset) (Copy, *upload.Ticket, error)
+	needsUpload func(*Asset) bool
+	// busy reports that enough is waiting already. Making a copy allocates, so that is spread over frames too.
+	busy func() bool
 	// changed hears that a row shows something else. An empty row has a zero entry.
 	changed func(index int, entry state.Entry[Asset], held Copy)
 
 	rows      []row[Asset, Copy]
 	version   uint64
 	deferred  bool  // Some replacements are waiting for the next round.
+	postponed bool  // Some new assets are waiting until it is not busy.
 	arriving  []int // Rows whose first copy is on its way.
 	replacing []int // The round that is on its way.
 }
@@ -39,17 +43,17 @@ func (v *version[Asset, Copy]) ready() bool { return v.ticket == nil || v.ticket
 // request starts the uploads that a snapshot's table calls for, and drops what it no longer has.
 func (s *shelf[Asset, Copy]) request(table state.Table[state.Entry[Asset]]) (err error) {
 	newRound := len(s.replacing) == 0
-	if s.version == table.Version() && (!s.deferred || !newRound) {
+	if s.version == table.Version() && (!s.deferred || !newRound) && (!s.postponed || s.busy()) {
 		return nil
 	}
-	s.version, s.deferred = table.Version(), false
+	s.version, s.deferred, s.postponed = table.Version(), false, false
 	s.rows = append(s.rows, make([]row[Asset, Copy], table.Len()-len(s.rows))...)
 	for i := range s.rows {
 		r, wanted := &s.rows[i], table.At(i)
 		if wanted == r.coming.Entry && wanted.Value != nil || wanted == r.shown.Entry && r.coming.Value == nil {
 			continue
 		}
-		if wanted.Serial != max(r.shown.Serial, r.coming.Serial) {
+		if held := max(r.shown.Serial, r.coming.Serial); held != 0 && held != wanted.Serial {
 			s.drop(i)
 		}
 		switch {
@@ -57,6 +61,9 @@ func (s *shelf[Asset, Copy]) request(table state.Table[state.Entry[Asset]]) (err
 			continue
 		case r.coming.Value != nil, r.shown.Value != nil && !newRound:
 			s.deferred = true
+			continue
+		case r.shown.Value == nil && s.needsUpload(wanted.Value) && s.busy():
+			s.postponed = true
 			continue
 		}
 		if r.coming.held, r.coming.ticket, err = s.upload(wanted.Value); err != nil {

@@ -4,6 +4,7 @@
 package resident
 
 import (
+	"cmp"
 	"image"
 
 	"github.com/weft/weft/frames"
@@ -35,11 +36,12 @@ type Store struct {
 	// ShaderDropped is set when a material stops using a user's shader. Its owner clears it.
 	ShaderDropped bool
 
-	device  *vk.Device
-	ring    *frames.Ring
-	layouts *pipelines.Layouts
-	config  Config
-	uploads *upload.Queue
+	device     *vk.Device
+	ring       *frames.Ring
+	layouts    *pipelines.Layouts
+	config     Config
+	uploads    *upload.Queue
+	everything bool // This frame has no budget.
 
 	meshes          shelf[asset.Mesh, *placement]
 	blocks          []*Block
@@ -62,10 +64,15 @@ func New(device *vk.Device, ring *frames.Ring, layouts *pipelines.Layouts, confi
 		device: device, ring: ring, layouts: layouts, config: config,
 		uploads: upload.New(device, config.UploadBudget), samplers: map[asset.Sampler]*vk.Sampler{},
 	}
-	s.meshes = shelf[asset.Mesh, *placement]{ring: ring, upload: s.uploadMesh, changed: s.showMesh}
-	s.textures = shelf[asset.Texture, *texture]{ring: ring, upload: s.uploadTexture, changed: func(int, state.Entry[asset.Texture], *texture) {
-		s.texturesChanged = true
-	}}
+	s.meshes = shelf[asset.Mesh, *placement]{
+		ring: ring, upload: s.uploadMesh, changed: s.showMesh, busy: s.busy,
+		needsUpload: func(m *asset.Mesh) bool { return m.Indices > 0 },
+	}
+	s.textures = shelf[asset.Texture, *texture]{
+		ring: ring, upload: s.uploadTexture, busy: s.busy,
+		changed:     func(int, state.Entry[asset.Texture], *texture) { s.texturesChanged = true },
+		needsUpload: func(t *asset.Texture) bool { return !t.IsTarget() },
+	}
 	if err := s.create(); err != nil {
 		s.Destroy()
 		return nil, err
@@ -104,10 +111,11 @@ func (s *Store) Update(slot *frames.Slot, snapshot state.Snapshot, everything bo
 	}
 	rows := snapshot.Meshes().Len()
 	s.Meshes, s.Assets.Meshes = extend(s.Meshes, rows), extend(s.Assets.Meshes, rows)
-	if err := s.meshes.request(snapshot.Meshes()); err != nil {
+	s.everything = everything
+	if err := s.textures.request(snapshot.Textures()); err != nil {
 		return err
 	}
-	if err := s.textures.request(snapshot.Textures()); err != nil {
+	if err := s.meshes.request(snapshot.Meshes()); err != nil {
 		return err
 	}
 	if everything {
@@ -134,6 +142,10 @@ func (s *Store) Update(slot *frames.Slot, snapshot state.Snapshot, everything bo
 	return err
 }
 
+func (s *Store) busy() bool {
+	return !s.everything && s.uploads.Pending() > 2*cmp.Or(s.config.UploadBudget, upload.DefaultBudget)
+}
+
 func (s *Store) showMesh(index int, entry state.Entry[asset.Mesh], held *placement) {
 	s.Assets.Meshes[index], s.Meshes[index] = entry, Mesh{}
 	if held != nil {
@@ -142,7 +154,7 @@ func (s *Store) showMesh(index int, entry state.Entry[asset.Mesh], held *placeme
 	s.Assets.Version++
 }
 
-// Pending returns the bytes that wait to be uploaded.
+// Pending returns the bytes that are queued for upload. More may wait behind them.
 func (s *Store) Pending() int { return s.uploads.Pending() }
 
 // Clear retires the scene's assets, so that the store can follow another.

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/weft/weft/frames"
 	"github.com/weft/weft/vk"
 )
 
@@ -29,7 +30,7 @@ type Queue struct {
 	first, last *Ticket
 	pending     int // Bytes not yet staged.
 
-	lanes [3]lane // By slot.
+	lanes [frames.MaxInFlight]lane // By slot.
 	batch batch
 }
 

@@ -4,6 +4,7 @@ package viewer
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -20,6 +21,20 @@ type Config struct {
 	Path      string
 	Animation string  // A name or an index. Default: the first in a window, and otherwise the rest pose.
 	Time      float64 // Of the animation, at the first tick.
+
+	model *scene.Model
+}
+
+// Load reads the file now, so that a window need not stand empty and unanswered meanwhile.
+func (c *Config) Load(ctx context.Context, logger *slog.Logger) error {
+	f, err := locate(c.Path)
+	if err != nil || c.model != nil {
+		return err
+	}
+	if c.model, err = f.loader(logger).Load(ctx, f.system, f.name); err != nil {
+		return f.rename(err)
+	}
+	return nil
 }
 
 const (
@@ -59,7 +74,7 @@ type viewer struct {
 	caption string // Empty when it must be written anew.
 }
 
-// New loads the file. Without a window it draws the model alone.
+// New loads the file, unless Config.Load has. Without a window it draws the model alone.
 func New(ctx context.Context, config Config, host *demo.Host) (*demo.Demo, error) {
 	v, err := open(ctx, config, host)
 	if err != nil {
@@ -73,14 +88,10 @@ func New(ctx context.Context, config Config, host *demo.Host) (*demo.Demo, error
 }
 
 func open(ctx context.Context, config Config, host *demo.Host) (*viewer, error) {
-	f, err := locate(config.Path)
-	if err != nil {
+	if err := config.Load(ctx, host.Logger); err != nil {
 		return nil, err
 	}
-	model, err := f.loader(host.Logger).Load(ctx, f.system, f.name)
-	if err != nil {
-		return nil, f.rename(err)
-	}
+	model := config.model
 	v := &viewer{Scene: scene.New(), host: host, path: config.Path}
 	clip, err := findClip(model.Animations(), config.Animation)
 	if err != nil {

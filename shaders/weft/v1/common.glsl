@@ -86,6 +86,13 @@ layout(set = 1, binding = 5) uniform sampler2D weftMap0;
 layout(set = 1, binding = 6) uniform sampler2D weftMap1;
 layout(set = 1, binding = 7) uniform sampler2D weftMap2;
 
+// Keeps exposed light within what a view's picture can hold. Samples are averaged before tone mapping,
+// so one that is far beyond white would also make its edge jagged.
+vec3 weftLimit(vec3 color) {
+  color = max(color, 0);
+  return color * min(1, 32 / max(max(color.r, color.g), max(color.b, 1)));
+}
+
 // Colours in vertices and tints are stored as square roots.
 vec4 weftDecodeColor(vec4 stored) { return vec4(stored.rgb * stored.rgb, stored.a); }
 

@@ -8,7 +8,7 @@ layout(location = 0) in vec3 weftPosition;
 layout(location = 1) in vec3 weftNormal;
 layout(location = 2) in vec4 weftTangent;
 layout(location = 3) in vec4 weftUVs;
-layout(location = 4) in vec4 weftColor;
+layout(location = 4) centroid in vec4 weftColor; // With MSAA, a pixel's centre may lie outside the triangle.
 layout(location = 5) flat in uint weftMaterialIndex;
 layout(location = 11) in vec4 weftMapUVs[3];
 
@@ -95,9 +95,7 @@ void weftWrite(vec3 color, float alpha) {
     vec3 fog = weftView.fogFromSky != 0 ? weftSkyColor(weftClearSky(away)) + weftHalo(away) : weftView.fogColor;
     color = mix(color, fog * weftView.exposure, smoothstep(0, 1, (distance(weftPosition, weftView.eye) - weftView.fogStart) * weftView.fogScale));
   }
-  // Samples are averaged before tone mapping, so one that is far beyond white would make its edge jagged.
-  color = max(color, 0);
-  color *= min(1, 32 / max(max(color.r, color.g), max(color.b, 1)));
+  color = weftLimit(color);
   weftTarget = vec4(color, 1) * (weftBlended ? clamp(alpha, 0, 1) : 1);
 }
 

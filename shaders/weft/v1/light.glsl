@@ -112,7 +112,7 @@ vec3 weftPunctual(WeftSurface s, vec3 toEye, uint index) {
 vec3 weftBinnedLights(WeftSurface s, vec3 toEye) {
   float depth = max(dot(s.position - weftView.eye, weftView.forward), 1e-20);
   vec3 place = vec3(gl_FragCoord.xy / weftView.size * WEFT_BINS, log2(depth) * weftView.sliceScale + weftView.sliceBias);
-  uvec3 bin = uvec3(clamp(place, 0, WEFT_BINS - 1));
+  uvec3 bin = min(uvec3(clamp(place, 0, WEFT_BINS)), uvec3(WEFT_BINS - 1)); // In range even for a NaN.
   uvec3 masks = weftView.firstBin + WEFT_BINS + (bin + uvec3(0, 1, 2) * WEFT_BINS) * weftView.binWords;
   uint words = weftBins[weftView.firstBin + bin.z], first = weftView.firstLight + weftView.directionalLights;
   vec3 sum = vec3(0);

@@ -21,7 +21,7 @@ layout(location = 0) out vec3 weftPosition;
 layout(location = 1) out vec3 weftNormal;
 layout(location = 2) out vec4 weftTangent;
 layout(location = 3) out vec4 weftUVs;
-layout(location = 4) out vec4 weftColor;
+layout(location = 4) centroid out vec4 weftColor;
 layout(location = 5) flat out uint weftMaterialIndex;
 layout(location = 11) out vec4 weftMapUVs[3]; // Those of the standard maps, two to a vector.
 

@@ -3,12 +3,13 @@
 #include "weft/v1/fragment.glsl"
 
 // The slope of a sum of waves. Each fades out before it is finer than a pixel, where it would glitter.
+// Vulkan promises a cosine only from -pi to pi.
 vec2 slope(vec2 p, float time, float pixel) {
   p += 2.5 * vec2(weftNoise(p * 0.13), weftNoise(p * 0.13 + 40));
   vec2 sum = vec2(0), direction = vec2(0.94, 0.34);
   float number = 0.7;
   for (int i = 0; i < 7; i++) {
-    sum += direction * cos(number * dot(direction, p) - 1.2 * sqrt(number) * time) * (1 - smoothstep(0.5, 2.5, number * pixel));
+    sum += direction * -cos(mod(number * dot(direction, p) - 1.2 * sqrt(number) * time, 2 * WEFT_PI) - WEFT_PI) * (1 - smoothstep(0.5, 2.5, number * pixel));
     direction = mat2(-0.737, 0.675, -0.675, -0.737) * direction;
     number *= 1.47;
   }
