@@ -81,6 +81,8 @@ func (s *Slot) begin(frame uint64, size image.Point) {
 func (s *Slot) submit(device *vk.Device, signal *vk.Semaphore) error {
 	if s.clock != nil {
 		s.Commands.Timestamp(s.clock, 1)
+		// The fence has ordered this copy after the slot's last one, but layer 1.3.239 forgets that under Wayland.
+		s.Commands.Barrier(vk.UseCopyTo, vk.UseCopyTo)
 		s.Commands.CopyTimestamps(s.clock)
 	}
 	if err := s.pool.Reset(); err != nil {

@@ -97,12 +97,17 @@ func (w *Window) create(size image.Point) error {
 		}
 	}
 	err := guard(func() (err error) {
+		noDriver := fmt.Errorf("%w that can show a window here: install one for your GPU, or mesa-vulkan-drivers", render.ErrNoDriver)
 		if !glfw.VulkanSupported() {
-			return fmt.Errorf("%w that can show a window: install one for your GPU, or mesa-vulkan-drivers", render.ErrNoDriver)
+			return noDriver
 		}
+		// The binding keeps this call's error for the next one. CreateWindow returns it, where others would panic.
+		presents := len(w.handle.GetRequiredInstanceExtensions()) > 0
 		glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
 		glfw.WindowHint(glfw.ScaleToMonitor, glfw.True) // X11 and Windows would otherwise take the size as pixels.
-		w.handle, err = glfw.CreateWindow(size.X, size.Y, w.wanted.title, nil, nil)
+		if w.handle, err = glfw.CreateWindow(size.X, size.Y, w.wanted.title, nil, nil); !presents {
+			return noDriver
+		}
 		return err
 	})
 	if err == nil && w.handle == nil {
@@ -183,7 +188,7 @@ func (w *Window) Close() (err error) {
 	if w.renderer != nil {
 		err = w.renderer.Close()
 	}
-	w.handle.Destroy()
+	err = errors.Join(err, guard(func() error { w.handle.Destroy(); return nil }))
 	w.handle = nil
 	if open--; open == 0 {
 		glfw.Terminate()

@@ -49,6 +49,9 @@ func main() {
 	s.SetCamera(scene.Camera{Eye: mgl32.Vec3{2, 3, 7}, Target: mgl32.Vec3{0, 1.7, 0}})
 
 	err := window.Run(context.Background(), window.Config{Title: "Shader"}, s, func(t *scene.Tick) error {
+		if t.Input.Pressed(scene.KeyEscape) {
+			return scene.ErrQuit
+		}
 		t.SetCamera(t.Camera().Orbited(&t.Input))
 		return nil
 	})

@@ -87,7 +87,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			}
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
-			} else if link[2] != "" && !strings.Contains(strings.ToLower(read(t, target)), "# "+strings.ReplaceAll(link[2], "-", " ")) {
+			} else if link[2] != "" && !strings.Contains(strings.ToLower(strings.ReplaceAll(read(t, target), "'", "")), "# "+strings.ReplaceAll(link[2], "-", " ")) {
 				t.Errorf("%s links to %s, which has no heading %s", page, target, link[2])
 			}
 		}
