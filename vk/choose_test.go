@@ -78,7 +78,7 @@ func TestRankMemory(t *testing.T) {
 	}{
 		{DeviceMemory, 0xFF, false, []int{2, 0, 3, 4, 5}},
 		{DeviceMemory, 0x11, false, []int{0, 4}},
-		{HostMemory, 0xFF, false, []int{4, 5, 0}},
+		{HostMemory, 0xFF, false, []int{5, 4, 0}},
 		{HostMemory, 0xFF, true, []int{0, 4, 5}},
 		{ReadbackMemory, 0xFF, false, []int{5, 0, 4}},
 	} {

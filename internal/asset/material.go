@@ -69,7 +69,7 @@ const (
 type Sampler struct {
 	WrapU, WrapV                                 Wrap
 	NearestMagnify, NearestMinify, NearestMipmap bool
-	NoMipmaps                                    bool
+	NoMipmaps, NoAnisotropy                      bool
 }
 
 // Shader is a user's SPIR-V. A nil stage is the standard one.

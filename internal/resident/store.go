@@ -129,7 +129,7 @@ func (s *Store) Update(slot *frames.Slot, snapshot state.Snapshot, everything bo
 	s.meshes.promote()
 	s.textures.promote()
 	if s.Font == nil && s.font != nil && s.fontTicket.Ready() {
-		if s.Font, err = s.newMaterialSet("font", maps{images: [asset.Maps]*vk.Image{s.font}}); err != nil {
+		if s.Font, err = s.newMaterialSet("font", maps{images: [asset.Maps]*vk.Image{s.font}, samplers: [asset.Maps]asset.Sampler{{NoAnisotropy: true}}}); err != nil {
 			return err
 		}
 		s.owned = append(s.owned, s.Font)

@@ -102,7 +102,7 @@ func (s *Store) sampler(a asset.Sampler) (*vk.Sampler, error) {
 		Name: "material", Magnify: filter(a.NearestMagnify), Minify: filter(a.NearestMinify), Mip: filter(a.NearestMipmap),
 		NoMips: a.NoMipmaps, WrapU: wrap(a.WrapU), WrapV: wrap(a.WrapV),
 	}
-	if !a.NearestMagnify && !a.NearestMinify && !a.NoMipmaps { // Anisotropy would blur what is meant to be blocky.
+	if !a.NearestMagnify && !a.NearestMinify && !a.NoMipmaps && !a.NoAnisotropy { // Anisotropy would blur what is meant to be blocky.
 		config.Anisotropy = s.config.Anisotropy
 	}
 	sampler, err := s.device.NewSampler(config)

@@ -42,6 +42,7 @@ import ("context"; "image"; "os"; "github.com/go-gl/mathgl/mgl32"; "MODULEgltf";
 var (
 	ctx context.Context; s *scene.Scene; t *scene.Tick; tick func(*scene.Tick) error
 	mesh *scene.Mesh; picture image.Image; player scene.Object; objects []scene.Object; velocities []mgl32.Vec3
+	loading *job.Future[*scene.Model]
 )
 `
 

@@ -119,9 +119,9 @@ static void upload(void) {
   for (int i = 0; i < 2; i++) {
     VkCommandBuffer c = begin(halves[i], VK_COMMAND_BUFFER_LEVEL_PRIMARY);
     if (i == 0) vkCmdFillBuffer(c, buffer, 0, 64, 1234);
-    vkCmdPipelineBarrier(c, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 0, NULL, 1,
+    vkCmdPipelineBarrier(c, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 1,
                          INFO(VkBufferMemoryBarrier, BUFFER_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                              .dstAccessMask = VK_ACCESS_HOST_READ_BIT, .srcQueueFamilyIndex = from, .buffer = buffer, .size = 64), 0, NULL);
+                              .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT, .srcQueueFamilyIndex = from, .buffer = buffer, .size = 64), 0, NULL);
     submit(halves[i], c);
     finish();
   }
