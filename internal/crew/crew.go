@@ -18,6 +18,7 @@ type Crew struct {
 	workers []worker
 	frame   int64
 	elapsed time.Duration
+	costs   map[string]cost // By step, when it last ran.
 
 	// The step that is running.
 	name  string
@@ -28,6 +29,15 @@ type Crew struct {
 	next  atomic.Int64
 	_     cpu.CacheLinePad
 }
+
+type cost struct {
+	count int
+	took  time.Duration // On all workers together.
+}
+
+// A shorter step is over before a sleeping worker could join it. Waking one anyway takes a core from the game,
+// which has just been woken too, and the system may then leave the game waiting for milliseconds.
+const worthSharing = 200 * time.Microsecond
 
 type worker struct {
 	track *job.Track
@@ -40,7 +50,7 @@ const MainTrack = "main"
 
 // New returns a crew of all the pool's workers. The pool and the timeline may be nil.
 func New(pool *job.Pool, timeline *job.Timeline) *Crew {
-	c := &Crew{pool: pool, limit: pool.Workers(), workers: make([]worker, pool.Workers())}
+	c := &Crew{pool: pool, limit: pool.Workers(), workers: make([]worker, pool.Workers()), costs: map[string]cost{}}
 	c.lane = c.work
 	c.workers[0].track = timeline.Track(MainTrack)
 	for i := 1; i < len(c.workers); i++ {
@@ -70,6 +80,7 @@ func (c *Crew) Busy(worker int) time.Duration { return c.workers[worker].busy }
 func (c *Crew) Elapsed() time.Duration { return c.elapsed }
 
 // For calls body for each item from 0 to count, and returns when all are done. Workers claim items in order.
+// A step that was very short when it last ran under that name is left to the caller.
 func (c *Crew) For(name string, count int, body func(worker, item int)) {
 	if count == 0 {
 		return
@@ -77,8 +88,20 @@ func (c *Crew) For(name string, count int, body func(worker, item int)) {
 	start := time.Now()
 	c.name, c.count, c.body = name, int64(count), body
 	c.next.Store(0)
-	c.pool.For(min(count, c.limit), 1, c.lane)
+	lanes, before := min(count, c.limit), c.total()
+	if last, known := c.costs[name]; known && last.count >= count && last.took < worthSharing {
+		lanes = 1
+	}
+	c.pool.For(lanes, 1, c.lane)
+	c.costs[name] = cost{count, c.total() - before}
 	c.elapsed += time.Since(start)
+}
+
+func (c *Crew) total() (busy time.Duration) {
+	for i := range c.workers {
+		busy += c.workers[i].busy
+	}
+	return busy
 }
 
 func (c *Crew) work(index, _, _ int) {
