@@ -34,8 +34,8 @@ type Recorder struct {
 
 type worker struct {
 	encoder
-	pools []*vk.CommandPool // By slot, made when first needed.
-	frame uint64            // The last that it has recorded for.
+	pools [frames.MaxInFlight]*vk.CommandPool // By slot, made when first needed.
+	frame uint64                              // The last that it has recorded for.
 }
 
 // Options say how to record one frame.
@@ -146,9 +146,6 @@ func (r *Recorder) record(index, item int) {
 
 // resetPool runs on the worker: a driver may take as long to reset a pool as to fill it.
 func (r *Recorder) resetPool(w *worker, index int) (err error) {
-	for len(w.pools) <= r.slot.Index {
-		w.pools = append(w.pools, nil)
-	}
 	if pool := &w.pools[r.slot.Index]; *pool == nil {
 		*pool, err = r.device.NewCommandPool("worker "+strconv.Itoa(index)+", slot "+strconv.Itoa(r.slot.Index), vk.GraphicsQueue)
 		return err

@@ -94,7 +94,7 @@ func (x *Extractor) composeAttached(p *page, slot state.Slot, c *composer) {
 	}
 	sphere.Transform(own, matrix)
 	x.objects[p.index].Matrices[word][at] = *matrix
-	p.enclose(slot, sphere, sphere.Finite(), matrix.Mirrors())
+	p.enclose(slot, sphere, sphere.Valid(), matrix.Mirrors())
 }
 
 // enclose takes account of one object's new bounds and handedness.

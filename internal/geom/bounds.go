@@ -16,10 +16,7 @@ type Sphere struct {
 var NoSphere = Sphere{Radius: float32(math.NaN())}
 
 // Valid reports whether s is finite.
-func (s Sphere) Valid() bool { return s.Finite() }
-
-// Finite is Valid for hot loops.
-func (s *Sphere) Finite() bool { return Finite(s.Center[0] + s.Center[1] + s.Center[2] + s.Radius) }
+func (s *Sphere) Valid() bool { return Finite(s.Center[0] + s.Center[1] + s.Center[2] + s.Radius) }
 
 // Transformed bounds the image of s under a.
 func (s Sphere) Transformed(a *Affine) Sphere {
