@@ -10,14 +10,15 @@ import (
 // It must not be copied.
 type Counter struct {
 	// A counter holds its own queue, so that a waiter finds its jobs at once and unrelated work shares no lock.
-	// Finishing one job and taking the next touch only these first 64 bytes.
-	count  atomic.Int64
-	mu     sync.Mutex
-	jobs   fifo[func()]
-	queued atomic.Bool // jobs is not empty
+	// Finishing some jobs and drawing the next write only these first 64 bytes.
+	count atomic.Int64
+	mu    sync.Mutex
+	jobs  fifo[func()]
+	lent  uint64 // bit i: pool.hands[i] may hold some of its jobs
 
-	pool           *Pool    // whose ready list holds the counter while it has jobs
-	previous, next *Counter // in that list, under the pool's lock
+	queued         atomic.Bool // jobs or lent is not empty
+	pool           *Pool       // whose ready list holds the counter while it has jobs
+	previous, next *Counter    // in that list, under the pool's lock
 	failure        atomic.Pointer[PanicError]
 	changed        signal
 	_              padding
@@ -38,14 +39,19 @@ func (c *Counter) Done() { c.Add(-1) }
 
 func (c *Counter) zero() bool { return c.count.Load() == 0 }
 
-// run runs a job that has been counted, and keeps the first panic for the waiter.
+// run runs a job that has been counted, and takes it from the count.
 func (c *Counter) run(job func()) {
+	defer c.Done()
+	c.catch(job)
+}
+
+// catch runs a job, and keeps the first panic for the waiter.
+func (c *Counter) catch(job func()) {
 	returned := false
 	defer func() {
 		if !returned {
 			c.failure.CompareAndSwap(nil, asPanicError(recover()))
 		}
-		c.Done()
 	}()
 	job()
 	returned = true
@@ -62,7 +68,7 @@ func (c *Counter) push(p *Pool, job func()) int {
 	c.mu.Lock()
 	c.jobs.push(job)
 	size := c.jobs.size
-	if size == 1 {
+	if c.pool == nil {
 		c.pool = p
 		c.queued.Store(true)
 		p.list(c)
@@ -71,16 +77,13 @@ func (c *Counter) push(p *Pool, job func()) int {
 	return size
 }
 
-func (c *Counter) pop() (job func(), ok bool) {
-	c.mu.Lock()
-	job, ok = c.jobs.pop()
-	if ok && c.jobs.size == 0 {
+// settle takes the counter off its pool's ready list if it has no job left to start.
+func (c *Counter) settle() {
+	if c.pool != nil && c.jobs.size == 0 && c.lent == 0 {
 		c.pool.unlist(c)
 		c.queued.Store(false)
 		c.pool = nil
 	}
-	c.mu.Unlock()
-	return job, ok
 }
 
 func (p *Pool) list(c *Counter) {

@@ -70,17 +70,12 @@ func forInline(n, grain int, body func(worker, begin, end int)) {
 }
 
 func (p *Pool) claimLoop() *loop {
-	for {
-		used := p.usedLoops.Load()
-		index := bits.TrailingZeros64(^used)
-		if index == len(p.loops) {
-			return nil
-		}
-		if bit := uint64(1) << index; p.usedLoops.CompareAndSwap(used, used|bit) {
-			p.loops[index].bit = bit
-			return &p.loops[index]
-		}
+	index, ok := claimBit(&p.usedLoops)
+	if !ok {
+		return nil
 	}
+	p.loops[index].bit = 1 << index
+	return &p.loops[index]
 }
 
 func (p *Pool) finishLoop(l *loop) {

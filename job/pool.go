@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/bits"
 	"runtime"
 	"runtime/pprof"
 	"strconv"
@@ -42,6 +43,7 @@ type Pool struct {
 
 	_         padding
 	usedLoops atomic.Uint64 // bit i: loops[i] belongs to a For call
+	usedHands atomic.Uint64 // bit i: hands[i] belongs to a shift
 
 	_        padding
 	spinning atomic.Int32 // workers that are looking for work, or have been woken to
@@ -60,6 +62,7 @@ type Pool struct {
 
 	_          padding
 	loops      [64]loop
+	hands      [64]hand
 	background background
 	futures    futureSet
 }
@@ -120,6 +123,19 @@ func (p *Pool) inline() bool { return p == nil || p.closed.Load() }
 
 func (p *Pool) hasWork() bool { return p.openLoops.Load() != 0 || p.hasJobs.Load() }
 
+// claimBit sets the lowest bit that is clear, if there is one.
+func claimBit(set *atomic.Uint64) (index int, ok bool) {
+	for {
+		used := set.Load()
+		if index = bits.TrailingZeros64(^used); index == 64 {
+			return 0, false
+		}
+		if set.CompareAndSwap(used, used|1<<index) {
+			return index, true
+		}
+	}
+}
+
 // work is the life of the pool goroutine that prefers the given worker index.
 func (p *Pool) work(index int, pin bool, labels context.Context) {
 	pprof.SetGoroutineLabels(labels)
@@ -137,7 +153,7 @@ func (p *Pool) work(index int, pin bool, labels context.Context) {
 	for p.awaitWork() {
 		for p.hasWork() {
 			if !p.joinLoop(index, nil) {
-				p.runOldestJobs()
+				p.runOldestJobs(func() bool { return p.openLoops.Load() == 0 })
 			}
 		}
 	}

@@ -45,9 +45,7 @@ func (p *Pool) Wait(c *Counter) {
 	for spins := 0; !c.zero(); {
 		switch {
 		case c.queued.Load():
-			for job, ok := c.pop(); ok; job, ok = c.pop() {
-				c.run(job)
-			}
+			p.runJobs(c, func() bool { return true })
 			spins = 0
 		case spins < p.waiterSpins():
 			relax()
@@ -111,32 +109,18 @@ func (p *Pool) standIn() {
 		p.passOn()
 		p.exit()
 	}()
-	for p.hasJobs.Load() && p.standIns.Load() <= p.blocked.Load() {
-		if c := p.oldestReady(); c != nil {
-			p.runJob(c)
-		}
+	needed := func() bool { return p.standIns.Load() <= p.blocked.Load() }
+	for p.hasJobs.Load() && needed() {
+		p.runOldestJobs(needed)
 	}
 }
 
-// runOldestJobs stays with one counter, which spares the pool's lock, until a For call wants help.
-func (p *Pool) runOldestJobs() {
-	c := p.oldestReady()
-	for more := c != nil; more; {
-		more = p.runJob(c) && p.openLoops.Load() == 0
-	}
-}
-
-func (p *Pool) oldestReady() *Counter {
+// runOldestJobs stays with one counter, which spares the pool's lock, for as long as goOn allows.
+func (p *Pool) runOldestJobs(goOn func() bool) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.firstReady
-}
-
-func (p *Pool) runJob(c *Counter) bool {
-	job, ok := c.pop()
-	if ok {
-		p.passOn()
-		c.run(job)
+	c := p.firstReady
+	p.mu.Unlock()
+	if c != nil {
+		p.runJobs(c, goOn)
 	}
-	return ok
 }

@@ -1,0 +1,96 @@
+package job_test
+
+import (
+	"runtime"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+
+	"pgregory.net/rapid"
+
+	"github.com/weft/weft/job"
+)
+
+// In a long queue, neighbours are drawn together, so a job often waits for one that its own goroutine holds.
+func TestAJobMayWaitForOneBehindIt(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		workers := rapid.IntRange(1, 4).Draw(rt, "workers")
+		distances := rapid.SliceOfN(rapid.SampledFrom([]int{0, 0, 0, 0, 0, 0, 1, 2, 40}), 200, 600).Draw(rt, "distances")
+		runs := make([]atomic.Int32, len(distances))
+		rapid.SyncTest(rt, func(*rapid.T) {
+			p := job.NewPool(job.Config{Workers: workers})
+			defer p.Close()
+			var all job.Counter
+			done := make([]job.Counter, len(distances))
+			for i := range done {
+				done[i].Add(1)
+			}
+			for i, distance := range distances {
+				p.Submit(&all, func() {
+					if distance > 0 && i+distance < len(done) {
+						p.Wait(&done[i+distance])
+					}
+					runs[i].Add(1)
+					done[i].Done()
+				})
+			}
+			p.Wait(&all)
+		})
+		for i := range runs {
+			if count := runs[i].Load(); count != 1 {
+				rt.Fatalf("job %d ran %d times", i, count)
+			}
+		}
+	})
+}
+
+// queueBehindAGate submits jobs while the only other worker is busy, so that it meets a long queue.
+func queueBehindAGate(p *job.Pool, c *job.Counter, n int, body func(i int)) {
+	gate := make(chan struct{})
+	p.Submit(c, func() { <-gate })
+	synctest.Wait()
+	for i := range n {
+		p.Submit(c, func() { body(i) })
+	}
+	close(gate)
+	synctest.Wait()
+}
+
+func TestNoJobIsStuckBehindALongOne(t *testing.T) {
+	const jobs = 200
+	for long := range jobs {
+		synctest.Test(t, func(t *testing.T) {
+			p := newPool(t, 2)
+			var c job.Counter
+			var ran atomic.Int32
+			othersDone := make(chan struct{})
+			queueBehindAGate(p, &c, jobs, func(i int) {
+				if i == long {
+					<-othersDone // The pool cannot tell that this job is waiting.
+				} else if ran.Add(1) == jobs-1 {
+					close(othersDone)
+				}
+			})
+			p.Wait(&c)
+			if ran.Load() != jobs-1 {
+				t.Errorf("%d other jobs ran, want %d", ran.Load(), jobs-1)
+			}
+		})
+	}
+}
+
+func TestGoexitLosesNoOtherJob(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPool(t, 2)
+		var c job.Counter
+		var ran atomic.Int32
+		queueBehindAGate(p, &c, 1000, func(i int) {
+			if ran.Add(1); i%50 == 20 {
+				runtime.Goexit()
+			}
+		})
+		if raised(func() { p.Wait(&c) }) == nil || ran.Load() != 1000 {
+			t.Errorf("%d jobs ran, want 1000 and a panic from Wait", ran.Load())
+		}
+	})
+}
