@@ -216,7 +216,7 @@ func (g *Geometry) packWide(m *asset.Mesh) {
 			for len(boxes) <= int(v.Joints[k]) {
 				boxes = append(boxes, geom.EmptyBox)
 			}
-			boxes[v.Joints[k]].Add(geom.Sphere{Center: v.Position, Radius: g.Margin})
+			boxes[v.Joints[k]].Hold(&geom.Sphere{Center: v.Position, Radius: g.Margin})
 		}
 		v.Deltas = uint32(m.Targets)
 		v.DeltasBack = uint32((m.VertexAt+i*asset.WideSize)/asset.DeltaSize - i*m.Targets)
@@ -242,7 +242,7 @@ func optional[T any](list []T, i int) (value T) {
 func enclose(points []mgl32.Vec3) geom.Sphere {
 	box := geom.EmptyBox
 	for _, p := range points {
-		box.Add(geom.Sphere{Center: p})
+		box.Hold(&geom.Sphere{Center: p})
 	}
 	sphere := box.Sphere()
 	if len(points) > 0 {

@@ -113,6 +113,13 @@ func (s *Scene) SetRotation(o Object, rotation mgl32.Quat) {
 	}
 }
 
+// SetScale is SetPose for the scale alone.
+func (s *Scene) SetScale(o Object, scale mgl32.Vec3) {
+	if s.live("SetScale", o) {
+		s.world.SetScale(o.slot(), cmp.Or(scale, mgl32.Vec3{1, 1, 1}))
+	}
+}
+
 // Teleport is SetPose, but no frame shows the object on its way.
 func (s *Scene) Teleport(o Object, pose Pose) {
 	if s.live("Teleport", o) {

@@ -40,6 +40,7 @@ func TestEveryMethodReportsAStaleObject(t *testing.T) {
 	for _, stale := range []Object{despawned, other.Add(Spec{}), other.Add(Spec{}), {}} {
 		for method, use := range map[string]func(){
 			"Despawn": func() { s.Despawn(stale) }, "Pose": func() { s.Pose(stale) }, "SetPose": func() { s.SetPose(stale, Pose{}) },
+			"SetScale":    func() { s.SetScale(stale, mgl32.Vec3{2, 2, 2}) },
 			"SetPosition": func() { s.SetPosition(stale, mgl32.Vec3{}) }, "SetRotation": func() { s.SetRotation(stale, mgl32.Quat{V: mgl32.Vec3{1}}) },
 			"Teleport": func() { s.Teleport(stale, Pose{}) }, "Parent": func() { s.Parent(stale) }, "SetParent": func() { s.SetParent(stale, heir) },
 			"SetVisible": func() { s.SetVisible(stale, false) }, "SetMesh": func() { s.SetMesh(stale, nil) },
@@ -202,5 +203,22 @@ func TestOffIsATrueZero(t *testing.T) {
 	s.SetEnvironment(Environment{Sun: Sun{Intensity: Off}, Sky: Sky{Light: Off}})
 	if e := s.world.Environment; e.SunColor != (mgl32.Vec3{}) || e.ShadowDistance != 0 || e.SkyLight != 0 {
 		t.Errorf("got %+v", e)
+	}
+}
+
+func TestEachPartOfAPoseIsSetAloneWithItsDefault(t *testing.T) {
+	s := New()
+	o := s.Add(Spec{})
+	want := Pose{Position: mgl32.Vec3{1, 2, 3}, Rotation: mgl32.QuatRotate(1, mgl32.Vec3{0, 1, 0}), Scale: mgl32.Vec3{4, 5, 6}}
+	s.SetPosition(o, want.Position)
+	s.SetRotation(o, want.Rotation)
+	s.SetScale(o, want.Scale)
+	if nextTick(s); s.Pose(o) != want {
+		t.Errorf("got %v, want %v", s.Pose(o), want)
+	}
+	s.SetRotation(o, mgl32.Quat{})
+	s.SetScale(o, mgl32.Vec3{})
+	if want.Rotation, want.Scale = mgl32.QuatIdent(), (mgl32.Vec3{1, 1, 1}); s.Pose(o) != want {
+		t.Errorf("got %v, want %v", s.Pose(o), want)
 	}
 }

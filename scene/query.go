@@ -86,7 +86,7 @@ func (s *Scene) Bounds(o Object) (Box, bool) {
 		if !known || !rigid {
 			own = geom.EmptyBox
 			for i := range mesh.Vertices {
-				own.Add(geom.Sphere{Center: deformer.Position(mesh, i)})
+				own.Hold(&geom.Sphere{Center: deformer.Position(mesh, i)})
 			}
 		}
 		if rigid {
@@ -94,7 +94,7 @@ func (s *Scene) Bounds(o Object) (Box, bool) {
 		}
 		for _, corner := range Box(own).corners() {
 			if placed := (geom.Sphere{Center: matrix.Point(corner)}); placed.Valid() {
-				all.Add(placed)
+				all.Hold(&placed)
 			}
 		}
 	}
@@ -130,7 +130,11 @@ func (s *Scene) Pick(ray Ray, layers Layers) (Hit, bool) {
 			continue
 		}
 		mesh, matrix, deformer := q.shape(slot)
-		if mesh == nil || mesh.Topology != asset.Triangles || !ray.passes(deformer.Bounds(mesh).Transformed(&matrix)) {
+		if mesh == nil || mesh.Topology != asset.Triangles {
+			continue
+		}
+		bounds := deformer.Bounds(mesh)
+		if bounds.Transform(&bounds, &matrix); !ray.passes(bounds) {
 			continue
 		}
 		q.points = q.points[:0]

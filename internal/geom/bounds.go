@@ -18,33 +18,14 @@ var NoSphere = Sphere{Radius: float32(math.NaN())}
 // Valid reports whether s is finite.
 func (s *Sphere) Valid() bool { return Finite(s.Center[0] + s.Center[1] + s.Center[2] + s.Radius) }
 
-// Transformed bounds the image of s under a.
-func (s Sphere) Transformed(a *Affine) Sphere {
-	s.Transform(&s, a)
-	return s
-}
-
-// Transform sets s to own.Transformed(a). Hot loops use it, and pointers to spheres in general: copying a small
-// array just after its elements were written stalls the processor for longer than the arithmetic takes.
+// Transform makes s bound the image of own under a. Spheres go by pointer, because copying a small array just after
+// its elements were written stalls the processor for longer than the arithmetic takes.
 func (s *Sphere) Transform(own *Sphere, a *Affine) {
 	x, y, z := own.Center[0], own.Center[1], own.Center[2]
 	s.Center[0] = a[0][0]*x + a[0][1]*y + a[0][2]*z + a[0][3]
 	s.Center[1] = a[1][0]*x + a[1][1]*y + a[1][2]*z + a[1][3]
 	s.Center[2] = a[2][0]*x + a[2][1]*y + a[2][2]*z + a[2][3]
 	s.Radius = own.Radius * a.Stretch()
-}
-
-// Union bounds both spheres.
-func (s Sphere) Union(other Sphere) Sphere {
-	distance := other.Center.Sub(s.Center).Len()
-	switch {
-	case !other.Valid() || distance+other.Radius <= s.Radius:
-		return s
-	case !s.Valid() || distance+s.Radius <= other.Radius:
-		return other
-	}
-	radius := (distance + s.Radius + other.Radius) / 2
-	return Sphere{Lerp(s.Center, other.Center, (radius-s.Radius)/distance), radius}
 }
 
 // Box is aligned to the axes.
@@ -59,10 +40,7 @@ var EmptyBox = Box{
 // Empty reports whether b holds nothing.
 func (b *Box) Empty() bool { return b.Min[0] > b.Max[0] }
 
-// Add grows b to hold s, and reports whether it had to.
-func (b *Box) Add(s Sphere) (grew bool) { return b.Hold(&s) }
-
-// Hold is Add for hot loops.
+// Hold grows b to hold s, and reports whether it had to.
 func (b *Box) Hold(s *Sphere) (grew bool) {
 	for axis := range 3 {
 		if low := s.Center[axis] - s.Radius; low < b.Min[axis] {

@@ -49,20 +49,20 @@ func TestAffineAgreesWithFullMatrices(t *testing.T) {
 		b.Mul(&a, &b)
 		want, s := left.Mul4(right), d.sphere()
 		point := d.on(s)
+		s.Transform(&s, &b)
 		return b.Point(point).Sub(mgl32.TransformCoordinate(point, want)).Len() < 1e-3 && AffineOf(b.Mat4()) == b &&
-			(b.Mirrors() == (want.Det() < 0) || Abs(want.Det()) < 1e-4) && holds(s.Transformed(&b), b.Point(point))
+			(b.Mirrors() == (want.Det() < 0) || Abs(want.Det()) < 1e-4) && holds(s, b.Point(point))
 	})
 }
 
 func TestBoundsHoldTheirParts(t *testing.T) {
 	check(t, func(d dice) bool {
 		a, b, box := d.sphere(), d.sphere(), EmptyBox
-		grew := box.Add(a) && !box.Add(a) && !box.Add(NoSphere)
+		grew := box.Hold(&a) && !box.Hold(&a) && !box.Hold(&NoSphere)
 		other := EmptyBox
-		other.Add(b)
+		other.Hold(&b)
 		box.Merge(&other)
-		return grew && holds(a.Union(b), d.on(a)) && holds(a.Union(b), d.on(b)) && holds(box.Sphere(), d.on(a)) && holds(box.Sphere(), d.on(b)) &&
-			a.Union(NoSphere) == a && NoSphere.Union(a) == a
+		return grew && holds(box.Sphere(), d.on(a)) && holds(box.Sphere(), d.on(b))
 	})
 }
 
@@ -71,7 +71,7 @@ func TestAFrustumAgreesWithClipping(t *testing.T) {
 	check(t, func(d dice) bool {
 		c := Camera{Eye: d.vector(15), FOV: 0.5 + 2*d.Float32(), Height: 20 * float32(d.IntN(2)), Near: 2, Far: 20 * float32(d.IntN(2))}.WithDefaults()
 		clip, s, box := c.Projection(1.5).Mul4(c.View()), d.sphere(), EmptyBox
-		box.Add(s)
+		box.Hold(&s)
 		volume, p := Frustum(clip), clip.Mul4x1(d.on(s).Vec4(1))
 		visible, side := max(Abs(p[0]), Abs(p[1]), p[2]) <= p[3] && p[2] >= 0, volume.Classify(&box)
 		seen[side]++

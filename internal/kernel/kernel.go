@@ -51,7 +51,7 @@ func composePlain(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]g
 		}
 		if spheres[i].Valid() {
 			out.Valid |= 1 << i
-			out.Box.Add(spheres[i])
+			out.Box.Hold(&spheres[i])
 		}
 	}
 }

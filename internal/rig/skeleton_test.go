@@ -2,6 +2,7 @@ package rig
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -80,19 +81,21 @@ func drawMesh(t *rapid.T, joints int) *asset.Mesh {
 	}
 	joint := rapid.Uint16Range(0, uint16(joints-1))
 	mesh := asset.AllocateMesh(asset.Layout{Wide: true}, 6, 0, 1)
-	mesh.Bounds, mesh.TargetReach = geom.NoSphere, []float32{0}
-	for range joints {
-		mesh.JointBounds = append(mesh.JointBounds, geom.NoSphere)
-	}
+	mesh.TargetReach = []float32{0}
+	whole, byJoint := geom.EmptyBox, slices.Repeat([]geom.Box{geom.EmptyBox}, joints)
 	for i := range mesh.WideVertices() {
 		v := &mesh.WideVertices()[i]
 		v.Position, mesh.Deltas(i)[0].Position = vector(), vector()
 		v.Joints = [4]uint16{joint.Draw(t, "joint"), joint.Draw(t, "joint")}
 		v.Weights = asset.PackWeights(mgl32.Vec4{1, rapid.Float32Range(0, 2).Draw(t, "weight")})
-		for _, bounds := range []*geom.Sphere{&mesh.Bounds, &mesh.JointBounds[v.Joints[0]], &mesh.JointBounds[v.Joints[1]]} {
-			*bounds = bounds.Union(geom.Sphere{Center: v.Position})
+		for _, box := range []*geom.Box{&whole, &byJoint[v.Joints[0]], &byJoint[v.Joints[1]]} {
+			box.Hold(&geom.Sphere{Center: v.Position})
 		}
 		mesh.TargetReach[0] = max(mesh.TargetReach[0], mesh.Deltas(i)[0].Position.Len())
+	}
+	mesh.Bounds = whole.Sphere()
+	for _, box := range byJoint {
+		mesh.JointBounds = append(mesh.JointBounds, box.Sphere())
 	}
 	return mesh
 }
