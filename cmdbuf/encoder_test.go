@@ -13,6 +13,7 @@ import (
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/pipelines"
 	"github.com/weft/weft/internal/resident"
+	"github.com/weft/weft/internal/vktest"
 	"github.com/weft/weft/vk"
 )
 
@@ -28,21 +29,21 @@ type desk struct {
 func newDesk(mode Mode) *desk {
 	var handle uint64 = 1000
 	next := func() uint64 { handle++; return handle }
-	store := &resident.Store{Blank: vk.Placeholder[vk.Set](next()), Materials: []resident.Material{{}}}
+	store := &resident.Store{Blank: vktest.Placeholder[vk.Set](next()), Materials: []resident.Material{{}}}
 	for block := range 2 {
-		shared := &resident.Block{Buffer: vk.Placeholder[vk.Buffer](next()), Set: vk.Placeholder[vk.Set](next())}
+		shared := &resident.Block{Buffer: vktest.Placeholder[vk.Buffer](next()), Set: vktest.Placeholder[vk.Set](next())}
 		for i := range uint32(3) {
 			store.Meshes = append(store.Meshes, resident.Mesh{
 				Block: shared, FirstIndex: 100 * i, Indices: 3 + 3*i, VertexOffset: int32(7 * i), Layout: asset.Layout{Wide: block == 1 && i == 2},
 			})
 		}
-		store.Materials = append(store.Materials, resident.Material{Class: textured, Set: vk.Placeholder[vk.Set](next())})
+		store.Materials = append(store.Materials, resident.Material{Class: textured, Set: vktest.Placeholder[vk.Set](next())})
 	}
 	d := &desk{pending: func(pipelines.Key) bool { return false }}
 	d.input = &input{
-		layouts: &pipelines.Layouts{Pipeline: vk.Placeholder[vk.PipelineLayout](next())}, store: store, maxIndirect: 3, options: Options{Mode: mode},
-		lit: vk.Placeholder[vk.Set](next()), casting: vk.Placeholder[vk.Set](next()), commands: make([]vk.IndirectDraw, 1000),
-		instances: vk.Placeholder[vk.Buffer](next()), sketch: vk.Placeholder[vk.Buffer](next()), indirect: vk.Placeholder[vk.Buffer](next()),
+		layouts: &pipelines.Layouts{Pipeline: vktest.Placeholder[vk.PipelineLayout](next())}, store: store, maxIndirect: 3, options: Options{Mode: mode},
+		lit: vktest.Placeholder[vk.Set](next()), casting: vktest.Placeholder[vk.Set](next()), commands: make([]vk.IndirectDraw, 1000),
+		instances: vktest.Placeholder[vk.Buffer](next()), sketch: vktest.Placeholder[vk.Buffer](next()), indirect: vktest.Placeholder[vk.Buffer](next()),
 	}
 	built := map[pipelines.Key]*vk.Pipeline{}
 	d.pipeline = func(key pipelines.Key, wait bool) (*vk.Pipeline, error) {
@@ -50,7 +51,7 @@ func newDesk(mode Mode) *desk {
 			return nil, nil
 		}
 		if built[key] == nil {
-			built[key], d.keys = vk.Placeholder[vk.Pipeline](uint64(len(d.keys))), append(d.keys, key)
+			built[key], d.keys = vktest.Placeholder[vk.Pipeline](uint64(len(d.keys))), append(d.keys, key)
 		}
 		return built[key], nil
 	}
@@ -83,32 +84,32 @@ func (d *desk) replay(t *testing.T) (out []drawn, calls int) {
 			out = append(out, now)
 		}
 	}
-	for c := range d.stream.Commands() {
-		switch a := c.Args; c.Op {
-		case vk.OpBindPipeline:
+	for _, c := range vktest.Commands(&d.stream) {
+		switch a := c.Args; c.Name {
+		case "BindPipeline":
 			// A run that was left out may have come between.
 			if bound && now.key == d.keys[a[0]] && !d.pending(pipelines.Key{Mirrored: true}) {
 				t.Errorf("%+v is bound twice running", now.key)
 			}
 			now.key, bound = d.keys[a[0]], true
-		case vk.OpBindSet:
+		case "BindSet":
 			if *[]*uint64{&now.frame, &now.material, &now.geometry}[a[1]] = a[2]; a[1] == pipelines.FrameSet {
 				now.view = a[3]
 			}
-		case vk.OpBindVertices:
+		case "BindVertices":
 			if a[0] == pipelines.VertexBuffer {
 				now.vertices = a[1]
 			}
-		case vk.OpBindIndices:
+		case "BindIndices":
 			now.indices = a[0]
-		case vk.OpDraw:
+		case "Draw":
 			out = append(out, drawn{key: now.key, draw: vk.IndirectDraw{Indices: uint32(a[0]), FirstIndex: uint32(a[2])}})
-		case vk.OpDrawIndexed, vk.OpDrawIndexedEach:
+		case "DrawIndexed", "DrawIndexedEach":
 			add(vk.IndirectDraw{Indices: uint32(a[0]), Instances: uint32(a[1]), FirstIndex: uint32(a[2]), VertexOffset: int32(a[3]), FirstInstance: uint32(a[4])})
-			if calls++; c.Op == vk.OpDrawIndexedEach {
+			if calls++; c.Name == "DrawIndexedEach" {
 				calls += int(a[1]) - 1
 			}
-		case vk.OpDrawIndexedIndirect:
+		case "DrawIndexedIndirect":
 			if calls++; int(a[2]) > d.maxIndirect {
 				t.Errorf("a multi-draw of %d is over the device's limit", a[2])
 			}
@@ -132,18 +133,18 @@ func (d *desk) want(pass *drawlist.Pass) (out []drawn) {
 			mesh, material := d.store.Meshes[run.Mesh], d.store.Materials[run.Material]
 			one := drawn{
 				key:   pipelines.Key{Class: run.Class, Layout: mesh.Layout, Mirrored: run.Mirrored != pass.Mirrored, Clipped: pass.Clipped},
-				frame: d.lit.Handle(), view: uint64(pass.View * drawlist.ViewStride),
-				geometry: mesh.Block.Set.Handle(), vertices: mesh.Block.Buffer.Handle(), indices: mesh.Block.Buffer.Handle(),
+				frame: vktest.Handle(d.lit), view: uint64(pass.View * drawlist.ViewStride),
+				geometry: vktest.Handle(mesh.Block.Set), vertices: vktest.Handle(mesh.Block.Buffer), indices: vktest.Handle(mesh.Block.Buffer),
 			}
 			if pass.Override != drawlist.None {
 				material = d.store.Materials[pass.Override]
 				one.key.Class = material.Class
 			}
 			if pass.Kind == drawlist.ShadowPass {
-				one.key, one.frame = one.key.ForShadow(), d.casting.Handle()
+				one.key, one.frame = one.key.ForShadow(), vktest.Handle(d.casting)
 			}
 			if one.key.Class.Binds() {
-				one.material = material.Set.Handle()
+				one.material = vktest.Handle(material.Set)
 			}
 			for i := uint32(0); i < run.Count && !d.pending(one.key); i++ {
 				one.draw = vk.IndirectDraw{Indices: mesh.Indices, Instances: 1, FirstIndex: mesh.FirstIndex, VertexOffset: mesh.VertexOffset, FirstInstance: run.First + i}

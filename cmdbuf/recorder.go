@@ -54,10 +54,19 @@ type Result struct {
 	Draws       int // Draw calls for objects. A multi-draw counts as one.
 }
 
+// Config is what a recorder works with. All of it is required, and must outlast the recorder.
+type Config struct {
+	Device    *vk.Device
+	Crew      *crew.Crew
+	Layouts   *pipelines.Layouts
+	Pipelines *pipelines.Cache
+	Store     *resident.Store
+}
+
 // New returns a recorder that has no pools yet.
-func New(device *vk.Device, workers *crew.Crew, layouts *pipelines.Layouts, cache *pipelines.Cache, store *resident.Store) *Recorder {
-	r := &Recorder{device: device, crew: workers, workers: make([]*worker, workers.Size())}
-	r.input = input{layouts: layouts, pipeline: cache.Get, store: store, maxIndirect: device.Info().MaxIndirectDraws}
+func New(c Config) *Recorder {
+	r := &Recorder{device: c.Device, crew: c.Crew, workers: make([]*worker, c.Crew.Size())}
+	r.input = input{layouts: c.Layouts, pipeline: c.Pipelines.Get, store: c.Store, maxIndirect: c.Device.Info().MaxIndirectDraws}
 	r.step = r.record
 	for i := range r.workers {
 		r.workers[i] = &worker{encoder: encoder{input: &r.input}}

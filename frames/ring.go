@@ -32,9 +32,6 @@ type Config struct {
 	InFlight    int            // 1 to 3.
 	Size        image.Point    // Offscreen only. A window gives its own.
 	PresentMode vk.PresentMode // For a window. One that it lacks falls back, with a log line.
-	// SRGB prefers a format that encodes sRGB by itself. By default the format is UNORM wherever
-	// there is a choice, and shaders encode. See [Ring.Format].
-	SRGB bool
 }
 
 // Ring is the frames in flight. One goroutine at a time may use it, and for a window that must
@@ -93,7 +90,8 @@ func (r *Ring) InFlight() int { return len(r.slots) }
 // long as the ring, through every resize.
 func (r *Ring) Pass() *vk.Pass { return r.target.screen().pass }
 
-// Format returns the screen's format. Unless it IsSRGB, shaders must encode sRGB themselves.
+// Format returns the screen's format, which is UNORM wherever there is a choice. Unless it IsSRGB,
+// shaders must encode sRGB themselves.
 func (r *Ring) Format() vk.Format { return r.target.screen().format }
 
 // Resize sets the size of an offscreen target, from the next Begin.
@@ -173,9 +171,6 @@ func (r *Ring) End(secondaries ...vk.CommandBuffer) error {
 
 // Err returns the failure that has ended the ring, if one has.
 func (r *Ring) Err() error { return r.err }
-
-// Completed returns the number of the last frame that the GPU is known to have finished.
-func (r *Ring) Completed() uint64 { return r.completed }
 
 // Wait returns once the GPU has finished a frame that has ended, and every frame before it.
 func (r *Ring) Wait(frame uint64) error {

@@ -121,12 +121,12 @@ func TestSlotsRotate(t *testing.T) {
 	for count := 1; count <= 3; count++ {
 		t.Run(fmt.Sprint(count), func(t *testing.T) {
 			t.Parallel()
-			p := startOffscreen(t, Config{InFlight: count, SRGB: count == 3})
+			p := startOffscreen(t, Config{InFlight: count})
 			for i := range 10 {
 				slot := p.must(t, nil)
 				finished := uint64(max(0, i+1-count))
-				if slot.Index != i%count || slot.Frame != uint64(i+1) || !slot.Drawn || p.Completed() != finished {
-					t.Fatalf("frame %d is number %d in slot %d, with %d completed", i+1, slot.Frame, slot.Index, p.Completed())
+				if slot.Index != i%count || slot.Frame != uint64(i+1) || !slot.Drawn || p.completed != finished {
+					t.Fatalf("frame %d is number %d in slot %d, with %d completed", i+1, slot.Frame, slot.Index, p.completed)
 				}
 				if gpu := slot.Previous; p.device.Info().Timestamps && (gpu.Frame != finished || finished > 0 && gpu.End <= gpu.Start) {
 					t.Fatalf("frame %d has the GPU time %+v", i+1, gpu)
@@ -146,7 +146,7 @@ func TestRetirementFollowsFences(t *testing.T) {
 	p := startOffscreen(t, Config{InFlight: 3})
 	var log []string
 	retire := func(name string) {
-		p.Retire(destroyer(func() { log = append(log, fmt.Sprint(name, " after ", p.Completed())) }))
+		p.Retire(destroyer(func() { log = append(log, fmt.Sprint(name, " after ", p.completed)) }))
 	}
 	p.must(t, func(*Slot) { retire("in 1") })
 	p.must(t, nil)

@@ -61,9 +61,6 @@ type offscreen struct {
 
 func newOffscreen(device *vk.Device, config Config, retire func(Resource)) (target, error) {
 	o := &offscreen{screenPass: screenPass{format: vk.RGBA8, then: vk.UseCopyFrom, readable: true}, device: device, retire: retire}
-	if config.SRGB {
-		o.format = vk.RGBA8SRGB
-	}
 	if err := o.resize(cmp.Or(config.Size, image.Pt(1280, 720))); err != nil {
 		return nil, err
 	}

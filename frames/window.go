@@ -40,7 +40,7 @@ func newWindow(device *vk.Device, screen display, config Config) (target, error)
 	if len(info.Formats) == 0 {
 		return nil, errors.New("the window offers no 8-bit sRGB format: set the display to 24-bit colour")
 	}
-	preferred := slices.IndexFunc(info.Formats, func(f vk.Format) bool { return f.IsSRGB() == config.SRGB })
+	preferred := slices.IndexFunc(info.Formats, func(f vk.Format) bool { return !f.IsSRGB() })
 	w := &window{
 		screenPass: screenPass{format: info.Formats[max(0, preferred)], then: screen.shows(), readable: info.Readable},
 		device:     device, display: screen, mode: chooseMode(config.PresentMode, info.Modes),

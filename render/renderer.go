@@ -114,7 +114,7 @@ func (r *Renderer) open() (err error) {
 	r.meter.init(c.Timeline, c.Workers)
 	r.builder = job.NewPool(job.Config{Workers: 1, Name: crew.Label(r)})
 	r.pipelines = pipelines.NewCache(r.device, r.layouts, r.builder)
-	r.recorder = cmdbuf.New(r.device, r.crew, r.layouts, r.pipelines, r.store)
+	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: r.crew, Layouts: r.layouts, Pipelines: r.pipelines, Store: r.store})
 	r.SetWorkers(c.Workers)
 	return nil
 }

@@ -118,7 +118,7 @@ func TestSetsGrowAndAreReused(t *testing.T) {
 		for i := range sets {
 			sets[i] = own[*vk.Set](t)(layout.NewSet("set"))
 			sets[i].WriteBuffer(2, buffer, 256, 0)
-			handles[sets[i].Handle()] = true
+			handles[vktest.Handle(sets[i])] = true
 		}
 		for _, set := range sets {
 			set.Destroy()

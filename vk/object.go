@@ -24,21 +24,8 @@ type object struct {
 	older, newer *object
 }
 
-// Handle returns the Vulkan handle, as it appears in a [Command].
-func (o *object) Handle() uint64 { return uint64(o.handle) }
-
-func (o *object) base() *object { return o }
-
-// Placeholder returns a *Pipeline, *Buffer or other object that has a handle and no device, so
-// that code which writes a [Stream] can be tested without a GPU. Never record such a stream.
-func Placeholder[T any, P interface {
-	*T
-	base() *object
-}](handle uint64) *T {
-	stand := P(new(T))
-	stand.base().handle = C.Handle(handle)
-	return stand
-}
+// word is the handle as an argument in a stream.
+func (o *object) word() uint64 { return uint64(o.handle) }
 
 // registry lists a device's live objects in order of creation.
 type registry struct {

@@ -64,16 +64,16 @@ func (t *Timestamps) Destroy() {
 
 // ResetTimestamps must come before the readings are taken.
 func (s *Stream) ResetTimestamps(t *Timestamps) {
-	s.put(OpResetTimestamps, t.Handle(), uint64(t.count))
+	s.put(opResetTimestamps, t.word(), uint64(t.count))
 }
 
 // Timestamp takes a reading once all earlier commands have finished.
 func (s *Stream) Timestamp(t *Timestamps, index int) {
-	s.put(OpTimestamp, t.Handle(), uint64(index), uint64(vulkan.PipelineStageBottomOfPipeBit))
+	s.put(opTimestamp, t.word(), uint64(index), uint64(vulkan.PipelineStageBottomOfPipeBit))
 }
 
 // CopyTimestamps delivers the readings to At. Every one must have been taken.
 func (s *Stream) CopyTimestamps(t *Timestamps) {
-	s.put(OpCopyTimestamps, t.Handle(), uint64(t.count), t.results.Handle())
+	s.put(opCopyTimestamps, t.word(), uint64(t.count), t.results.word())
 	s.Barrier(UseCopyTo, UseHost)
 }

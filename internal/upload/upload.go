@@ -48,8 +48,8 @@ func New(device *vk.Device, budget int) *Queue {
 type Ticket struct {
 	queue *Queue // Nil once it is staged or cancelled.
 	next  *Ticket
-	frame uint64
-	left  int // Bytes.
+	frame uint64 // The first that may draw the data, or 0 until its last byte is staged.
+	left  int    // Bytes.
 
 	buffer *vk.Buffer
 	offset int    // Where data goes.
@@ -59,9 +59,6 @@ type Ticket struct {
 	levels     [][]byte
 	level, row int // The next to go.
 }
-
-// Frame returns the first frame that may draw the data, or 0 until its last byte is staged.
-func (t *Ticket) Frame() uint64 { return t.frame }
 
 // Ready reports whether the frame last staged, and every later one, may draw the data.
 func (t *Ticket) Ready() bool { return t.frame != 0 }

@@ -116,7 +116,7 @@ func TestBuffersKeepToTheBudgetAndTheirOrder(t *testing.T) {
 		t.Errorf("frames staged %v bytes", staged)
 	}
 	for i, want := range []uint64{1, 1, 3, 4} {
-		if got := tickets[i].Frame(); got != want {
+		if got := tickets[i].frame; got != want {
 			t.Errorf("upload %d is ready in frame %d, want %d", i, got, want)
 		}
 	}
@@ -137,8 +137,8 @@ func TestImagesAreCutBetweenRows(t *testing.T) {
 		ticket := r.Image(texture, levels)
 		stage := func(slot *frames.Slot) error {
 			err := r.Stage(slot)
-			for command := range r.batch.copies.Commands() {
-				if command.Op != vk.OpCopyToImage {
+			for _, command := range vktest.Commands(&r.batch.copies) {
+				if command.Name != "CopyToImage" {
 					continue
 				}
 				level, top, rows := int(command.Args[4]), int(command.Args[6]), int(command.Args[8])
@@ -265,24 +265,24 @@ func TestHandOversPair(t *testing.T) {
 	r.Image(r.newTexture(image.Pt(16, 16), 1))
 
 	type handOver struct {
-		op   vk.Op
+		name string
 		what [3]uint64 // A buffer, an offset and a size, or an image and its two layouts.
 	}
 	handOvers := func(s *vk.Stream) (list []handOver) {
 		copied := s != &r.batch.copies
-		for c := range s.Commands() {
-			copied = copied || c.Op == vk.OpCopyBuffer || c.Op == vk.OpCopyToImage
-			if (c.Op == vk.OpBufferBarrier || c.Op == vk.OpImageBarrier) && c.Args[4] == 1 && copied {
-				list = append(list, handOver{c.Op, [3]uint64(c.Args[5:])})
+		for _, c := range vktest.Commands(s) {
+			copied = copied || c.Name == "CopyBuffer" || c.Name == "CopyToImage"
+			if (c.Name == "BufferBarrier" || c.Name == "ImageBarrier") && c.Args[4] == 1 && copied {
+				list = append(list, handOver{c.Name, [3]uint64(c.Args[5:])})
 			}
 		}
 		return list
 	}
 	const copyLayout, shaderLayout = 7, 5
 	for frame, want := range [][]handOver{
-		{{vk.OpBufferBarrier, [3]uint64{buffer.Handle(), 100, 100}}, {vk.OpBufferBarrier, [3]uint64{buffer.Handle(), 1000, 900}}},
-		{{vk.OpBufferBarrier, [3]uint64{buffer.Handle(), 1900, 100}}},
-		{{vk.OpImageBarrier, [3]uint64{r.last.image.Handle(), copyLayout, shaderLayout}}},
+		{{"BufferBarrier", [3]uint64{vktest.Handle(buffer), 100, 100}}, {"BufferBarrier", [3]uint64{vktest.Handle(buffer), 1000, 900}}},
+		{{"BufferBarrier", [3]uint64{vktest.Handle(buffer), 1900, 100}}},
+		{{"ImageBarrier", [3]uint64{vktest.Handle(r.last.image), copyLayout, shaderLayout}}},
 	} {
 		slot := frames.Slot{Frame: uint64(frame + 1)}
 		vktest.Check(t, r.fill(&r.lanes[0], &slot, false))
