@@ -252,8 +252,8 @@ func TestFramesMakeNoGarbage(t *testing.T) {
 			return nil
 		})
 	}))
-	if garbage.Least() > 0 {
-		t.Errorf("the best spell of frames made %d allocations", garbage.Least())
+	if garbage.Last() > 0 {
+		t.Errorf("no spell of frames was free of garbage, and the last made %d allocations", garbage.Last())
 	}
 }
 

@@ -1,33 +1,28 @@
 package vktest
 
-import (
-	"runtime"
-	"slices"
-)
+import "runtime"
 
 // Garbage counts the whole process's allocations in spells of frames, so its test must not be parallel.
+//
+// The runtime allocates when it starts a thread, and while it fills each P's cache of records for sleeping goroutines.
+// Both end by themselves, after a time that depends on scheduling. So Garbage looks for a spell with no allocation.
 type Garbage struct {
-	warm   int
 	frames int
 	memory runtime.MemStats
-	spells [6]uint64
+	last   uint64
 }
 
 // Frame follows each frame, and reports whether there have been enough.
 func (g *Garbage) Frame() (enough bool) {
-	const warmup, spell = 120, 10
-	if g.warm < warmup {
-		g.warm++
+	const spell, patience = 30, 40
+	if g.frames++; g.frames%spell != 0 {
 		return false
 	}
-	if g.frames++; g.frames%spell == 0 && g.frames <= spell*len(g.spells) {
-		before := g.memory.Mallocs
-		runtime.ReadMemStats(&g.memory)
-		g.spells[g.frames/spell-1] = g.memory.Mallocs - before
-	}
-	return g.frames >= spell*len(g.spells)
+	before := g.memory.Mallocs
+	runtime.ReadMemStats(&g.memory)
+	g.last = g.memory.Mallocs - before
+	return g.last == 0 || g.frames >= spell*patience
 }
 
-// Least returns the allocations of the best spell. The runtime makes a few of its own
-// at any time, as when it starts a thread.
-func (g *Garbage) Least() uint64 { return slices.Min(g.spells[:]) }
+// Last returns the allocations of the last spell.
+func (g *Garbage) Last() uint64 { return g.last }
