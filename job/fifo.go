@@ -7,14 +7,26 @@ type fifo[T any] struct {
 }
 
 func (q *fifo[T]) push(item T) {
+	q.makeRoom()
+	q.items[(q.head+q.size)&(len(q.items)-1)] = item
+	q.size++
+}
+
+// putBack undoes a pop.
+func (q *fifo[T]) putBack(item T) {
+	q.makeRoom()
+	q.head = (q.head - 1) & (len(q.items) - 1)
+	q.items[q.head] = item
+	q.size++
+}
+
+func (q *fifo[T]) makeRoom() {
 	if q.size == len(q.items) {
 		grown := make([]T, max(8, 2*q.size))
 		n := copy(grown, q.items[q.head:])
 		copy(grown[n:], q.items[:q.head])
 		q.items, q.head = grown, 0
 	}
-	q.items[(q.head+q.size)&(len(q.items)-1)] = item
-	q.size++
 }
 
 func (q *fifo[T]) pop() (item T, ok bool) {

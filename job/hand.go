@@ -18,7 +18,7 @@ type hand struct {
 	_    padding
 }
 
-// take is called by the hand's holder, and under the counter's lock by others.
+// take is for the hand's holder, and needs no lock.
 func (h *hand) take() (job func(), ok bool) {
 	i := h.left.Add(-1)
 	if i < 0 {
@@ -32,6 +32,7 @@ func (h *hand) take() (job func(), ok bool) {
 type shift struct {
 	pool    *Pool
 	counter *Counter
+	waiting bool   // the goroutine is in Wait, and so runs the counter's jobs on whichever pool they were queued
 	hand    *hand  // nil until the queue is long enough for one
 	bit     uint64 // the hand's, in Pool.usedHands and Counter.lent
 	started int
@@ -39,14 +40,13 @@ type shift struct {
 	unreported int
 }
 
-// runJobs runs c's queued jobs until none is left. After each it asks whether to go on.
-func (p *Pool) runJobs(c *Counter, goOn func() bool) {
-	s := shift{pool: p, counter: c}
+// run runs the counter's queued jobs until none is left. After each it asks whether to go on.
+func (s *shift) run(goOn func() bool) {
 	defer s.end()
 	for job, ok := s.next(); ok; job, ok = s.next() {
 		s.started++
 		s.unreported++
-		c.catch(job)
+		s.counter.catch(job)
 		if !goOn() {
 			return
 		}
@@ -83,6 +83,8 @@ func (s *shift) draw() (job func(), ok bool) {
 	ours := c.pool == s.pool // a counter that has reached zero may have gone on to another pool
 	if ours {
 		c.lent &^= s.bit
+	} else if !s.waiting {
+		return nil, false
 	}
 	if c.jobs.size == 0 {
 		c.recall(c.lent)
@@ -123,13 +125,14 @@ func (s *shift) end() {
 	s.report()
 }
 
-// recall puts the jobs that have not started back in the queue, from the given hands.
+// recall puts the jobs that have not started back at the head of the queue, from the given hands.
 func (c *Counter) recall(hands uint64) {
 	c.lent &^= hands
 	for ; hands != 0; hands &= hands - 1 {
 		h := &c.pool.hands[bits.TrailingZeros64(hands)]
-		for job, ok := h.take(); ok; job, ok = h.take() {
-			c.jobs.push(job)
+		for i := range h.left.Swap(0) {
+			c.jobs.putBack(h.jobs[i])
+			h.jobs[i] = nil
 		}
 	}
 }

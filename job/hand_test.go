@@ -2,6 +2,7 @@ package job_test
 
 import (
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -93,4 +94,51 @@ func TestGoexitLosesNoOtherJob(t *testing.T) {
 			t.Errorf("%d jobs ran, want 1000 and a panic from Wait", ran.Load())
 		}
 	})
+}
+
+func TestAForCallLeavesQueuedJobsInOrder(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPool(t, 2)
+		var c job.Counter
+		var order []int
+		resume := make(chan struct{})
+		queueBehindAGate(p, &c, 1000, func(i int) {
+			if order = append(order, i); i == 100 {
+				<-resume
+			}
+		})
+		// The worker leaves its jobs for the second chunk, and is alone with them afterwards.
+		p.For(2, 1, func(_, begin, _ int) {
+			if begin == 0 {
+				close(resume)
+				synctest.Wait()
+			}
+		})
+		if p.Wait(&c); len(order) != 1000 || !slices.IsSorted(order) {
+			t.Errorf("the jobs started in the order %v", order)
+		}
+	})
+}
+
+func TestAWorkerLeavesACounterThatHasGoneToAnotherPool(t *testing.T) {
+	first, second := newPool(t, 4), newPool(t, 1)
+	var c job.Counter
+	var waiting atomic.Bool
+	check := func() {
+		if !waiting.Load() {
+			t.Error("a job on a pool of one worker ran with nothing waiting")
+		}
+	}
+	for range 2000 {
+		for range 8 {
+			first.Submit(&c, runtime.Gosched)
+		}
+		first.Wait(&c)
+		waiting.Store(false)
+		for range 50 {
+			second.Submit(&c, check)
+		}
+		waiting.Store(true)
+		second.Wait(&c)
+	}
 }

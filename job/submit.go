@@ -45,7 +45,8 @@ func (p *Pool) Wait(c *Counter) {
 	for spins := 0; !c.zero(); {
 		switch {
 		case c.queued.Load():
-			p.runJobs(c, func() bool { return true })
+			s := shift{pool: p, counter: c, waiting: true}
+			s.run(func() bool { return true })
 			spins = 0
 		case spins < p.waiterSpins():
 			relax()
@@ -118,9 +119,9 @@ func (p *Pool) standIn() {
 // runOldestJobs stays with one counter, which spares the pool's lock, for as long as goOn allows.
 func (p *Pool) runOldestJobs(goOn func() bool) {
 	p.mu.Lock()
-	c := p.firstReady
+	s := shift{pool: p, counter: p.firstReady}
 	p.mu.Unlock()
-	if c != nil {
-		p.runJobs(c, goOn)
+	if s.counter != nil {
+		s.run(goOn)
 	}
 }
