@@ -126,7 +126,7 @@ func (m *machine) spawn(d dice) {
 		case slotOf(body):
 			o.handle, o.binding = body, rig.Binding{Bone: -1, Weights: weights}
 		default:
-			o.mesh, o.binding = bodyMesh, rig.Binding{Bone: -1, Joints: rig.Range{Count: 2}, Weights: weights}
+			o.parent, o.mesh, o.binding = state.LinkTo(slotOf(body)), bodyMesh, rig.Binding{Bone: -1, Joints: rig.Range{Count: 2}, Weights: weights}
 		}
 		m.enter(slot, o)
 	}
@@ -178,7 +178,7 @@ func (m *machine) reparent(d dice, o *object) {
 	if err := m.world.TakeErr(); cycle != (err != nil) {
 		m.t.Fatalf("a cycle is %v, but the error is %v", cycle, err)
 	}
-	if !cycle {
+	if !cycle && link != o.parent {
 		o.parent, o.jumped, o.binding.Bone = link, true, -1
 	}
 }

@@ -104,8 +104,15 @@ func (m *model) world(o *object, alpha float32, posed func(row uint32) *rig.Pose
 	if o.rig != 0 && o.binding.Bone >= 0 {
 		matrix = posed(o.rig).Bones[o.binding.Bone].Mat4().Mul4(matrix)
 	}
-	if o.parent != 0 {
-		matrix = m.world(m.objects[o.parent.Slot()], alpha, posed).Mul4(matrix)
+	carrier := o.parent
+	for up := o.parent; up != 0 && o.rig != 0 && o.binding.Joints.Count > 0; up = m.objects[up.Slot()].parent {
+		if m.objects[up.Slot()].ownRig != 0 {
+			carrier = up
+			break
+		}
+	}
+	if carrier != 0 {
+		matrix = m.world(m.objects[carrier.Slot()], alpha, posed).Mul4(matrix)
 	}
 	return matrix
 }

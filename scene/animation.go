@@ -10,7 +10,7 @@ import (
 
 // Playback says how to play an animation. The zero value loops from the start at normal speed.
 type Playback struct {
-	Time  float64 // Where in the clip to start, in seconds.
+	Time  float64 // Where in the clip to start, in seconds. Default: its start, or going backwards its end.
 	Speed float64 // Default: 1. A negative one plays backwards.
 	Once  bool    // Stop at the end, and hold that pose.
 	Fade  float64 // Seconds over which to blend from what was playing.
@@ -33,7 +33,9 @@ func (s *Scene) Play(root Object, animation string, playback Playback) {
 		s.check("Play", fmt.Errorf("the model has no animation %q; it has %q", animation, in.model.Animations()))
 	case in.rig != 0:
 		if found {
-			layer.Clip = &in.model.compiled[index]
+			if layer.Clip = &in.model.compiled[index]; layer.Speed < 0 && layer.Time == 0 {
+				layer.Time = layer.Clip.Duration
+			}
 		}
 		s.world.EditPlayer(in.rig).Play(layer)
 	}

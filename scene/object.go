@@ -113,10 +113,10 @@ func (s *Scene) SetRotation(o Object, rotation mgl32.Quat) {
 	}
 }
 
-// SetScale is SetPose for the scale alone.
+// SetScale is SetPose for the scale alone. It has no default, so that an object can shrink to nothing.
 func (s *Scene) SetScale(o Object, scale mgl32.Vec3) {
 	if s.live("SetScale", o) {
-		s.world.SetScale(o.slot(), cmp.Or(scale, mgl32.Vec3{1, 1, 1}))
+		s.world.SetScale(o.slot(), scale)
 	}
 }
 

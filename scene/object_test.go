@@ -206,7 +206,7 @@ func TestOffIsATrueZero(t *testing.T) {
 	}
 }
 
-func TestEachPartOfAPoseIsSetAloneWithItsDefault(t *testing.T) {
+func TestEachPartOfAPoseIsSetAlone(t *testing.T) {
 	s := New()
 	o := s.Add(Spec{})
 	want := Pose{Position: mgl32.Vec3{1, 2, 3}, Rotation: mgl32.QuatRotate(1, mgl32.Vec3{0, 1, 0}), Scale: mgl32.Vec3{4, 5, 6}}
@@ -218,7 +218,7 @@ func TestEachPartOfAPoseIsSetAloneWithItsDefault(t *testing.T) {
 	}
 	s.SetRotation(o, mgl32.Quat{})
 	s.SetScale(o, mgl32.Vec3{})
-	if want.Rotation, want.Scale = mgl32.QuatIdent(), (mgl32.Vec3{1, 1, 1}); s.Pose(o) != want {
+	if want.Rotation, want.Scale = mgl32.QuatIdent(), (mgl32.Vec3{}); s.Pose(o) != want {
 		t.Errorf("got %v, want %v", s.Pose(o), want)
 	}
 }

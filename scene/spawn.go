@@ -69,10 +69,7 @@ func (s *Scene) spawnNode(in *instance, index int) {
 			record.Mesh, record.Material = s.useMesh(part.Mesh), s.useMaterial(part.Material)
 			continue
 		}
-		spec := Spec{Mesh: part.Mesh, Material: part.Material, Parent: in.root}
-		if !skinned {
-			spec.Parent = s.nodeObject(in, index)
-		}
+		spec := Spec{Mesh: part.Mesh, Material: part.Material, Parent: s.nodeObject(in, index)}
 		for i := range max(1, len(node.Instances)) {
 			spec.Pose = optional(node.Instances, i)
 			if o := s.Add(spec); skinned || deformer.Weights.Count > 0 {
@@ -105,7 +102,10 @@ func (s *Scene) nodeObject(in *instance, index int) Object {
 // Node returns the object for a node of a spawned model, to hide it, move it or attach something to it.
 //
 // A node that an animation or a skin moves, or that has such a descendant, is a bone. Its object follows the bone,
-// is a child of the root, and has a Pose that is an offset from the bone, which other bones don't inherit.
+// is a child of the root, and has a Pose that is an offset from the bone. Other bones inherit neither that offset nor
+// its being hidden or tinted. Given another parent, it stops following the bone for good.
+//
+// A skinned mesh is hidden, tinted and despawned with its node, but only its joints and the root move it.
 func (s *Scene) Node(root Object, name string) Object {
 	in, index := s.findNode("Node", root, name)
 	if in == nil {

@@ -45,6 +45,7 @@ type TargetSize struct {
 
 // NewTarget returns a texture for a View to draw. It holds linear light, exposed but not tone-mapped,
 // has no mipmaps, and is black until drawn.
+// It keeps its picture until its size changes, or the renderer shows another scene.
 func NewTarget(size TargetSize) (*Texture, error) {
 	target := &asset.Texture{Width: size.Width, Height: size.Height, Linear: true}
 	if size.Width == 0 && size.Height == 0 {

@@ -41,8 +41,11 @@ func (l *Layer) ended(now float64) bool {
 	if l.Clip == nil || l.Clip.Duration == 0 {
 		return true
 	}
-	time := l.clipTime(now)
-	return !l.Loop && (l.Speed > 0 && time == l.Clip.Duration || l.Speed < 0 && time == 0)
+	end := l.Clip.Duration
+	if math.Signbit(l.Speed) {
+		end = 0
+	}
+	return !l.Loop && l.clipTime(now) == end
 }
 
 // showing returns the layers that are not yet covered by a later one.
@@ -65,6 +68,9 @@ func (p *Player) Play(layer Layer) {
 // SetSpeed changes the newest layer's speed without a jump.
 func (p *Player) SetSpeed(speed, now float64) {
 	l := &p.layers[max(p.count-1, 0)]
+	if speed == 0 {
+		speed = math.Copysign(0, l.Speed) // A pause keeps the direction, which says where the end is.
+	}
 	l.Time, l.Since, l.Speed = l.clipTime(now), now, speed
 }
 

@@ -36,6 +36,9 @@ func (w *World) SetParent(s Slot, parent Link) bool {
 	if parent == LinkTo(s) {
 		return false
 	}
+	if parent == w.Record(s).Parent {
+		return true
+	}
 	if w.firstChild(s) != 0 {
 		for up := parent; up != 0; up = w.Record(up.Slot()).Parent {
 			if up.Slot() == s {

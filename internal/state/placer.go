@@ -35,7 +35,7 @@ func (p *Placer) Reset(s Snapshot, alpha float32, rigs Rigs) {
 func (p *Placer) World(slot Slot) *geom.Affine {
 	var above *geom.Affine
 	p.path = p.path[:0]
-	for link := LinkTo(slot); link != 0; link, _ = p.snapshot.Attachment(link.Slot()) {
+	for link := LinkTo(slot); link != 0; link = p.carrier(link.Slot()) {
 		if entry := p.entry(link.Slot()); entry.key == p.epoch+uint64(link.Slot()) {
 			above = &entry.matrix
 			break
@@ -62,6 +62,23 @@ func (p *Placer) World(slot Slot) *geom.Affine {
 		entry.key, above = p.epoch+uint64(s), &entry.matrix
 	}
 	return above
+}
+
+// carrier returns what an object moves with. That is its parent, but a skinned mesh's joints are relative to its
+// model's root, so it passes over the nodes in between.
+func (p *Placer) carrier(s Slot) Link {
+	parent, row := p.snapshot.Attachment(s)
+	if row == 0 || p.snapshot.b.pages[s.Page()].bindings[s.Index()].Joints.Count == 0 {
+		return parent
+	}
+	for up := parent; up != 0; {
+		record := &p.snapshot.b.pages[up.Slot().Page()].records[up.Slot().Index()]
+		if record.Flags&ModelRoot != 0 {
+			return up
+		}
+		up = record.Parent
+	}
+	return parent
 }
 
 func (p *Placer) entry(s Slot) *placed { return &p.recent[int(s)%len(p.recent)] }

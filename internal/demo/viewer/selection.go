@@ -67,13 +67,12 @@ func (v *viewer) selectAt(ray scene.Ray) {
 		return
 	}
 	object := hit.Object
-	for object != v.root && v.parts[object] == "" {
+	if v.parts[object] == nil { // One of a node's several parts or instances.
 		object = v.Parent(object)
 	}
-	if s.name = v.parts[object]; s.name == "" {
-		if s.name = "the whole model"; len(v.skinned) == 1 {
-			s.name = v.skinned[0]
-		}
+	node := v.parts[object]
+	if s.name = node.Name; node.Skin != nil {
+		object = v.root
 	}
 	// Exporters often leave a node's origin far from its mesh, and off the screen.
 	s.box, _ = v.Bounds(object)

@@ -61,8 +61,7 @@ type viewer struct {
 	path      string
 	model     *scene.Model
 	root      scene.Object
-	parts     map[scene.Object]string // The names of the nodes that have meshes.
-	skinned   []string
+	parts     map[scene.Object]*scene.Node // The names of the nodes that have meshes.
 	clips     []string
 	clip      int
 	paused    bool
@@ -124,7 +123,7 @@ func (v *viewer) show(model *scene.Model, clip int, time float64) {
 	if v.model != nil {
 		v.Despawn(v.root)
 	}
-	v.model, v.root, v.clips, v.parts, v.skinned = model, v.Spawn(model), model.Animations(), map[scene.Object]string{}, nil
+	v.model, v.root, v.clips, v.parts = model, v.Spawn(model), model.Animations(), map[scene.Object]*scene.Node{}
 	v.lens, v.selection = lens{index: none}, selection{gizmo: scene.Gizmo{Mode: v.selection.gizmo.Mode}}
 	data := model.Data()
 	for due := slices.Clone(data.Scenes[data.Scene].Roots); len(due) > 0; {
@@ -132,10 +131,8 @@ func (v *viewer) show(model *scene.Model, clip int, time float64) {
 		if due = append(due[1:], node.Children...); node.Camera != nil {
 			v.lens.cameras = append(v.lens.cameras, node)
 		}
-		if len(node.Parts) > 0 && node.Skin != nil {
-			v.skinned = append(v.skinned, node.Name)
-		} else if len(node.Parts) > 0 {
-			v.parts[v.Node(v.root, node.Name)] = node.Name
+		if len(node.Parts) > 0 {
+			v.parts[v.Node(v.root, node.Name)] = node
 		}
 	}
 	if clip >= len(v.clips) {
