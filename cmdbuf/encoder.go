@@ -28,6 +28,7 @@ type encoder struct {
 	*input
 	stream vk.Stream
 	draws  int
+	missed bool // A pipeline was not built yet.
 	err    error
 
 	key      pipelines.Key
@@ -129,6 +130,7 @@ func (e *encoder) bindPipeline(key pipelines.Key, wait bool) bool {
 	if e.key, e.keyKnown, e.usable = key, true, pipeline != nil; e.usable {
 		e.stream.BindPipeline(pipeline)
 	}
+	e.missed = e.missed || !e.usable
 	return e.usable
 }
 

@@ -51,7 +51,8 @@ type Options struct {
 type Result struct {
 	Screen      vk.CommandBuffer // For the ring's screen pass.
 	Secondaries int
-	Draws       int // Draw calls for objects. A multi-draw counts as one.
+	Draws       int  // Draw calls for objects. A multi-draw counts as one.
+	Incomplete  bool // Some draws were left out, because their pipelines are being built.
 }
 
 // Config is what a recorder works with. All of it is required, and must outlast the recorder.
@@ -86,6 +87,7 @@ func (r *Recorder) Record(slot *frames.Slot, frame *drawlist.Frame, options Opti
 			return Result{}, w.err
 		}
 		result.Draws, w.draws = result.Draws+w.draws, 0
+		result.Incomplete, w.missed = result.Incomplete || w.missed, false
 	}
 	if options.Discard {
 		clear(r.secondaries)

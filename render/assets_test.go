@@ -24,10 +24,11 @@ import (
 // film is a realtime renderer that photographs every frame.
 type film struct {
 	*rendertest.Renderer
-	t       *testing.T
-	shots   []*job.Future[*image.RGBA]
-	pending []int
-	done    func() bool
+	t        *testing.T
+	shots    []*job.Future[*image.RGBA]
+	pending  []int
+	building []bool
+	done     func() bool
 }
 
 func newFilm(t *testing.T, config render.Config) *film {
@@ -37,6 +38,7 @@ func newFilm(t *testing.T, config render.Config) *film {
 		if f.done == nil {
 			return nil
 		}
+		f.building = append(f.building, s.PipelinesPending)
 		if f.pending = append(f.pending, s.UploadsPending); f.done() {
 			return scene.ErrQuit
 		}
@@ -48,10 +50,10 @@ func newFilm(t *testing.T, config render.Config) *film {
 }
 
 // until runs a scene until the middle pixel has a colour, and returns that pixel for each frame.
-// pending then holds each frame's UploadsPending.
+// pending then holds each frame's UploadsPending, and building its PipelinesPending.
 func (f *film) until(s *scene.Scene, tick func(*scene.Tick) error, want color.RGBA) (seen []color.RGBA) {
 	f.t.Helper()
-	f.shots, f.pending = []*job.Future[*image.RGBA]{f.Screenshot(f.t.Context())}, nil
+	f.shots, f.pending, f.building = []*job.Future[*image.RGBA]{f.Screenshot(f.t.Context())}, nil, nil
 	f.done = func() bool {
 		for len(seen) < len(f.shots) && !slices.Contains(seen, want) {
 			picture, done, _ := f.shots[len(seen)].Poll()
@@ -137,6 +139,11 @@ func TestPipelinesAreBuiltOffTheFrameAndBesideTheGamesJobs(t *testing.T) {
 	}, testscene.Green)
 	if seen[0] != testscene.Red || f.pending[0] != 0 {
 		t.Errorf("the first frame showed %v, with %d bytes pending", seen[0], f.pending[0])
+	}
+	for i, pixel := range seen {
+		if f.building[i] != (pixel == testscene.Red) {
+			t.Errorf("frame %d showed %v, with PipelinesPending %v", i, pixel, f.building[i])
+		}
 	}
 }
 

@@ -40,9 +40,11 @@ type Stats struct {
 	Passes      int // Views and shadow maps.
 	Secondaries int
 
-	UploadsPending int // Bytes of meshes and textures in the upload queue. It is zero only when all have arrived.
-	DeviceMemory   int // Bytes taken from the driver.
-	Allocations    int // In how many pieces.
+	UploadsPending   int  // Bytes of meshes and textures in the upload queue. It is zero only when all have arrived.
+	PipelinesPending bool // Something was left out while its pipeline is built. Only Realtime does that.
+
+	DeviceMemory int // Bytes taken from the driver.
+	Allocations  int // In how many pieces.
 }
 
 // ReadStats fills in the statistics of the last frame. It reuses stats.Busy, and so doesn't allocate twice.
@@ -134,7 +136,8 @@ func (r *Renderer) count(mode Mode, list *drawlist.Frame, recorded cmdbuf.Result
 	for i := range list.Passes {
 		s.Visible += list.Passes[i].Objects
 	}
-	s.UploadsPending, s.DeviceMemory, s.Allocations = r.store.Pending(), memory.Reserved, memory.Allocations
+	s.UploadsPending, s.PipelinesPending = r.store.Pending(), recorded.Incomplete
+	s.DeviceMemory, s.Allocations = memory.Reserved, memory.Allocations
 }
 
 func (m *meter) end() {
