@@ -33,7 +33,8 @@ type Config struct {
 
 	// MSAA is the samples for each pixel: 1, 2, 4 or 8. Default: 4. A device that lacks it takes the next lower.
 	MSAA int
-	// Anisotropy is the most samples for a slanted texture, from 1 to 16. Default: 8.
+	// Anisotropy is the most samples for a slanted texture, from 1 to 16. Default: 8, but 1 on a software device:
+	// lavapipe 22.3's filter can take minutes over one triangle that is seen edge on.
 	Anisotropy int
 	// ShadowSize is each side of a shadow map, in texels. Default: 2048.
 	ShadowSize int
@@ -102,11 +103,18 @@ const (
 	Relaxed   = vk.Relaxed   // As FIFO, but at once if late.
 )
 
+func defaultAnisotropy(device Device) int {
+	if device.Software {
+		return 1
+	}
+	return 8
+}
+
 func (c Config) withDefaults() Config {
 	c.Size = cmp.Or(c.Size, image.Pt(1280, 720))
 	c.Workers = cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), job.MaxWorkers))
 	c.FramesInFlight = cmp.Or(c.FramesInFlight, 2)
-	c.MSAA, c.Anisotropy, c.ShadowSize = cmp.Or(c.MSAA, 4), cmp.Or(c.Anisotropy, 8), cmp.Or(c.ShadowSize, 2048)
+	c.MSAA, c.ShadowSize = cmp.Or(c.MSAA, 4), cmp.Or(c.ShadowSize, 2048)
 	c.TickRate, c.DispatchBudget = cmp.Or(c.TickRate, 60), cmp.Or(c.DispatchBudget, 2*time.Millisecond)
 	c.Serial = c.Serial && !c.Realtime
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
@@ -124,7 +132,7 @@ func (c Config) Check() error {
 		{"each side of the size", float64(max(c.Size.X, c.Size.Y)), 1, 1 << 16},
 		{"workers", float64(c.Workers), 1, job.MaxWorkers},
 		{"frames in flight", float64(c.FramesInFlight), 1, frames.MaxInFlight},
-		{"anisotropy", float64(c.Anisotropy), 1, 16},
+		{"anisotropy", float64(cmp.Or(c.Anisotropy, 1)), 1, 16},
 		{"the shadow size", float64(c.ShadowSize), 16, 1 << 14},
 		{"the tick rate", c.TickRate, 0.01, 100_000},
 		{"the upload budget", float64(c.UploadBudget), 0, 1 << 30},

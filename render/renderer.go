@@ -5,6 +5,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"image"
 	"sync"
@@ -97,7 +98,7 @@ func (r *Renderer) open() (err error) {
 	if samples != c.MSAA {
 		c.Logger.Warn("the device lacks that MSAA", "asked", c.MSAA, "using", samples)
 	}
-	c.ShadowSize = min(c.ShadowSize, info.MaxImageSize)
+	c.ShadowSize, c.Anisotropy = min(c.ShadowSize, info.MaxImageSize), cmp.Or(c.Anisotropy, defaultAnisotropy(info))
 	if r.ring, err = frames.New(r.device, frames.Config{InFlight: c.FramesInFlight, Size: c.Size, PresentMode: c.PresentMode}); err != nil {
 		return err
 	}
