@@ -8,7 +8,7 @@ import (
 )
 
 // Dispatcher runs functions and routines on one goroutine, its target, whenever that goroutine calls Run.
-// Bind, Run and Close belong to the target. Any goroutine may use the other methods, or use it as an Executor.
+// Bind, Run, RunPosted and Close belong to the target. Any goroutine may use the other methods, or use it as an Executor.
 type Dispatcher struct {
 	queued atomic.Int64  // queue.size, so that an empty Run takes no lock
 	target atomic.Uint64 // a goroutine ID, or 0
@@ -83,13 +83,19 @@ func (d *Dispatcher) Call(ctx context.Context, fn func() error) error {
 // Run runs what was queued before the call, in order, until the budget is spent. It always runs at least one function
 // or routine that is ready, and interrupts none. A budget of 0 or less is no limit. Called from inside Run, it does
 // nothing. It doesn't allocate.
-func (d *Dispatcher) Run(budget time.Duration) {
+func (d *Dispatcher) Run(budget time.Duration) { d.run(budget, true) }
+
+// RunPosted is Run, but leaves suspended routines for the next Run. It is for a target that waits, in the middle of
+// a frame, for a goroutine that may Call it. It reports whether the budget cut it short.
+func (d *Dispatcher) RunPosted(budget time.Duration) (more bool) { return d.run(budget, false) }
+
+func (d *Dispatcher) run(budget time.Duration, resume bool) (more bool) {
 	if d.target.Load() == 0 {
 		d.Bind()
 	}
 	count := d.queued.Load()
 	if count == 0 || d.running {
-		return
+		return false
 	}
 	d.running, d.deadline = true, time.Time{}
 	if budget > 0 {
@@ -106,19 +112,20 @@ func (d *Dispatcher) Run(budget time.Duration) {
 		item, ok := d.pop()
 		switch {
 		case !ok:
-			return
+			return false
 		case item.routine == nil:
 			item.fn(nil)
-		case item.routine.ready():
+		case resume && item.routine.ready():
 			item.routine.resume()
 		default:
 			d.requeue(item.routine)
 			continue
 		}
 		if d.spent() {
-			return
+			return count > 1
 		}
 	}
+	return false
 }
 
 // Close fails everything that is pending, and all that comes later, with ErrClosed. It may be called again.

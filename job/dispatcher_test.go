@@ -194,3 +194,29 @@ func BenchmarkEmptyRun(b *testing.B) {
 		d.Run(time.Millisecond)
 	}
 }
+
+func TestRunPostedLeavesRoutinesAndSaysWhenItIsCutShort(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := job.NewDispatcher()
+		defer d.Close()
+		resumed, posted := 0, 0
+		job.Start(t.Context(), d, func(r *job.Routine) (int, error) {
+			for ; ; resumed++ {
+				r.NextFrame()
+			}
+		})
+		d.Run(0)
+		for range 2 {
+			d.Post(func(error) { posted++; time.Sleep(time.Second) })
+		}
+		if more := d.RunPosted(time.Millisecond); !more || posted != 1 {
+			t.Errorf("under a budget, %d functions ran, and more is %v", posted, more)
+		}
+		if more := d.RunPosted(0); more || posted != 2 || resumed != 0 {
+			t.Errorf("%d functions ran, the routine resumed %d times, and more is %v", posted, resumed, more)
+		}
+		if d.Run(0); resumed != 1 {
+			t.Errorf("Run resumed the routine %d times", resumed)
+		}
+	})
+}

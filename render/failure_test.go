@@ -160,6 +160,26 @@ func TestCancellationAtAnyMoment(t *testing.T) {
 	})
 }
 
+func TestCloseFromAnotherGoroutineEndsTheMainThreadsRoutines(t *testing.T) {
+	t.Parallel()
+	r := newTiny(t, render.Config{})
+	var closer sync.WaitGroup
+	var routine *job.Future[int]
+	err := r.Run(t.Context(), scene.New(), onThirdTick(func(tick *scene.Tick) error {
+		routine = job.Start(t.Context(), tick.Main, func(self *job.Routine) (int, error) {
+			closer.Go(func() { _ = r.Close() })
+			for {
+				self.NextFrame()
+			}
+		})
+		return nil
+	}))
+	closer.Wait()
+	if _, done, failure := routine.Poll(); !errors.Is(err, render.ErrClosed) || !done || !errors.Is(failure, job.ErrClosed) {
+		t.Errorf("Run gave %v, and the routine is done: %v, with %v", err, done, failure)
+	}
+}
+
 func TestCloseDuringRun(t *testing.T) {
 	t.Parallel()
 	inBothPacings(t, func(t *testing.T, config render.Config) {

@@ -18,8 +18,9 @@ import (
 //
 // It returns nil once tick or OnFrame returns scene.ErrQuit or the window is closed. Otherwise the first failure ends
 // it: ctx's cause, an error from either function, a mistake in using the scene, a failure of the device, or a panic
-// in a tick or a job, as a *job.PanicError with the original stack. By then no tick is running, and the scene is the
-// caller's again. Run or Render may be called again, with this scene or another, and game time goes on.
+// in a tick or in a job that it waits for, as a *job.PanicError with the original stack. (A future keeps its own panic,
+// as its error.) By then no tick is running, and the scene is the caller's again. Run or Render may be called again,
+// with this scene or another, and game time goes on.
 func (r *Renderer) Run(ctx context.Context, s *scene.Scene, tick func(*scene.Tick) error) error {
 	_, err := r.run(ctx, s, tick, 0)
 	return err
@@ -56,6 +57,9 @@ func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tic
 	defer func() {
 		if ended := r.game.End(); err == nil && !errors.Is(ended, scene.ErrQuit) {
 			err = ended
+		}
+		if r.closed.Load() {
+			r.game.CloseMain() // Close is waiting on another goroutine, where the routines' defers cannot run.
 		}
 		if r.failure == nil {
 			r.screenshots.deliver(true)

@@ -74,14 +74,19 @@ func Start(config Config) *Loop {
 
 // Close fails what is pending on both dispatchers, and joins the game goroutine. It is safe on nil, and to repeat.
 func (l *Loop) Close() {
-	if l == nil || l.runs == nil {
+	if l == nil {
 		return
 	}
-	l.main.Close()
-	close(l.runs)
-	<-l.exited
-	l.runs = nil
+	l.CloseMain()
+	if l.runs != nil {
+		close(l.runs)
+		<-l.exited
+		l.runs = nil
+	}
 }
+
+// CloseMain closes the main thread's dispatcher. Only on that thread does it end the routines that have started.
+func (l *Loop) CloseMain() { l.main.Close() }
 
 // Send queues events for the next tick.
 func (l *Loop) Send(events ...scene.Event) {
@@ -198,11 +203,11 @@ func (l *Loop) StartClock() {
 func (l *Loop) ServeMain() { l.main.Run(l.config.Budget) }
 
 // await waits for the game goroutine. Meanwhile the main thread helps with the game's parallel work,
-// and runs what is dispatched to it, for which the tick may be waiting.
+// and runs what is dispatched to it, for which the tick may be waiting. Routines have only their turn in each frame.
 func (l *Loop) await(done func() bool) {
 	for !done() {
 		l.bell.arm()
-		if l.main.Run(0); !done() {
+		if more := l.main.RunPosted(l.config.Budget); !more && !done() {
 			l.config.Pool.Help(&l.bell.armed)
 		}
 	}

@@ -270,6 +270,52 @@ func TestBeginRefusesASceneThatIsMistakenOrInUse(t *testing.T) {
 	})
 }
 
+func TestAMainRoutineResumesOnceAFrameHoweverOftenTheTickCalls(t *testing.T) {
+	inBubble(t, false, func(t *testing.T, d driver) {
+		resumed := 0
+		d.mustPlay(20, 0, 0, func(tick *scene.Tick) error {
+			if tick.Number == 0 {
+				job.Start(t.Context(), tick.Main, func(r *job.Routine) (int, error) {
+					for ; ; resumed++ {
+						r.NextFrame()
+					}
+				})
+			}
+			for range 5 {
+				if err := tick.Main.Call(t.Context(), func() error { return nil }); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if resumed < 20 || resumed > 21 { // It may start before the first frame's turn.
+			t.Errorf("the routine resumed %d times in 20 frames", resumed)
+		}
+	})
+}
+
+func TestAMainRoutineKeepsToTheBudgetWhileAFrameWaits(t *testing.T) {
+	inBubble(t, true, func(t *testing.T, d driver) {
+		var turns atomic.Int32
+		d.mustPlay(10, 0, time.Millisecond, func(tick *scene.Tick) error {
+			if tick.Number == 0 {
+				job.Start(t.Context(), tick.Main, func(r *job.Routine) (int, error) {
+					for turns.Add(1) < 1000 {
+						time.Sleep(time.Millisecond)
+						r.Yield()
+					}
+					return 0, nil
+				})
+			}
+			time.Sleep(step)
+			return tick.Main.Call(t.Context(), func() error { return nil })
+		})
+		if got := turns.Load(); got < 10 || got > 12 {
+			t.Errorf("the routine used %d budgets in 10 frames", got)
+		}
+	})
+}
+
 func TestCloseFailsWhatIsPending(t *testing.T) {
 	inBubble(t, false, func(t *testing.T, d driver) {
 		var game, main *job.Dispatcher
