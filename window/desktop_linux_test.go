@@ -121,12 +121,14 @@ func TestEveryWayToQuitWorksWhileMinimised(t *testing.T) {
 }
 
 func TestInputReachesTicksOnceAndInOrder(t *testing.T) {
+	const rightShift = 62 // By name, xdotool would work the left one too.
 	var seen witness
 	p := play(t, small(render.Config{}), testscene.Flat(), seen.tick)
 	p.shows(firstSize, testscene.Black)
 	id := p.id()
 	tool(t, "xdotool", "windowactivate", "--sync", id, "mousemove", "--window", id, 30, 20,
-		"click", 1, "click", 3, "click", 4, "click", 5, "key", "w", "keydown", "Shift_L", "key", "a", "keyup", "Shift_L", "key", "F3", "key", "Escape")
+		"click", 1, "click", 3, "click", 4, "click", 5, "key", "w", "keydown", "Shift_L", "key", rightShift, "key", "a", "keyup", "Shift_L",
+		"key", "F3", "key", "Escape")
 	down := func(key scene.Key) scene.Event { return scene.Event{Kind: scene.KeyPressed, Key: key} }
 	up := func(key scene.Key) scene.Event { return scene.Event{Kind: scene.KeyReleased, Key: key} }
 	want := []scene.Event{
@@ -141,11 +143,20 @@ func TestInputReachesTicksOnceAndInOrder(t *testing.T) {
 	tool(t, "xdotool", "key", "alt+F4") // The desktop's way to close a window.
 	vktest.Check(t, p.end())
 	got := slices.DeleteFunc(seen.events, func(e scene.Event) bool {
-		return e.Kind == scene.Resized || e.Kind == scene.CursorMoved || e.Key == scene.KeyAlt
+		return e.Kind == scene.Resized || e.Kind == scene.CursorMoved || e.Kind == scene.CursorPlaced || e.Key == scene.KeyAlt
 	})
 	if !slices.Equal(got, want) || seen.cursor != (mgl32.Vec2{30, 20}) {
 		t.Errorf("with the cursor at %v, got\n%v, want\n%v", seen.cursor, got, want)
 	}
+}
+
+func TestTheCursorKeepsUpWithAWindowThatMovesUnderIt(t *testing.T) {
+	var seen witness
+	p := play(t, small(render.Config{}), testscene.Flat(), seen.tick)
+	p.shows(firstSize, testscene.Black)
+	tool(t, "xdotool", "mousemove", 320, 250)
+	p.SetFullscreen(true)
+	p.until("the game knows the cursor's place", seen.sees(func() bool { return seen.cursor == mgl32.Vec2{320, 250} }))
 }
 
 func TestADenseScreenIsFilledWithPixels(t *testing.T) {

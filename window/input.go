@@ -12,11 +12,16 @@ import (
 // listen passes the window's events to the game.
 func (w *Window) listen() {
 	h, send := w.handle, w.renderer.Send
+	held := map[scene.Key]int{} // Twins, such as the two Shift keys, are down while either is.
 	press := func(key scene.Key, action glfw.Action) {
 		if key != 0 && action == glfw.Press {
-			send(scene.Event{Kind: scene.KeyPressed, Key: key})
-		} else if key != 0 && action == glfw.Release {
-			send(scene.Event{Kind: scene.KeyReleased, Key: key})
+			if held[key]++; held[key] == 1 {
+				send(scene.Event{Kind: scene.KeyPressed, Key: key})
+			}
+		} else if held[key] > 0 && action == glfw.Release {
+			if held[key]--; held[key] == 0 {
+				send(scene.Event{Kind: scene.KeyReleased, Key: key})
+			}
 		}
 	}
 	h.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
@@ -45,9 +50,17 @@ func (w *Window) listen() {
 func (w *Window) watchSize() {
 	h := w.handle
 	w.units, w.pixels = image.Pt(h.GetSize()), image.Pt(h.GetFramebufferSize())
-	h.SetSizeCallback(func(_ *glfw.Window, width, height int) { w.units = image.Pt(width, height) })
+	h.SetSizeCallback(func(_ *glfw.Window, width, height int) { w.units, w.shifted = image.Pt(width, height), true })
+	h.SetPosCallback(func(*glfw.Window, int, int) { w.shifted = true })
 	h.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) { w.pixels = image.Pt(width, height) })
 	h.SetIconifyCallback(func(_ *glfw.Window, minimised bool) { w.minimised = minimised })
+}
+
+// placeCursor tells the game where the cursor is, when that has changed with no motion to report.
+func (w *Window) placeCursor() {
+	x, y := w.handle.GetCursorPos()
+	w.renderer.Send(scene.Event{Kind: scene.CursorPlaced, Vector: toPixels(x, y, w.units, w.pixels)})
+	w.shifted = false
 }
 
 func toPixels(x, y float64, units, pixels image.Point) mgl32.Vec2 {
@@ -63,7 +76,8 @@ var namedKeys = map[glfw.Key]scene.Key{
 	glfw.KeyLeftControl: scene.KeyControl, glfw.KeyRightControl: scene.KeyControl,
 	glfw.KeyLeftAlt: scene.KeyAlt, glfw.KeyRightAlt: scene.KeyAlt,
 	glfw.KeyLeftSuper: scene.KeySuper, glfw.KeyRightSuper: scene.KeySuper,
-	glfw.KeyKPDecimal: '.', glfw.KeyKPDivide: '/', glfw.KeyKPSubtract: '-', glfw.KeyKPAdd: '=', glfw.KeyKPEqual: '=', glfw.KeyKPEnter: scene.KeyEnter,
+	glfw.KeyKPDecimal: '.', glfw.KeyKPDivide: '/', glfw.KeyKPMultiply: '*', glfw.KeyKPSubtract: '-',
+	glfw.KeyKPAdd: '=', glfw.KeyKPEqual: '=', glfw.KeyKPEnter: scene.KeyEnter,
 }
 
 // translate returns 0 for a key that scene has no name for.

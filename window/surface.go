@@ -49,6 +49,9 @@ func (s surface) Poll(idle bool) error {
 		} else {
 			glfw.PollEvents()
 		}
+		if s.w.shifted {
+			s.w.placeCursor()
+		}
 		if s.w.handle.ShouldClose() {
 			s.w.handle.SetShouldClose(false)
 			return scene.ErrQuit

@@ -42,6 +42,7 @@ type Window struct {
 
 	units, pixels image.Point
 	minimised     bool
+	shifted       bool // It has moved or changed size under the cursor.
 	running       bool
 
 	mutex  sync.Mutex
@@ -228,8 +229,7 @@ func (w *Window) apply() {
 		w.handle.SetInputMode(glfw.CursorMode, glfw.CursorNormal)
 	}
 	if wanted.captured != shown.captured { // A captured cursor has a place of its own.
-		x, y := w.handle.GetCursorPos()
-		w.renderer.Send(scene.Event{Kind: scene.CursorPlaced, Vector: toPixels(x, y, w.units, w.pixels)})
+		w.placeCursor()
 	}
 	if wanted.fullscreen != shown.fullscreen {
 		w.fill(wanted.fullscreen)
