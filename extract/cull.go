@@ -37,6 +37,9 @@ func (x *Extractor) list(p *page, pass *pass, s *lister) {
 	p.cull(visible, pass)
 	l.depths = l.depths[:0]
 	for word, blended := range &p.blended {
+		if pass.blendsAll {
+			blended = ^uint64(0)
+		}
 		for mask := visible[word] & blended; mask != 0; mask &= mask - 1 {
 			center := p.spheres[word][bits.TrailingZeros64(mask)%state.WordSlots].Center
 			l.depths = append(l.depths, depthKey(center.Sub(pass.view.Eye).Dot(pass.view.Forward), p.slot(word, mask)))

@@ -201,7 +201,7 @@ func (d dice) view(target *scene.Texture) scene.View {
 		v.Viewport = scene.Rect{X: 0.5, Width: 0.5, Height: 1}
 	}
 	if d.oneIn(4) {
-		v.Target = target
+		v.Target, v.Viewport = target, scene.Rect{}
 	}
 	if d.oneIn(5) {
 		v.Mirror = d.vector(1).Vec4(d.signed(3))

@@ -28,11 +28,12 @@ type plan struct {
 	view   drawlist.View
 
 	// For views.
-	camera  geom.Camera
-	sky     bool
-	shadows [drawlist.Cascades + drawlist.SpotShadows]*pass
-	shaded  bool // It shows shadows.
-	opaque  int  // How many of the batches are.
+	camera    geom.Camera
+	sky       bool
+	shadows   [drawlist.Cascades + drawlist.SpotShadows]*pass
+	shaded    bool // It shows shadows.
+	blendsAll bool // Its override is a blended material.
+	opaque    int  // How many of the batches are.
 }
 
 func (p *pass) forget(slot int) {
@@ -94,6 +95,7 @@ func (x *Extractor) planView(v *state.View, kind drawlist.Kind, rect image.Recta
 	p.sky, p.shaded = !v.NoSky, !v.NoShadows && v.Shading == drawlist.ShadingLit
 	if v.Override != (state.Ref{}) && x.catalog.materials[v.Override.Index].Holds(v.Override) {
 		p.Override, p.view.Override = v.Override.Index, v.Override.Index
+		p.blendsAll = x.catalog.materials[v.Override.Index].Value.Class&asset.Blended != 0
 	}
 	aspect, view, planes := ratio(rect.Size()), p.camera.View(), p.view.ClipPlanes[:0]
 	if p.view.Eye = p.camera.Eye; p.Mirrored {

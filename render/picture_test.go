@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -194,6 +195,37 @@ func TestLayersOverrideAndBlendOrder(t *testing.T) {
 	picture := r.Step(s, nil, 1)
 	for i, want := range []mgl32.Vec3{{0.25, 0.25, 0.5}, {1, 0, 0}, {0.25, 0.5, 0.75}, {0.1, 0.2, 0.3}} {
 		expectLinear(t, picture, 8*i+4, 4, want)
+	}
+}
+
+func TestABlendedOverrideShowsInFrontOfTheSky(t *testing.T) {
+	t.Parallel()
+	r, s := newTiny(t, render.Config{}), scene.New()
+	s.SetEnvironment(scene.Environment{ToneMap: scene.ToneMapNone})
+	s.Add(scene.Spec{Mesh: shape(t, scene.Plane(20, 20, 1))})
+	s.SetViews(scene.View{Camera: overhead, Override: scene.NewMaterial(scene.Surface{BaseColor: mgl32.Vec4{1, 0, 0, 1}, Unlit: true, Alpha: scene.Blend})})
+	expectLinear(t, r.Step(s, nil, 1), 8, 8, mgl32.Vec3{1, 0, 0})
+}
+
+func TestASoftwareDeviceFiltersAnisotropicallyOnlyWhenAsked(t *testing.T) {
+	t.Parallel()
+	draw := func(anisotropy int) (*image.RGBA, render.Device) {
+		r, s := newTiny(t, render.Config{Anisotropy: anisotropy}), scene.New()
+		stripes := scene.Map{Texture: picture(t, color.NRGBA{255, 255, 255, 255}, color.NRGBA{A: 255}, color.NRGBA{255, 255, 255, 255}, color.NRGBA{A: 255}), Scale: mgl32.Vec2{4, 8}}
+		s.Add(scene.Spec{Mesh: shape(t, scene.Plane(8, 8, 1)), Material: scene.NewMaterial(scene.Surface{Unlit: true, BaseColorMap: stripes})})
+		s.SetCamera(scene.Camera{Eye: mgl32.Vec3{0, 2, 6}})
+		return r.Step(s, nil, 1), r.Device()
+	}
+	byDefault, device := draw(0)
+	plain, _ := draw(1)
+	sharp, _ := draw(8)
+	if device.MaxAnisotropy > 1 && slices.Equal(plain.Pix, sharp.Pix) {
+		t.Error("anisotropic filtering changes nothing")
+	}
+	if device.Software {
+		rendertest.Identical(t, byDefault, plain)
+	} else {
+		rendertest.Identical(t, byDefault, sharp)
 	}
 }
 

@@ -53,6 +53,20 @@ func TestFramingShowsAllOfABoxOfAnySize(t *testing.T) {
 	}
 }
 
+func TestFramingWidensTheDepthRangeOnlyIfItMust(t *testing.T) {
+	box := Box{Max: mgl32.Vec3{100, 100, 100}}
+	framed := Camera{Near: 500, Far: 600}.Framing(box, mgl32.Vec2{})
+	framed.Far = Camera{Far: 10}.Framing(box, mgl32.Vec2{}).Far
+	for _, corner := range box.corners() {
+		if depth := corner.Sub(framed.Eye).Dot(framed.Target.Sub(framed.Eye).Normalize()); depth < framed.Near || depth > framed.Far {
+			t.Errorf("a corner is %v away, outside %v to %v", depth, framed.Near, framed.Far)
+		}
+	}
+	if kept := (Camera{Near: 1, Far: 5000}).Framing(box, mgl32.Vec2{}); kept.Near != 1 || kept.Far != 5000 {
+		t.Errorf("a range that would do became %v to %v", kept.Near, kept.Far)
+	}
+}
+
 func dragged(button Key, by mgl32.Vec2) *Input {
 	in := new(Input)
 	in.Advance(Event{Kind: Resized, Vector: mgl32.Vec2{400, 200}}, Event{Kind: CursorMoved, Vector: mgl32.Vec2{200, 100}},

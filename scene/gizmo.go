@@ -95,7 +95,7 @@ func (g *Gizmo) place(s *Scene, screen mgl32.Vec2) (h handles, visible bool) {
 		return h, false
 	}
 	view, world := &s.views[s.mainView()], s.World(g.Object)
-	port, camera := cmp.Or(view.Viewport, Rect{0, 0, 1, 1}), view.Camera.resolve()
+	port, camera := cmp.Or(view.Viewport, wholeScreen), view.Camera.resolve()
 	eye := camera.View()
 	h = handles{
 		mode: g.Mode, camera: view.Camera, center: mgl32.TransformCoordinate(g.Pivot, world),
@@ -181,6 +181,9 @@ func (h *handles) project(point mgl32.Vec3) mgl32.Vec2 {
 
 // nearest returns the handle that the cursor is on.
 func (h *handles) nearest(cursor mgl32.Vec2) int {
+	if at := cursor.Sub(h.corner); min(at[0], at[1]) < 0 || at[0] > h.size[0] || at[1] > h.size[1] {
+		return noHandle
+	}
 	found, best := noHandle, max(6, 0.08*h.length/h.pixel)
 	h.outline(func(handle int, from, to mgl32.Vec3) {
 		start := h.project(from)

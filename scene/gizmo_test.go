@@ -86,6 +86,15 @@ func TestGizmoTakesAWholeDragInOneTickInAViewport(t *testing.T) {
 	}
 }
 
+func TestGizmoTakesNoClickOutsideItsViewport(t *testing.T) {
+	d := newGizmoDesk(gizmoCamera, At(5, 0, -3), GizmoMove)
+	d.SetViews(View{Camera: gizmoCamera, Viewport: Rect{Width: 0.5, Height: 1}})
+	over := d.over(d.shape().center)
+	if over.Vector[0] <= 400 || d.tick(over, gizmoPress) {
+		t.Errorf("the gizmo took a click at %v, and its viewport ends at 400", over.Vector)
+	}
+}
+
 func TestGizmoRollsARingThatIsSeenEdgeOn(t *testing.T) {
 	d := newGizmoDesk(Camera{Eye: mgl32.Vec3{0, 0, 9}, Height: 6}, Pose{}, GizmoRotate)
 	h, before := d.shape(), d.Pose(d.gizmo.Object).Rotation

@@ -24,7 +24,8 @@ const (
 	DirectionalLight
 )
 
-// Light shines from an object, and is off while the object is hidden. The zero value gives no light.
+// Light shines from an object, and is off while the object is hidden. It lights every view, whatever the layers.
+// The zero value gives no light.
 type Light struct {
 	Kind  LightKind
 	Color mgl32.Vec3 // Linear. Default: white.
@@ -36,6 +37,7 @@ type Light struct {
 	// A spot fades between these angles from its axis, in radians. OuterCone defaults to 45 degrees.
 	InnerCone, OuterCone float32
 	// Shadows is for spots: the eight nearest that ask get them. For directional shadows, see Sun.
+	// All views share a spot's shadows, which the layers of the first view on the screen cast.
 	Shadows bool
 }
 

@@ -44,6 +44,7 @@ type Geometry struct {
 	// Without Indices, the vertices are taken in order.
 	Indices []uint32
 	// Margin is how far a material's own vertex shader may move a vertex. Culling allows for it.
+	// It is in the units of Positions, so it shrinks and grows with an object's scale.
 	Margin float32
 }
 

@@ -83,12 +83,14 @@ func (s *Scene) Despawn(o Object) {
 // Alive reports whether o names an object of this scene.
 func (s *Scene) Alive(o Object) bool { return s.world.Alive(o.handle) }
 
-// Pose returns an object's pose relative to its parent.
+// Pose returns an object's pose relative to its parent. A zero scale comes back as Off, which SetPose keeps.
 func (s *Scene) Pose(o Object) Pose {
 	if !s.live("Pose", o) {
 		return Pose{}
 	}
-	return Pose(s.world.Draft().Pose(o.slot(), 1))
+	pose := Pose(s.world.Draft().Pose(o.slot(), 1))
+	pose.Scale = cmp.Or(pose.Scale, mgl32.Vec3{Off, Off, Off})
+	return pose
 }
 
 // SetPose moves an object. Frames that fall between two ticks show it on its way. To move many, see Update.
@@ -155,7 +157,8 @@ func (s *Scene) SetVisible(o Object, visible bool) {
 	}
 }
 
-// SetMesh changes an object's mesh, or with nil takes it away.
+// SetMesh changes an object's mesh, or with nil takes it away. A model's node that has a skin, several parts or
+// instances shows them through its children, which this leaves alone: hide the node instead.
 func (s *Scene) SetMesh(o Object, mesh *Mesh) {
 	if s.live("SetMesh", o) {
 		s.world.Edit(o.slot()).Mesh = s.useMesh(mesh)

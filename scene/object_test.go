@@ -93,6 +93,7 @@ func TestMistakesNameTheirCauseAndChangeNothing(t *testing.T) {
 		{"not 33", func() { s.SetViews(make([]View, MaxViews+1)...) }},
 		{"view 1: its viewport, background or a plane is not finite", func() { s.SetViews(View{}, View{Background: mgl32.Vec4{nan}}) }},
 		{"negative size", func() { s.SetViews(View{Viewport: Rect{Width: -1}}) }},
+		{"both a target and a viewport", func() { s.SetViews(View{Target: new(Texture), Viewport: Rect{Width: 0.5, Height: 1}}) }},
 		{"unknown shading", func() { s.SetViews(View{Shading: 3}) }},
 		{"only three clip planes", func() { s.SetViews(View{Mirror: plane, ClipPlanes: [4]mgl32.Vec4{plane, plane, plane, plane}}) }},
 		{"mirror has no normal", func() { s.SetViews(View{Mirror: mgl32.Vec4{3: 1}}) }},
@@ -218,7 +219,7 @@ func TestEachPartOfAPoseIsSetAlone(t *testing.T) {
 	}
 	s.SetRotation(o, mgl32.Quat{})
 	s.SetScale(o, mgl32.Vec3{})
-	if want.Rotation, want.Scale = mgl32.QuatIdent(), (mgl32.Vec3{}); s.Pose(o) != want {
+	if want.Rotation, want.Scale = mgl32.QuatIdent(), (mgl32.Vec3{Off, Off, Off}); s.Pose(o) != want {
 		t.Errorf("got %v, want %v", s.Pose(o), want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 // Framing returns the camera moved so that a view of the given size shows all of a box, from whichever side.
 // It keeps its direction; one with none looks from the front, a little above and to the right.
+// Near and Far move outwards if they would cut the box.
 func (c Camera) Framing(box Box, size mgl32.Vec2) Camera {
 	back := cmp.Or(c.Eye.Sub(c.Target), mgl32.Vec3{0.45, 0.35, 1}).Normalize()
 	radius := cmp.Or(float64(box.Size().Len())/2, 1)
@@ -19,6 +20,9 @@ func (c Camera) Framing(box Box, size mgl32.Vec2) Camera {
 	distance := radius / math.Sin(math.Atan(math.Tan(float64(c.resolve().FOV)/2)*narrow))
 	if c.Height > 0 {
 		c.Height = float32(2 * radius / narrow)
+	}
+	if c.Near = min(c.Near, float32(distance-radius)); c.Far > 0 {
+		c.Far = max(c.Far, float32(distance+radius))
 	}
 	c.Target = box.Center()
 	c.Eye = c.Target.Add(back.Mul(float32(distance)))

@@ -41,6 +41,7 @@ func (s *Scene) DrawRect(r Rect, color mgl32.Vec4) { s.addQuad(r, packOrWhite(co
 
 // DrawText writes on the screen for this tick, as DrawRect does, with its top left corner at x and y. The font is
 // Go Mono: a line is height pixels high, and a character half as wide. It has Latin-1, and shows the rest as "?".
+// Tabs stop at every fourth character.
 // DrawText doesn't keep text, so a conversion from bytes doesn't allocate for up to 32 of them.
 func (s *Scene) DrawText(text string, x, y, height float32, color mgl32.Vec4) {
 	packed, width, left := packOrWhite(color), height*font.Advance, x
@@ -48,6 +49,12 @@ func (s *Scene) DrawText(text string, x, y, height float32, color mgl32.Vec4) {
 		switch r {
 		case '\n':
 			x, y = left, y+height
+			continue
+		case '\r':
+			continue
+		case '\t':
+			const stop = 4
+			x = left + width*float32((int((x-left)/width+0.5)/stop+1)*stop)
 			continue
 		case ' ':
 		default:

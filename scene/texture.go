@@ -25,7 +25,8 @@ const (
 // methods, and none waits for a frame. A change takes effect with the tick that is running, or the next.
 type Texture struct{ cell asset.Cell[asset.Texture] }
 
-// NewTexture copies a picture at 8 bits a channel and builds its mipmaps in linear light.
+// NewTexture copies a picture at 8 bits a channel and builds its mipmaps in linear light. The clear texels of a
+// premultiplied picture, such as an *image.RGBA, take their neighbours' colour, so that edges don't darken.
 func NewTexture(picture image.Image, encoding Encoding) (*Texture, error) {
 	if err := checkPicture(picture); err != nil {
 		return nil, err

@@ -31,6 +31,19 @@ func TestTextureMipmapsFollowTheEncoding(t *testing.T) {
 	}
 }
 
+func TestClearTexelsOfAPremultipliedPictureDarkenNoEdge(t *testing.T) {
+	sprite := image.NewRGBA(image.Rect(3, 3, 10, 8))
+	copy(sprite.Pix[sprite.PixOffset(5, 4):], []uint8{255, 0, 255, 255})
+	levels := textureFrom(t, sprite, EncodingSRGB).cell.Load().Levels
+	for level, texels := range levels {
+		for i := 0; i < len(texels); i += 4 {
+			if [3]uint8(texels[i:]) != [3]uint8{255, 0, 255} || level == 0 && (texels[i+3] != 0) != (i == 4*(7+2)) {
+				t.Fatalf("texel %d of level %d is %v", i/4, level, texels[i:i+4])
+			}
+		}
+	}
+}
+
 func TestTextureCopiesItsPicture(t *testing.T) {
 	picture := image.NewNRGBA(image.Rect(0, 0, 1, 1))
 	texture := textureFrom(t, picture, EncodingSRGB)

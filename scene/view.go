@@ -18,7 +18,8 @@ const MaxViews = 32
 // View is one picture of the scene. The zero value fills the screen.
 type View struct {
 	Camera Camera
-	// Viewport is the part of the screen to draw on, from 0 to 1. Default: all of it.
+	// Viewport is the part of the screen to draw on, from 0 to 1. Default: all of it. One that reaches past an edge
+	// is shrunk to fit. A view with a Target fills that, and has no Viewport.
 	Viewport Rect
 	// Target is a texture from NewTarget to draw on, in place of the screen. The view leaves out whatever samples it.
 	Target *Texture
@@ -43,6 +44,8 @@ type View struct {
 
 // Rect is a rectangle, measured from the top left.
 type Rect struct{ X, Y, Width, Height float32 }
+
+var wholeScreen = Rect{Width: 1, Height: 1}
 
 // Shading says how a view colours surfaces.
 type Shading uint8
@@ -120,6 +123,8 @@ func (v *View) check() error {
 		return errors.New("its viewport, background or a plane is not finite")
 	case v.Viewport.Width < 0 || v.Viewport.Height < 0:
 		return fmt.Errorf("its viewport %+v has a negative size", v.Viewport)
+	case v.Target != nil && cmp.Or(v.Viewport, wholeScreen) != wholeScreen:
+		return errors.New("it has both a target and a viewport: give each picture a target of its own")
 	case v.Shading > ShadingNormals:
 		return fmt.Errorf("it has unknown shading %d", v.Shading)
 	case planes > len(v.ClipPlanes):
@@ -136,7 +141,7 @@ func (v *View) check() error {
 }
 
 func (s *Scene) resolveView(v *View, previous geom.Camera) state.View {
-	port := cmp.Or(v.Viewport, Rect{0, 0, 1, 1})
+	port := cmp.Or(v.Viewport, wholeScreen)
 	resolved := state.View{
 		Camera: v.Camera.resolve(), Previous: previous,
 		Viewport: mgl32.Vec4{port.X, port.Y, port.X + port.Width, port.Y + port.Height},

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -38,6 +39,9 @@ func (t *Texture) Fit(screen image.Point, limit int) image.Point {
 func NewTexture(picture image.Image, linear bool) *Texture {
 	size := picture.Bounds().Size()
 	t := &Texture{Width: size.X, Height: size.Y, Linear: linear, Levels: [][]byte{texels(picture)}}
+	if premultiplied(picture) {
+		bleed(t.Levels[0], size.X)
+	}
 	for size.X > 1 || size.Y > 1 {
 		next := image.Pt(max(1, size.X/2), max(1, size.Y/2))
 		t.Levels = append(t.Levels, shrink(t.Levels[len(t.Levels)-1], size, next, linear))
@@ -83,6 +87,48 @@ func texels(picture image.Image) []byte {
 		set(func(x, y int) color.NRGBA { return color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA) })
 	}
 	return out.Pix
+}
+
+// premultiplied reports whether a picture has no colour where it is clear.
+func premultiplied(picture image.Image) bool {
+	switch picture.(type) {
+	case *image.RGBA, *image.RGBA64, *image.Alpha, *image.Alpha16:
+		return true
+	}
+	return false
+}
+
+// bleed gives each clear texel the colour of the nearest that is not. Filters and mipmaps would otherwise mix black
+// into every edge.
+func bleed(texels []byte, width int) {
+	count := len(texels) / 4
+	coloured, queue := make([]bool, count), []int32(nil)
+	for i := range coloured {
+		coloured[i] = texels[4*i+3] != 0
+	}
+	spread := func(from int) {
+		give := func(to int, inside bool) {
+			if inside && !coloured[to] {
+				copy(texels[4*to:4*to+3], texels[4*from:])
+				coloured[to], queue = true, append(queue, int32(to))
+			}
+		}
+		give(from-1, from%width > 0)
+		give(from+1, from%width < width-1)
+		give(from-width, from >= width)
+		give(from+width, from+width < count)
+	}
+	if !slices.Contains(coloured, false) {
+		return
+	}
+	for i := range count {
+		if texels[4*i+3] != 0 {
+			spread(i)
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		spread(int(queue[i]))
+	}
 }
 
 // transfer converts between bytes and 16-bit linear light.
