@@ -51,7 +51,8 @@ func newFuture[T any](ctx context.Context, executor Executor) *Future[T] {
 
 // Go runs fn on the executor. A panic in fn becomes a *PanicError.
 //
-// If ctx ends, Cancel is called or the executor closes before fn starts, the future fails at once and fn never runs.
+// If ctx ends, Cancel is called or the executor closes before fn starts, the future fails without waiting its turn,
+// and fn never runs.
 // After that, fn's context is cancelled, and the future settles with whatever fn returns.
 func Go[T any](ctx context.Context, executor Executor, fn func(context.Context) (T, error)) *Future[T] {
 	f := newFuture[T](ctx, executor)

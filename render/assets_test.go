@@ -147,6 +147,17 @@ func TestPipelinesAreBuiltOffTheFrameAndBesideTheGamesJobs(t *testing.T) {
 	}
 }
 
+func TestAnObjectDoesNotVanishWhenItIsFirstMirrored(t *testing.T) {
+	t.Parallel()
+	f := newFilm(t, render.Config{})
+	s, square := testscene.Filled(t, testscene.Red)
+	f.Step(s, nil, 1)
+	s.SetScale(square, mgl32.Vec3{-1, 1, 1})
+	if seen := f.until(s, nil, testscene.Red); len(seen) != 1 {
+		t.Errorf("it was missing from %d frames", len(seen)-1)
+	}
+}
+
 func TestReleaseWhileInFlight(t *testing.T) {
 	t.Parallel()
 	inBothPacings(t, func(t *testing.T, config render.Config) {

@@ -31,6 +31,7 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	snapshot, alpha := r.pin()
 	m.pinned(snapshot, r.game.Took())
 	capture = capture || errors.Is(r.game.Pinned(), scene.ErrQuit)
+	r.screenshots.request(r.ring)
 	if !r.config.Serial {
 		r.game.Step()
 	}
@@ -58,7 +59,6 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	if capture {
 		picture = r.ring.Capture()
 	}
-	r.screenshots.request(r.ring)
 	if err := r.ring.End(recorded.Screen); err != nil {
 		return nil, nil, err
 	}

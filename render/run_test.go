@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/weft/weft/internal/testscene"
 	"github.com/weft/weft/internal/vktest"
 	"github.com/weft/weft/job"
@@ -237,5 +239,22 @@ func TestTimelineShowsEveryStageAndTheirOverlap(t *testing.T) {
 	}
 	if tick, frame := find("game", "tick", 2), find("test", "OnFrame", 1); tick.Ts > frame.Ts || tick.Ts+tick.Dur < frame.Ts {
 		t.Errorf("tick 2 (%+v) does not overlap frame 1 (%+v)", tick, frame)
+	}
+}
+
+func TestInStepAScreenshotShowsTheTickThatAskedForIt(t *testing.T) {
+	t.Parallel()
+	r := newTiny(t, render.Config{})
+	s, square := testscene.Filled(t, testscene.Red)
+	var shots []*job.Future[*image.RGBA]
+	r.Step(s, func(tick *scene.Tick) error {
+		tick.SetTint(square, mgl32.Vec4{float32(tick.Number % 2), 0, 0, float32(tick.Number % 2)})
+		shots = append(shots, r.Screenshot(t.Context()))
+		return nil
+	}, 30)
+	for i, shot := range shots {
+		picture, err := shot.Wait(withPatience(t))
+		vktest.Check(t, err)
+		expectMiddle(t, picture, []color.RGBA{testscene.Black, testscene.Red}[i%2])
 	}
 }

@@ -11,8 +11,9 @@ import (
 	"github.com/weft/weft/job"
 )
 
-// Screenshot returns the picture of the next frame, in sRGB, once the GPU has drawn it. No frame waits for that, though one copies it.
-// So a tick may poll the future, but must not wait for it.
+// Screenshot returns the picture of the next frame, in sRGB, once the GPU has drawn it. No frame waits for that,
+// though one copies it. So a tick may poll the future, but must not wait for it. Without Realtime, a tick that asks
+// gets the picture of that very tick.
 func (r *Renderer) Screenshot(ctx context.Context) *job.Future[*image.RGBA] {
 	future, settle := job.NewPromise[*image.RGBA](ctx)
 	s := &r.screenshots

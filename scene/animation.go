@@ -13,7 +13,7 @@ type Playback struct {
 	Time  float64 // Where in the clip to start, in seconds. Default: its start, or going backwards its end.
 	Speed float64 // Default: 1. A negative one plays backwards.
 	Once  bool    // Stop at the end, and hold that pose.
-	Fade  float64 // Seconds over which to blend from what was playing.
+	Fade  float64 // Seconds over which to blend from what was playing. Beyond six clips at once, the faintest goes.
 }
 
 // Play starts one of a spawned model's animations, or with an empty name returns the model to rest. Call it when

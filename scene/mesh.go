@@ -13,7 +13,8 @@ import (
 // MaxMeshBytes limits one mesh, at 32 or 64 bytes a vertex, 4 an index, and 16 a vertex for each morph target.
 const MaxMeshBytes = 1 << 30
 
-// ErrReleased reports the use of a mesh, texture or material after its Release.
+// ErrReleased reports that a mesh, texture or material was replaced, or built into a model, after its Release.
+// An object may still name one, and then draws nothing.
 var ErrReleased = errors.New("used after its release")
 
 // Topology says what a mesh's indices form.

@@ -172,12 +172,14 @@ func (s *Scene) SetMaterial(o Object, material *Material) {
 }
 
 // SetTint changes Spec.Tint of an object and of the descendants that it has now. Its alpha needs a Blend material.
+// It has no default, so that an object can fade to nothing.
 func (s *Scene) SetTint(o Object, tint mgl32.Vec4) {
-	packed := asset.PackColor(cmp.Or(tint, white))
+	packed := asset.PackColor(tint)
 	s.editTree("SetTint", o, func(r state.Record) state.Record { r.Tint = packed; return r })
 }
 
-// SetLayers changes Spec.Layers of an object and of the descendants that it has now.
+// SetLayers changes Spec.Layers of an object and of the descendants that it has now. Zero is layer 1 here too:
+// to hide an object, use SetVisible.
 func (s *Scene) SetLayers(o Object, layers Layers) {
 	s.editTree("SetLayers", o, func(r state.Record) state.Record { r.Layers = uint16(cmp.Or(layers, 1)); return r })
 }

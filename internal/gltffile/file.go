@@ -84,7 +84,7 @@ func (e *SourceError) Unwrap() error { return e.cause }
 // Spend counts memory against the load's limit. Call it before allocating whatever the file's numbers ask for.
 func (f *File) Spend(count, size int) error {
 	if size > 0 && int64(count) > (f.limit-f.spent)/int64(size) {
-		return fmt.Errorf("the model needs more than the limit of %d MiB of memory: simplify it, or raise Loader.MaxBytes", f.limit>>20)
+		return fmt.Errorf("the model needs more than the limit of %.6g MiB of memory: simplify it, or raise Loader.MaxBytes", float64(f.limit)/(1<<20))
 	}
 	f.spent += int64(count) * int64(size)
 	return nil

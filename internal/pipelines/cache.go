@@ -46,12 +46,20 @@ func (c *Cache) Get(key Key, wait bool) (*vk.Pipeline, error) {
 		e = c.add(key, wait)
 	}
 	if !e.built.Load() {
-		if !wait {
+		if !wait && !c.hasTwin(key) {
 			return nil, nil
 		}
 		e.build()
 	}
 	return e.pipeline, e.err
+}
+
+// hasTwin reports whether the pipeline for the other winding is built. The objects that want this one may then be on
+// the screen already, and one slow frame is better than having them vanish because a scale has changed its sign.
+func (c *Cache) hasTwin(key Key) bool {
+	key.Mirrored = !key.Mirrored
+	twin := (*c.entries.Load())[key]
+	return twin != nil && twin.built.Load()
 }
 
 func (c *Cache) add(key Key, wait bool) *entry {

@@ -1,12 +1,15 @@
 package rig
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Player is what one instance plays. It is a function of game time, so it needs no update each tick,
 // and a frame between two ticks is posed for exactly its own time.
 type Player struct {
-	// Each layer fades in over those before it. Three let a fade interrupt a fade without a jump.
-	layers [3]Layer
+	// Each layer fades in over those before it. Several let fades interrupt each other without a jump.
+	layers [6]Layer
 	count  int
 }
 
@@ -59,10 +62,27 @@ func (p *Player) showing(now float64) []Layer {
 
 // Play starts a layer at its Start time.
 func (p *Player) Play(layer Layer) {
-	kept := p.showing(layer.Start)
-	p.count = copy(p.layers[:], kept[max(0, len(kept)+1-len(p.layers)):])
+	if p.count = copy(p.layers[:], p.showing(layer.Start)); p.count == len(p.layers) {
+		i := p.faintest(layer.Start)
+		p.count = len(slices.Delete(p.layers[:], i, i+1))
+	}
 	p.layers[p.count] = layer
 	p.count++
+}
+
+// faintest returns the layer that has the least share of the pose.
+func (p *Player) faintest(now float64) (index int) {
+	least, uncovered := float32(1), float32(1)
+	for i := p.count - 1; i > 0; i-- {
+		share := uncovered * p.layers[i].weight(now)
+		if uncovered -= share; share < least {
+			index, least = i, share
+		}
+	}
+	if uncovered <= least {
+		return 0
+	}
+	return index
 }
 
 // SetSpeed changes the newest layer's speed without a jump.

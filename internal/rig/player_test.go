@@ -94,3 +94,20 @@ func TestCrossFade(t *testing.T) {
 	}
 	wantSlide(t, &player, map[float64]float32{4: 7})
 }
+
+func TestTappingBetweenTwoClipsMakesNoJump(t *testing.T) {
+	skeleton := &Skeleton{Parents: []int32{-1}, Rest: []geom.Pose{restAt(0)}, Weights: []float32{0}}
+	clips := [2]*Clip{slide(0, 0), slide(1, 1)}
+	// A tap in every tick is more than the layers hold, so the faintest is lost.
+	for ticks, allowed := range map[int]float32{4: 1e-6, 1: 0.06} {
+		var player Player
+		for tap := range 40 {
+			now := float64(tap*ticks) / 60
+			before := poseOf(skeleton, &player, now).Weights[0]
+			player.Play(Layer{Clip: clips[tap%2], Start: now, Fade: 0.3})
+			if jump := geom.Abs(poseOf(skeleton, &player, now).Weights[0] - before); jump > allowed {
+				t.Fatalf("tapping every %d ticks, tap %d jumped by %g", ticks, tap, jump)
+			}
+		}
+	}
+}
