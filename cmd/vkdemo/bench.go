@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -51,7 +50,7 @@ func newDrawsCommand() *cobra.Command {
 		Example: "  vkdemo bench\n  vkdemo bench draws --modes direct --objects 1000,100000 --workers 1,2,4 --html report.html",
 		Args:    arguments(cobra.NoArgs),
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := cmp.Or(usage(headless.Check(plan)), usage(render.Config{Size: settings.Size}.Check()), checkOutputs(outputs[:]...)); err != nil {
+			if err := cmp.Or(usage(headless.Check(plan)), usage(render.Config{Size: settings.Size}.Check()), checkOutputs("", outputs[:]...)); err != nil {
 				return err
 			}
 			plan.Environment.Version, plan.Progress = currentVersion(), command.ErrOrStderr()
@@ -68,11 +67,11 @@ func newDrawsCommand() *cobra.Command {
 	f.Var(listOf(&plan.Modes, "NAMES", name), "modes", "from naive, direct, instanced, indirect, auto (default naive,direct,auto)")
 	f.Var(listOf(&plan.Objects, "N,...", between(1, scene.MaxObjects)), "objects", "in the scene (default 100,1000,10000,100000)")
 	f.Var(listOf(&plan.Workers, "N,...", between(1, job.MaxWorkers)), "workers", "the main goroutine included (default 1, 2, half the cores, all)")
-	f.Var(listOf(&plan.StateEvery, "N,...", between(0, scene.MaxObjects)), "state-every", "draws between changes of texture; 0 leaves the scene as it is")
-	f.Var(parsed(&plan.Repeats, "N", between(1, math.MaxInt32)), "repeats", "independent runs of each case (default 6)")
+	f.Var(listOf(&plan.StateEvery, "N,...", between(0, scene.MaxObjects)), "state-every", "objects between changes of texture; 0 leaves the scene as it is")
+	f.Var(parsed(&plan.Repeats, "N", between(1, draws.MaxRepeats)), "repeats", "independent runs of each case (default 6)")
 	f.Var(parsed(&plan.Budget, "DURATION", parseBudget), "budget", "time for the whole sweep, like 90s or 5m (default at most 1m)")
-	f.Var(parsed(&plan.Frames, "N", between(1, math.MaxInt32)), "frames", "measured in each run, in place of the budget")
-	f.Var(parsed(&plan.Warmup, "N", between(1, math.MaxInt32)), "warmup", "frames discarded first (default a fifth as many, at least 5)")
+	f.Var(parsed(&plan.Frames, "N", between(1, draws.MaxFrames)), "frames", "measured in each run, in place of the budget")
+	f.Var(parsed(&plan.Warmup, "N", between(1, draws.MaxFrames)), "warmup", "frames discarded first (default a fifth as many, at least 5)")
 	f.Var(parsed(&settings.FramesInFlight, "N", between(1, 3)), "frames-in-flight", "1 to 3 (default 2)")
 	bindBenchDevice(command, &settings)
 	for i, format := range reportFormats {
@@ -83,16 +82,12 @@ func newDrawsCommand() *cobra.Command {
 
 // writeReport tries every output, so that one full disk doesn't lose a long measurement.
 func writeReport(command *cobra.Command, report *draws.Report, outputs []string) (err error) {
-	out := command.OutOrStdout()
 	for i, path := range outputs {
-		if path == "/dev/stdout" {
-			out = command.ErrOrStderr()
-		}
 		if path != "" {
 			err = errors.Join(err, atomicfile.Write(path, func(w io.Writer) error { return reportFormats[i].write(report, w) }))
 		}
 	}
-	return errors.Join(err, report.WriteText(out))
+	return errors.Join(err, report.WriteText(textOutput(command, outputs...)))
 }
 
 func bindBenchDevice(command *cobra.Command, s *headless.Settings) {
@@ -126,7 +121,7 @@ func newCompareCommand() *cobra.Command {
 		},
 	}
 	command.Flags().Var(parsed(&threshold, "PERCENT", between(0.0, 10_000)), "threshold", "the smallest change that counts (default 5)")
-	command.Flags().BoolVar(&fail, "fail", false, "exit with status 1 if any case is slower")
+	command.Flags().BoolVar(&fail, "fail", false, "exit with status 1 if any case is slower, or may be and has too few repeats to tell")
 	return command
 }
 

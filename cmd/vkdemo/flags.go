@@ -70,7 +70,7 @@ func (o *options) bindLook(command *cobra.Command) {
 	f.Var(optional(&l.Background, "RRGGBB", parseColor), "background", "an sRGB colour in place of the sky")
 	choice(command, "shading", "how surfaces are coloured", func(s scene.Shading) { l.Shading = s }, "lit", "basecolor", "normals")
 	f.Var(optional(&l.Sun, "X,Y,Z", parseDirection), "sun", "the direction towards a white sun")
-	f.Var(optional(&l.SunIntensity, "LUX", between[float32](0, 1e9)), "sun-intensity", "the sun's illuminance (default 3)")
+	f.Var(optional(&l.SunIntensity, "LUX", between[float32](0, 1e9)), "sun-intensity", "the sun's illuminance (default: the scene's, or 3 for a model)")
 	f.Var(optional(&l.Ambient, "F", between[float32](0, 1e9)), "ambient", "scales all sky light; 0 is none (default 1)")
 	choice(command, "tonemap", "the tone map", func(t scene.ToneMap) { l.ToneMap = &t }, "neutral", "filmic", "reinhard", "none")
 	f.Bool("shadows", true, "draw shadows")
@@ -93,4 +93,23 @@ func (o *options) finish(command *cobra.Command) error {
 		o.render.PipelineCache = filepath.Join(folder, "weft", "pipelines")
 	}
 	return usage(o.render.Check())
+}
+
+// warnOfIdleFlags names the flags that do nothing for what is being drawn.
+func (o *options) warnOfIdleFlags(command *cobra.Command, name string, windowed bool) {
+	isModel := o.model.Path != ""
+	for _, flag := range []struct {
+		name, needs string
+		applies     bool
+	}{
+		{"objects", "the cubes scene", name == "cubes"},
+		{"moving", "the cubes scene", name == "cubes"},
+		{"animation", "a model", isModel},
+		{"time", "a model's --animation", isModel && (windowed || o.model.Animation != "")},
+		{"present-mode", "a window", windowed},
+	} {
+		if command.Flags().Changed(flag.name) && !flag.applies && !o.render.Validate { // That prints findings only.
+			o.render.Logger.Warn("--" + flag.name + " does nothing without " + flag.needs)
+		}
+	}
 }

@@ -4,13 +4,17 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"image"
 	"image/color"
 	"image/png"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/spf13/cobra"
 
 	"github.com/weft/weft/internal/gltftest"
 	"github.com/weft/weft/internal/shim"
@@ -109,6 +113,7 @@ func TestAFailureIsOneLineAndKeepsTheOldPicture(t *testing.T) {
 		{"render cubes --workers 0", "workers", 2}, {"render cubes --workers 1.5", "whole", 2}, {"render cubes --frames-in-flight 4", "1 to 3", 2},
 		{"render cubes --msaa 3", "1, 2, 4 or 8", 2}, {"render cubes --mode fast", "instanced", 2}, {"render cubes --moving NaN", "moving", 2},
 		{"render cubes --eye 1,2", "three numbers", 2}, {"render cubes --eye 1,2,3 --target 1,2,3", "same point", 2}, {"render cubes --sun 0,0,0", "zero", 2},
+		{"render cubes --trace $D/./old.png", "two outputs", 2}, {"render $D/old.png", "replace the model", 2},
 		{"render cubes --fov 180", "fov", 2}, {"render cubes --background red", "hex", 2},
 	} {
 		stdout, stderr := vkdemo(t.Context(), t, folder, c.line+" -o $D/old.png", c.status)
@@ -123,6 +128,33 @@ func TestAFailureIsOneLineAndKeepsTheOldPicture(t *testing.T) {
 	}
 	if entries, _ := os.ReadDir(folder); len(entries) != 3 || string(get(t, folder, "old.png")) != "precious" {
 		t.Errorf("the folder is now %v", entries)
+	}
+}
+
+func TestAnInterruptionInTheLastFrameKeepsTheOldPicture(t *testing.T) {
+	folder := t.TempDir()
+	put(t, folder, "old.png", []byte("precious"))
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	o, command := new(options), new(cobra.Command)
+	o.bind(command)
+	command.SetContext(ctx)
+	command.SetErr(io.Discard)
+	o.cubes.Objects, o.render.Size, o.render.BeforeSubmit = 1, image.Pt(8, 8), interrupt
+	if err := o.renderTo(command, "cubes", filepath.Join(folder, "old.png")); !errors.Is(err, context.Canceled) || string(get(t, folder, "old.png")) != "precious" {
+		t.Errorf("got %v, and a picture of %d bytes", err, len(get(t, folder, "old.png")))
+	}
+}
+
+func TestAFlagThatDoesNothingGetsAWarning(t *testing.T) {
+	folder := t.TempDir()
+	put(t, folder, "ribbon.glb", gltftest.Ribbon(2).GLB())
+	for line, warns := range map[string]bool{
+		"$D/ribbon.glb --time 1": true, "$D/ribbon.glb --time 1 --animation 0": false, "$D/ribbon.glb --objects 1": true, "cubes --objects 1": false,
+	} {
+		if _, stderr := vkdemo(t.Context(), t, folder, "render --size 8x8 --msaa 1 --shadows=false -o $D/a.png "+line, 0); strings.Contains(stderr, "does nothing") != warns {
+			t.Errorf("%s printed %q", line, stderr)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image/png"
@@ -39,9 +40,10 @@ func (o *options) renderTo(command *cobra.Command, name, output string) error {
 		return usage(errors.New("name the picture to write with -o OUT.png"))
 	}
 	build, err := o.choose(name)
-	if err := cmp.Or(err, o.finish(command), checkOutputs(output, o.trace)); err != nil {
+	if err := cmp.Or(err, o.finish(command), checkOutputs(o.model.Path, output, o.trace)); err != nil {
 		return err
 	}
+	o.warnOfIdleFlags(command, name, false)
 	frames := cmp.Or(o.frames, 1)
 	// The first frame builds pipelines and uploads everything, so it says nothing of the rest.
 	profile := render.Profile{Warmup: max(frames-summaryFrames, min(frames-1, 1))}
@@ -53,17 +55,13 @@ func (o *options) renderTo(command *cobra.Command, name, output string) error {
 	return o.play(command.Context(), build, &demo.Host{Renderer: r}, r.Close, func(d *demo.Demo) error {
 		o.announce(r)
 		picture, err := r.Render(command.Context(), d.Scene, d.Tick, frames)
-		if err != nil {
+		if err := cmp.Or(err, context.Cause(command.Context())); err != nil {
 			return err
 		}
 		if err := atomicfile.Write(output, func(w io.Writer) error { return png.Encode(w, picture) }); err != nil || o.render.Validate {
 			return err
 		}
-		out := command.OutOrStdout()
-		if output == "/dev/stdout" {
-			out = command.ErrOrStderr()
-		}
-		return printStats(out, output, r, profile.Summary())
+		return printStats(textOutput(command, output, o.trace), output, r, profile.Summary())
 	})
 }
 

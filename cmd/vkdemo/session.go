@@ -71,19 +71,6 @@ func (o *options) play(ctx context.Context, build builder, host *demo.Host, clos
 	return err
 }
 
-// checkOutputs refuses a file that cannot be written before the work whose result it would hold.
-func checkOutputs(paths ...string) error {
-	for _, path := range paths {
-		if path == "" {
-			continue
-		}
-		if err := atomicfile.Check(path); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (o *options) announce(r *render.Renderer) {
 	if device := r.Device(); o.render.Validate {
 		return // It prints findings only.

@@ -27,9 +27,10 @@ func newViewCommand() *cobra.Command {
 
 func (o *options) view(command *cobra.Command, name string) error {
 	build, err := o.choose(name)
-	if err := cmp.Or(err, o.finish(command), checkOutputs(o.trace)); err != nil {
+	if err := cmp.Or(err, o.finish(command), checkOutputs(o.model.Path, o.trace)); err != nil {
 		return err
 	}
+	o.warnOfIdleFlags(command, name, true)
 	if o.model.Path != "" {
 		if err := o.model.Load(command.Context(), o.render.Logger); err != nil {
 			return err

@@ -19,7 +19,7 @@ import (
 //
 // A new file gets mode 0666 less the umask, and an existing one keeps its permissions. A
 // symbolic link is followed. A device, a pipe or an open descriptor such as /dev/stdout
-// cannot be replaced, and is written in place.
+// cannot be replaced, and is written in place. So is "-", which is standard output.
 func Write(path string, write func(io.Writer) error) error {
 	target, err := locate(path)
 	if err != nil {

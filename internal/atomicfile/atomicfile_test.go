@@ -84,3 +84,13 @@ func TestRefusalsNameThePath(t *testing.T) {
 	}
 	wantEntries(t, folder, 0)
 }
+
+func TestNamesOfOneDestinationAreRecognised(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if !Same("new", "./new") || Same("new", "other") || Same(os.DevNull, os.DevNull) || Same("", "") {
+		t.Error("only the first two are one file that would be replaced")
+	}
+	if !IsStdout("-") || IsStdout("new") || IsStdout("") {
+		t.Error("only the first is standard output")
+	}
+}

@@ -19,11 +19,36 @@ type destination struct {
 	inPlace  bool        // it can be written but not replaced
 }
 
+// Same reports whether writing one path would replace what the other names.
+func Same(a, b string) bool {
+	first, firstErr := locate(a)
+	second, secondErr := locate(b)
+	if firstErr != nil || secondErr != nil || first.inPlace || second.inPlace {
+		return false
+	}
+	if first.existing != nil && second.existing != nil {
+		return os.SameFile(first.existing, second.existing)
+	}
+	firstPath, _ := filepath.Abs(first.path)
+	secondPath, _ := filepath.Abs(second.path)
+	return firstPath == secondPath
+}
+
+// IsStdout reports whether a path is standard output, by any of its names.
+func IsStdout(path string) bool {
+	target, err := locate(path)
+	return err == nil && target.inPlace && standardStream(target.existing) == os.Stdout
+}
+
 // locate follows links one at a time, because the last may point at a file that does not
 // exist yet, or at an open descriptor.
 func locate(path string) (destination, error) {
 	if path == "" {
 		return destination{}, errors.New("the file name is empty")
+	}
+	if path == "-" {
+		stdout, err := os.Stdout.Stat()
+		return destination{path, stdout, true}, cause(err)
 	}
 	existing, err := os.Stat(path)
 	switch {

@@ -119,8 +119,8 @@ func (r Result) check() error {
 		return errors.New("scene or mode is missing")
 	case r.Objects < 1 || r.Objects > maxObjects || r.Workers < 1 || r.Workers > maxWorkers || r.StateEvery < 0:
 		return errors.New("objects, workers or state_every is missing or out of range")
-	case len(r.Repeats) == 0 || len(r.Repeats) > maxRepeats:
-		return fmt.Errorf("it has %s, not 1 to %s", count(len(r.Repeats), "repeat"), grouped(maxRepeats))
+	case len(r.Repeats) == 0 || len(r.Repeats) > MaxRepeats:
+		return fmt.Errorf("it has %s, not 1 to %s", count(len(r.Repeats), "repeat"), grouped(MaxRepeats))
 	}
 	for _, ms := range append(r.repeatMedians(), r.Frame.Median, r.Frame.Low, r.Frame.High) {
 		if ms < shortestFrame || ms > longestFrame {

@@ -20,8 +20,8 @@ import (
 const (
 	maxObjects = 100_000_000
 	maxWorkers = 1024
-	maxFrames  = 1_000_000
-	maxRepeats = 1000
+	MaxFrames  = 1_000_000
+	MaxRepeats = 1000
 	maxCases   = 10_000
 )
 
@@ -93,10 +93,10 @@ func (p Plan) Check() error {
 	}{
 		{"objects", p.Objects, 1, maxObjects},
 		{"workers", p.Workers, 1, maxWorkers},
-		{"draws between state changes", p.StateEvery, 0, maxObjects},
-		{"frames", []int{p.Frames}, 0, maxFrames},
-		{"warm-up frames", []int{p.Warmup}, 0, maxFrames},
-		{"repeats", []int{p.Repeats}, 1, maxRepeats},
+		{"objects between state changes", p.StateEvery, 0, maxObjects},
+		{"frames", []int{p.Frames}, 0, MaxFrames},
+		{"warm-up frames", []int{p.Warmup}, 0, MaxFrames},
+		{"repeats", []int{p.Repeats}, 1, MaxRepeats},
 	} {
 		for _, value := range limit.values {
 			if value < limit.least || value > limit.most {

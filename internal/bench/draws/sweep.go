@@ -108,14 +108,14 @@ func (m *measurement) size(plan Plan, share time.Duration) (warmup, frames int) 
 
 func (m *measurement) run(ctx context.Context, runner Runner, warmup, frames int, keep bool) error {
 	if ctx.Err() != nil || m.skipped != nil {
-		return ctx.Err()
+		return context.Cause(ctx)
 	}
 	runtime.GC() // The previous scene is not to be collected on this one's time.
 	started := time.Now()
 	run, err := runner(ctx, m.Case, warmup, frames)
 	switch {
 	case ctx.Err() != nil:
-		return ctx.Err()
+		return context.Cause(ctx)
 	case errors.Is(err, errors.ErrUnsupported):
 		m.skipped = err
 		return nil

@@ -3,12 +3,14 @@ package viewer
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/weft/weft/gltf"
 )
@@ -21,9 +23,23 @@ type file struct {
 }
 
 func locate(typed string) (file, error) {
+	if typed == "" {
+		return file{}, errors.New("the file name is empty")
+	}
 	absolute, err := filepath.Abs(typed)
 	if err != nil {
 		return file{}, err
+	}
+	// Abs takes ".." as text, and so does an fs.FS. After a symbolic link, the system means another folder by it.
+	folder, name := filepath.Split(typed)
+	if here, err := os.Getwd(); err == nil && !filepath.IsAbs(folder) {
+		folder = here + string(filepath.Separator) + folder
+	}
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		absolute = filepath.Join(resolved, name)
+	}
+	if !utf8.ValidString(absolute) {
+		return file{}, fmt.Errorf("%s: the path %q is not UTF-8: rename it", typed, absolute)
 	}
 	root := filepath.VolumeName(absolute) + string(filepath.Separator)
 	return file{os.DirFS(root), path.Clean(filepath.ToSlash(strings.TrimPrefix(absolute, root))), typed}, nil

@@ -85,7 +85,10 @@ func closeIn(camera scene.Camera, box scene.Box, size mgl32.Vec2) scene.Camera {
 }
 
 func (v *viewer) nextCamera() {
-	v.lens.index = step(v.lens.index, 1, len(v.lens.cameras))
+	l := &v.lens
+	if l.index = step(l.index, 1, len(l.cameras)); l.index == none && l.own.Height > 0 {
+		l.framed = false // An orbit took over an orthographic camera, and this is the way back to perspective.
+	}
 	v.Cut()
 }
 

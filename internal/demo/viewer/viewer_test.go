@@ -196,3 +196,26 @@ func TestErrorsNameTheFileAsTyped(t *testing.T) {
 		}
 	}
 }
+
+func TestCyclingTheCamerasLeavesAnOrthographicOrbit(t *testing.T) {
+	s := sit(t, renderer(t), Config{Path: save(t, "a.glb", gltftest.Everything().GLB())}, demo.Host{Window: new(window)})
+	s.send()
+	s.lens.own.Height = 2
+	if s.expect("camera: none", down('C'), up('C'), down('C')); s.Camera().Height != 0 {
+		t.Errorf("the camera is %+v", s.Camera())
+	}
+}
+
+func TestAPathMeansWhatItDoesToTheSystem(t *testing.T) {
+	folder := filepath.Dir(save(t, "a.glb", square(1, 0)))
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.Mkdir(filepath.Join(folder, "inner"), 0o777), os.Symlink(filepath.Join(folder, "inner"), "link")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Inspect(t.Context(), "link/../a.glb"); err != nil {
+		t.Error(err)
+	}
+	if _, err := Inspect(t.Context(), "caf\xe9.glb"); err == nil || !strings.Contains(err.Error(), "not UTF-8") {
+		t.Errorf("got %v", err)
+	}
+}
