@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
-	"slices"
 	"sync"
 )
 
@@ -39,9 +38,6 @@ func (t *Texture) Fit(screen image.Point, limit int) image.Point {
 func NewTexture(picture image.Image, linear bool) *Texture {
 	size := picture.Bounds().Size()
 	t := &Texture{Width: size.X, Height: size.Y, Linear: linear, Levels: [][]byte{texels(picture)}}
-	if premultiplied(picture) {
-		bleed(t.Levels[0], size.X)
-	}
 	for size.X > 1 || size.Y > 1 {
 		next := image.Pt(max(1, size.X/2), max(1, size.Y/2))
 		t.Levels = append(t.Levels, shrink(t.Levels[len(t.Levels)-1], size, next, linear))
@@ -85,6 +81,9 @@ func texels(picture image.Image) []byte {
 			break
 		}
 		set(func(x, y int) color.NRGBA { return color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA) })
+		if premultiplied(picture) {
+			bleed(out.Pix, bounds.Dx())
+		}
 	}
 	return out.Pix
 }
@@ -117,9 +116,6 @@ func bleed(texels []byte, width int) {
 		give(from+1, from%width < width-1)
 		give(from-width, from >= width)
 		give(from+width, from+width < count)
-	}
-	if !slices.Contains(coloured, false) {
-		return
 	}
 	for i := range count {
 		if texels[4*i+3] != 0 {

@@ -40,6 +40,7 @@ func NewCache(device *vk.Device, layouts *Layouts, pool *job.Pool) *Cache {
 }
 
 // Get returns a pipeline. Unless told to wait, it returns nil while that is being built in the background.
+// It always waits for the other winding of one that is built.
 func (c *Cache) Get(key Key, wait bool) (*vk.Pipeline, error) {
 	e := (*c.entries.Load())[key]
 	if e == nil {

@@ -27,8 +27,11 @@ type Config struct {
 
 // Load reads the file now, so that a window need not stand empty and unanswered meanwhile.
 func (c *Config) Load(ctx context.Context, logger *slog.Logger) error {
+	if c.model != nil {
+		return nil
+	}
 	f, err := locate(c.Path)
-	if err != nil || c.model != nil {
+	if err != nil {
 		return err
 	}
 	if c.model, err = f.loader(logger).Load(ctx, f.system, f.name); err != nil {
@@ -61,7 +64,7 @@ type viewer struct {
 	path      string
 	model     *scene.Model
 	root      scene.Object
-	parts     map[scene.Object]*scene.Node // The names of the nodes that have meshes.
+	parts     map[scene.Object]*scene.Node // The nodes that have meshes.
 	clips     []string
 	clip      int
 	paused    bool
