@@ -4,8 +4,8 @@ import (
 	"image"
 
 	"github.com/weft/weft/internal/drawlist"
-	"github.com/weft/weft/internal/pipelines"
-	"github.com/weft/weft/internal/resident"
+	"github.com/weft/weft/internal/gpu/pipelines"
+	"github.com/weft/weft/internal/gpu/resident"
 	"github.com/weft/weft/vk"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
-	"github.com/weft/weft/internal/pipelines"
-	"github.com/weft/weft/internal/resident"
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/gpu/pipelines"
+	"github.com/weft/weft/internal/gpu/resident"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/vk"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/crew"
 	"github.com/weft/weft/internal/drawlist"
-	"github.com/weft/weft/internal/pipelines"
-	"github.com/weft/weft/internal/resident"
+	"github.com/weft/weft/internal/gpu/pipelines"
+	"github.com/weft/weft/internal/gpu/resident"
 	"github.com/weft/weft/vk"
 )
 

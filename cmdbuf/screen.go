@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"github.com/weft/weft/internal/drawlist"
-	"github.com/weft/weft/internal/pipelines"
+	"github.com/weft/weft/internal/gpu/pipelines"
 )
 
 // screen encodes the screen pass: each view's picture, tone-mapped, and then the text and rectangles.

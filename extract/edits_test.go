@@ -74,14 +74,14 @@ func (m *machine) add(o *object) {
 	if o.parent != 0 {
 		spec.Parent = m.now.objects[o.parent.Slot()].handle
 	}
-	o.handle = m.scene.Add(spec)
+	o.handle = m.Scene.Add(spec)
 	m.enter(slotOf(o.handle), o)
 }
 
 // enter takes in an object that the scene has just made.
 func (m *machine) enter(slot state.Slot, o *object) {
 	if m.now.objects[slot] != nil {
-		m.t.Fatalf("slot %d was given out twice", slot)
+		m.T.Fatalf("slot %d was given out twice", slot)
 	}
 	if m.now.objects[slot], o.jumped = o, true; o.handle != (scene.Object{}) {
 		m.handles = append(m.handles, o.handle)
@@ -91,7 +91,7 @@ func (m *machine) enter(slot state.Slot, o *object) {
 
 // learnRefs notes the rows that the scene gave an object's assets when it first met them.
 func (m *machine) learnRefs(slot state.Slot) {
-	o, record := m.now.objects[slot], m.world.Record(slot)
+	o, record := m.now.objects[slot], m.World.Record(slot)
 	mesh, material := &m.now.meshes[o.mesh], &m.now.materials[o.material]
 	mesh.ref, material.ref = cmp.Or(mesh.ref, record.Mesh), cmp.Or(material.ref, record.Material)
 }
@@ -108,17 +108,17 @@ func (m *machine) addMany(d dice) {
 func (m *machine) freeFiller(d dice) {
 	for n := d.IntN(4); n > 0 && len(m.filler) > 0; n-- {
 		i := d.IntN(len(m.filler))
-		m.scene.Despawn(m.filler[i])
+		m.Scene.Despawn(m.filler[i])
 		m.filler = slices.Delete(m.filler, i, i+1)
 	}
 }
 
 func (m *machine) spawn(d dice) {
-	root := m.scene.Spawn(m.puppet)
-	hand, body := m.scene.Node(root, "hand"), m.scene.Node(root, "body")
-	row, rest := m.world.Record(slotOf(hand)).Rig, resolve(scene.Pose{})
+	root := m.Scene.Spawn(m.puppet)
+	hand, body := m.Scene.Node(root, "hand"), m.Scene.Node(root, "body")
+	row, rest := m.World.Record(slotOf(hand)).Rig, resolve(scene.Pose{})
 	m.enter(slotOf(root), &object{handle: root, pose: rest, layers: 1, shadow: true, ownRig: row})
-	for _, slot := range m.world.Tree(slotOf(root))[1:] {
+	for _, slot := range m.World.Tree(slotOf(root))[1:] {
 		o := &object{pose: rest, layers: 1, shadow: true, parent: state.LinkTo(slotOf(root)), rig: row}
 		switch weights := (rig.Range{Count: 1}); slot {
 		case slotOf(hand):
@@ -140,18 +140,18 @@ func (m *machine) play(d dice) {
 		}
 		switch d.IntN(5) {
 		case 0:
-			m.scene.SetPlaybackSpeed(root, float64(d.IntN(3)-1))
+			m.Scene.SetPlaybackSpeed(root, float64(d.IntN(3)-1))
 		case 1:
-			m.scene.SetMorphWeights(root, "body", d.signed(2))
+			m.Scene.SetMorphWeights(root, "body", d.signed(2))
 		default:
 			playback := scene.Playback{Time: delta * 5 * d.Float64(), Speed: float64(d.IntN(4) - 1), Once: d.oneIn(2), Fade: delta * float64(d.IntN(3))}
-			m.scene.Play(root, []string{"", "leap", "flip"}[d.IntN(3)], playback)
+			m.Scene.Play(root, []string{"", "leap", "flip"}[d.IntN(3)], playback)
 		}
 	}
 }
 
 func (m *machine) despawn(_ dice, o *object) {
-	m.scene.Despawn(o.handle)
+	m.Scene.Despawn(o.handle)
 	for _, slot := range m.now.tree(slotOf(o.handle)) {
 		gone := m.now.objects[slot]
 		delete(m.now.objects, slot)
@@ -161,8 +161,8 @@ func (m *machine) despawn(_ dice, o *object) {
 				other.rig = 0
 			}
 		}
-		if m.scene.Alive(gone.handle) {
-			m.t.Fatalf("slot %d outlived its ancestor", slot)
+		if m.Scene.Alive(gone.handle) {
+			m.T.Fatalf("slot %d outlived its ancestor", slot)
 		}
 	}
 }
@@ -173,10 +173,10 @@ func (m *machine) reparent(d dice, o *object) {
 	if parent := m.pick(d); !d.oneIn(4) {
 		handle, link = parent.handle, state.LinkTo(slotOf(parent.handle))
 	}
-	m.scene.SetParent(o.handle, handle)
+	m.Scene.SetParent(o.handle, handle)
 	cycle := link != 0 && m.now.under(link.Slot(), slotOf(o.handle))
-	if err := m.world.TakeErr(); cycle != (err != nil) {
-		m.t.Fatalf("a cycle is %v, but the error is %v", cycle, err)
+	if err := m.World.TakeErr(); cycle != (err != nil) {
+		m.T.Fatalf("a cycle is %v, but the error is %v", cycle, err)
 	}
 	if !cycle && link != o.parent {
 		o.parent, o.jumped, o.binding.Bone = link, true, -1
@@ -187,16 +187,16 @@ func (m *machine) move(d dice, o *object) {
 	pose := d.pose()
 	switch d.IntN(5) {
 	case 0:
-		m.scene.SetPosition(o.handle, pose.Position)
+		m.Scene.SetPosition(o.handle, pose.Position)
 		o.pose.Position = pose.Position
 	case 1:
-		m.scene.SetRotation(o.handle, pose.Rotation)
+		m.Scene.SetRotation(o.handle, pose.Rotation)
 		o.pose.Rotation = resolve(pose).Rotation
 	case 2:
-		m.scene.Teleport(o.handle, pose)
+		m.Scene.Teleport(o.handle, pose)
 		o.pose, o.jumped = resolve(pose), true
 	default:
-		m.scene.SetPose(o.handle, pose)
+		m.Scene.SetPose(o.handle, pose)
 		o.pose = resolve(pose)
 	}
 }
@@ -206,32 +206,32 @@ func (m *machine) restyle(d dice, o *object) {
 	switch d.IntN(8) {
 	case 0, 1:
 		o.hidden = !o.hidden
-		m.scene.SetVisible(o.handle, !o.hidden)
+		m.Scene.SetVisible(o.handle, !o.hidden)
 	case 2:
 		o.mesh = d.IntN(len(m.now.meshes))
-		m.scene.SetMesh(o.handle, m.now.meshes[o.mesh].Mesh)
+		m.Scene.SetMesh(o.handle, m.now.meshes[o.mesh].Mesh)
 	case 3:
 		o.light = !o.light
 		light := scene.Light{Kind: scene.LightKind(d.IntN(2)), Range: 10, Shadows: d.oneIn(3)}
 		if o.light {
 			light.Intensity = 1
 		}
-		m.scene.SetLight(o.handle, light)
+		m.Scene.SetLight(o.handle, light)
 	case 4:
 		material := d.IntN(len(m.now.materials))
-		m.scene.SetMaterial(o.handle, m.now.materials[material].Material)
+		m.Scene.SetMaterial(o.handle, m.now.materials[material].Material)
 		change = func(o *object) { o.material = material }
 	case 5:
 		layers := d.layers()
-		m.scene.SetLayers(o.handle, layers)
+		m.Scene.SetLayers(o.handle, layers)
 		change = func(o *object) { o.layers = layers }
 	case 6:
 		cast := d.oneIn(2)
-		m.scene.SetShadows(o.handle, cast)
+		m.Scene.SetShadows(o.handle, cast)
 		change = func(o *object) { o.shadow = cast }
 	case 7:
 		tint := mgl32.Vec4{1, d.Float32(), 1, 1}
-		m.scene.SetTint(o.handle, tint)
+		m.Scene.SetTint(o.handle, tint)
 		change = func(o *object) { o.tint = tint }
 	}
 	for _, slot := range m.now.tree(slotOf(o.handle)) {
@@ -263,7 +263,7 @@ func (m *machine) update(d dice) {
 			o.pose.Scale = poses[i].Scale
 		}
 	}
-	m.scene.Update(objects, func(b scene.Batch) {
+	m.Scene.Update(objects, func(b scene.Batch) {
 		for i, pose := range poses[b.Begin:b.End] {
 			if columns&1 != 0 {
 				b.Positions()[i] = b.Positions()[i].Mul(0.5).Add(pose.Position)
@@ -280,9 +280,9 @@ func (m *machine) update(d dice) {
 
 func (m *machine) drawOnce(d dice) {
 	o := &object{mesh: d.IntN(len(m.now.meshes)), material: d.IntN(len(m.now.materials)), pose: resolve(d.pose()), layers: 1, shadow: true}
-	m.scene.Draw(m.now.meshes[o.mesh].Mesh, m.now.materials[o.material].Material, scene.Pose(o.pose))
+	m.Scene.Draw(m.now.meshes[o.mesh].Mesh, m.now.materials[o.material].Material, scene.Pose(o.pose))
 	for slot := state.Slot(0); len(m.standIns) == m.draws; slot++ {
-		if m.world.Record(slot).Flags&state.Transient != 0 && !slices.Contains(m.standIns, slot) {
+		if m.World.Record(slot).Flags&state.Transient != 0 && !slices.Contains(m.standIns, slot) {
 			m.standIns = append(m.standIns, slot)
 		}
 	}
@@ -328,22 +328,22 @@ func (m *machine) addWith(d dice, mesh, material int) {
 func (m *machine) changeViews(d dice) {
 	switch d.IntN(6) {
 	case 0:
-		m.scene.Cut()
+		m.Scene.Cut()
 		m.now.cut = true
 	case 1:
 		m.now.sun = !m.now.sun
-		m.scene.SetEnvironment(scene.Environment{Sun: scene.Sun{Direction: d.vector(1), NoShadows: !m.now.sun, ShadowDistance: 30}})
+		m.Scene.SetEnvironment(scene.Environment{Sun: scene.Sun{Direction: d.vector(1), NoShadows: !m.now.sun, ShadowDistance: 30}})
 	case 2:
-		m.scene.DrawLine(d.vector(1), d.vector(1), scene.Pen{XRay: d.oneIn(2)})
+		m.Scene.DrawLine(d.vector(1), d.vector(1), scene.Pen{XRay: d.oneIn(2)})
 	case 3:
-		m.scene.SetCamera(d.camera())
-		m.now.views = m.scene.Views()
+		m.Scene.SetCamera(d.camera())
+		m.now.views = m.Scene.Views()
 	default:
 		views := make([]scene.View, 1+d.IntN(3))
 		for i := range views {
 			views[i] = d.view(m.target)
 		}
-		m.scene.SetViews(views...)
+		m.Scene.SetViews(views...)
 		m.now.cut = m.now.cut || len(views) != len(m.now.views)
 		m.now.views = views
 	}

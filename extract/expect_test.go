@@ -55,7 +55,7 @@ func (m *model) expect(b *bench, snapshot state.Snapshot, alpha float32) *expect
 		if o.light && !m.hidden(o) {
 			e.lights = append(e.lights, s.matrix.Col(3).Vec3())
 		}
-		mesh, material := b.assets.Meshes[s.meshRef.Index], b.assets.Materials[s.materialRef.Index]
+		mesh, material := b.Assets.Meshes[s.meshRef.Index], b.Assets.Materials[s.materialRef.Index]
 		if m.hidden(o) || !geom.Finite(s.size) || !mesh.Holds(s.meshRef) || !material.Holds(s.materialRef) || mesh.Value.Indices == 0 {
 			continue
 		}
@@ -76,16 +76,16 @@ func (m *model) expect(b *bench, snapshot state.Snapshot, alpha float32) *expect
 
 func (e *expectation) checkTables(snapshot state.Snapshot) {
 	if got := snapshot.Clock().Time; math.Abs(got-e.model.time) > 1e-9 {
-		e.t.Fatalf("the time is %v, want %v", got, e.model.time)
+		e.T.Fatalf("the time is %v, want %v", got, e.model.time)
 	}
 	for _, m := range e.model.meshes {
 		if row := snapshot.Meshes().At(int(m.ref.Index)); m.ref.Serial != 0 && (row.Holds(m.ref) == m.released || !m.released && row.Value.Vertices != m.vertices) {
-			e.t.Fatalf("mesh %+v has row %+v", m, row)
+			e.T.Fatalf("mesh %+v has row %+v", m, row)
 		}
 	}
 	for _, m := range e.model.materials {
 		if row := snapshot.Materials().At(int(m.ref.Index)); m.ref.Serial != 0 && (row.Holds(m.ref) == m.released || !m.released && row.Value.Factors.Roughness != m.mark) {
-			e.t.Fatalf("material %+v has row %+v", m, row)
+			e.T.Fatalf("material %+v has row %+v", m, row)
 		}
 	}
 }
@@ -99,20 +99,20 @@ func (e *expectation) check() {
 			}
 		}
 	}
-	passes := e.frame.Passes
-	if len(passes) != e.frame.ShadowLayers+len(order) {
-		e.t.Fatalf("%d passes for %d shadow maps and %d views", len(passes), e.frame.ShadowLayers, len(order))
+	passes := e.Frame.Passes
+	if len(passes) != e.Frame.ShadowLayers+len(order) {
+		e.T.Fatalf("%d passes for %d shadow maps and %d views", len(passes), e.Frame.ShadowLayers, len(order))
 	}
-	for i := range e.frame.ShadowLayers {
+	for i := range e.Frame.ShadowLayers {
 		if passes[i].Kind != drawlist.ShadowPass || passes[i].Layer != i {
-			e.t.Fatalf("pass %d is %+v, not that shadow map", i, passes[i])
+			e.T.Fatalf("pass %d is %+v, not that shadow map", i, passes[i])
 		}
 		e.checkPass(&passes[i], scene.AllLayers, nil)
 		e.checkSpans(i, false)
 	}
 	for i, index := range order {
-		e.checkView(&passes[e.frame.ShadowLayers+i], index)
-		e.checkSpans(e.frame.ShadowLayers+i, !e.model.views[index].NoSky)
+		e.checkView(&passes[e.Frame.ShadowLayers+i], index)
+		e.checkSpans(e.Frame.ShadowLayers+i, !e.model.views[index].NoSky)
 	}
 }
 
@@ -128,16 +128,16 @@ func (e *expectation) checkView(pass *drawlist.Pass, index int) {
 		eye, planes = eye.Sub(normal.Mul(2*height/normal.Dot(normal))), append(slices.Clone(planes), v.Mirror.Mul(height))
 	}
 	if u.Eye.Sub(eye).Len() > 1e-4*(1+eye.Len()) || pass.Mirrored != mirror || (pass.Kind == drawlist.TargetPass) != (v.Target != nil) {
-		e.t.Fatalf("view %d is %+v from %v, want it from %v", index, pass, u.Eye, eye)
+		e.T.Fatalf("view %d is %+v from %v, want it from %v", index, pass, u.Eye, eye)
 	}
 	drawn := e.checkPass(pass, layers, planes)
 	e.checkNoneLost(drawn, &u.ClipFromWorld, layers, planes, false)
 	for i, shadow := range u.Shadows[:drawlist.Cascades] {
 		if wanted := e.model.sun && !v.NoShadows; !mirror && wanted != (shadow.Texel > 0) {
-			e.t.Fatalf("view %d: cascade %d is %+v", index, i, shadow)
+			e.T.Fatalf("view %d: cascade %d is %+v", index, i, shadow)
 		}
 		if drawn = nil; !mirror && shadow.Layer >= 0 {
-			drawn = e.checkPass(&e.frame.Passes[int(shadow.Layer)], layers, nil)
+			drawn = e.checkPass(&e.Frame.Passes[int(shadow.Layer)], layers, nil)
 		}
 		if !mirror {
 			e.checkNoneLost(drawn, &shadow.ClipFromWorld, layers, nil, true)
@@ -156,7 +156,7 @@ func (e *expectation) checkNoneLost(drawn map[state.Slot]bool, clip *mgl32.Mat4,
 	}
 	for slot, s := range e.shapes {
 		if !drawn[slot] && s.suits(layers, shadowPass) && slices.ContainsFunc(s.points, seen) {
-			e.t.Fatalf("slot %d is in sight but not drawn (shadow pass: %v): %+v", slot, shadowPass, *s.object)
+			e.T.Fatalf("slot %d is in sight but not drawn (shadow pass: %v): %+v", slot, shadowPass, *s.object)
 		}
 	}
 }
@@ -172,16 +172,16 @@ func (e *expectation) checkPass(pass *drawlist.Pass, layers scene.Layers, planes
 		objects := 0
 		for i, run := range batch.Runs {
 			if run.Count == 0 || i > 0 && run.State == batch.Runs[i-1].State {
-				e.t.Fatalf("run %d of %+v is empty, or could be merged", i, batch.Runs)
+				e.T.Fatalf("run %d of %+v is empty, or could be merged", i, batch.Runs)
 			}
 			for _, slot := range e.instances(run) {
 				s := e.shapes[slot]
 				if s == nil || drawn[slot] || !s.suits(layers, pass.Kind == drawlist.ShadowPass) {
-					e.t.Fatalf("pass %d draws slot %d twice, or should not at all: %+v", pass.View, slot, e.model.objects[slot])
+					e.T.Fatalf("pass %d draws slot %d twice, or should not at all: %+v", pass.View, slot, e.model.objects[slot])
 				}
 				for _, plane := range planes {
 					if plane.Dot(s.center.Vec4(1)) < -s.reach*plane.Vec3().Len()-1e-3*plane.Len() {
-						e.t.Fatalf("pass %d draws slot %d, which is far out of sight", pass.View, slot)
+						e.T.Fatalf("pass %d draws slot %d, which is far out of sight", pass.View, slot)
 					}
 				}
 				drawn[slot], objects = true, objects+1
@@ -191,22 +191,22 @@ func (e *expectation) checkPass(pass *drawlist.Pass, layers scene.Layers, planes
 				if s.class&asset.Blended != 0 {
 					nearer := s.center.Sub(u.Eye).Dot(u.Forward)
 					if key = []uint32{1}; nearer > depth+1e-3+1e-4*s.size {
-						e.t.Fatalf("blended slot %d at depth %v follows one at %v", slot, nearer, depth)
+						e.T.Fatalf("blended slot %d at depth %v follows one at %v", slot, nearer, depth)
 					}
 					depth = nearer
 				}
 				if slices.Compare(before, key) > 0 {
-					e.t.Fatalf("draw %v follows %v", key, before)
+					e.T.Fatalf("draw %v follows %v", key, before)
 				}
 				before = key
 			}
 		}
 		if objects != batch.Objects {
-			e.t.Fatalf("a batch has %d objects, but says %d", objects, batch.Objects)
+			e.T.Fatalf("a batch has %d objects, but says %d", objects, batch.Objects)
 		}
 	}
 	if len(drawn) != pass.Objects {
-		e.t.Fatalf("a pass has %d objects, but says %d", len(drawn), pass.Objects)
+		e.T.Fatalf("a pass has %d objects, but says %d", len(drawn), pass.Objects)
 	}
 	return drawn
 }
@@ -223,7 +223,7 @@ func (e *expectation) checkObject(slot state.Slot, s *shape, got drawlist.State)
 	matrix, object := e.object(slot)
 	for i, value := range matrix.Mat4() {
 		if !(geom.Abs(value-s.matrix[i]) <= 1e-4*s.size) {
-			e.t.Fatalf("slot %d at alpha %v has matrix\n%vwant\n%vfor %+v", slot, e.alpha, matrix.Mat4(), s.matrix, *s.object)
+			e.T.Fatalf("slot %d at alpha %v has matrix\n%vwant\n%vfor %+v", slot, e.alpha, matrix.Mat4(), s.matrix, *s.object)
 		}
 	}
 	want := drawlist.State{Class: s.class, Mirrored: got.Mirrored, Mesh: s.meshRef.Index, Material: count(s.class.Binds()) * s.materialRef.Index}
@@ -231,14 +231,14 @@ func (e *expectation) checkObject(slot state.Slot, s *shape, got drawlist.State)
 		want.Mirrored = determinant < 0
 	}
 	if got != want || object.Material != s.materialRef.Index || object.Tint != asset.PackColor(cmp.Or(s.tint, mgl32.Vec4{1, 1, 1, 1})) {
-		e.t.Fatalf("slot %d has state %+v and %+v, want %+v for %+v", slot, got, object, want, *s.object)
+		e.T.Fatalf("slot %d has state %+v and %+v, want %+v for %+v", slot, got, object, want, *s.object)
 	}
 	factors := read[asset.Factors](e.bench, drawlist.Materials, int(object.Material)*int(unsafe.Sizeof(asset.Factors{})))
-	if *factors != e.assets.Materials[object.Material].Value.Factors {
-		e.t.Fatalf("slot %d has stale factors", slot)
+	if *factors != e.Assets.Materials[object.Material].Value.Factors {
+		e.T.Fatalf("slot %d has stale factors", slot)
 	}
 	if (object.Palette != drawlist.None) != (len(s.deformer.Palette) > 0) || (object.Weights != drawlist.None) != s.hasMorphing {
-		e.t.Fatalf("slot %d has %+v, want deformer %+v", slot, object, s.deformer)
+		e.T.Fatalf("slot %d has %+v, want deformer %+v", slot, object, s.deformer)
 	}
 	e.checkDeforms(slot, 4*int(object.Palette), asset.Cast[float32](asset.Bytes(s.deformer.Palette)))
 	e.checkDeforms(slot, int(object.Weights), s.deformer.Weights)
@@ -247,7 +247,7 @@ func (e *expectation) checkObject(slot state.Slot, s *shape, got drawlist.State)
 func (e *expectation) checkDeforms(slot state.Slot, first int, want []float32) {
 	for i := range want {
 		if got := *read[float32](e.bench, drawlist.Deforms, 4*(first+i)); !(geom.Abs(got-want[i]) < 1e-4) {
-			e.t.Fatalf("slot %d: deform %d is %v, want %v", slot, i, got, want)
+			e.T.Fatalf("slot %d: deform %d is %v, want %v", slot, i, got, want)
 		}
 	}
 }
@@ -258,14 +258,14 @@ func (e *expectation) checkLights(u *drawlist.View) {
 		at := e.light(index).Position
 		// A point light needs no rotation, so one that the model cannot place may shine from anywhere.
 		if !slices.ContainsFunc(e.lights, func(want mgl32.Vec3) bool { return !(want.Sub(at).Len() > 1e-3*(10+at.Len())) }) {
-			e.t.Fatalf("there is a light at %v, want only %v", at, e.lights)
+			e.T.Fatalf("there is a light at %v, want only %v", at, e.lights)
 		}
 	}
 }
 
 // checkSpans checks that a pass's spans cover each of its objects once and in order, and have room for their commands.
 func (b *bench) checkSpans(index int, sky bool) {
-	f := b.frame
+	f := b.Frame
 	pass, next, skies, lines := &f.Passes[index], 0, 0, 0
 	starts := []int{0} // Of the batches.
 	var runs []int     // By object: which run has it.
@@ -282,25 +282,25 @@ func (b *bench) checkSpans(index int, sky bool) {
 		span := f.Spans[i]
 		skies, lines = skies+int(count(span.Sky)), lines+int(count(span.Lines))
 		if span.Pass != index || span.Sky && next != opaque || span.Lines && next+span.Count != pass.Objects {
-			b.t.Fatalf("span %+v of pass %d is misplaced, or its sky or lines are", span, index)
+			b.T.Fatalf("span %+v of pass %d is misplaced, or its sky or lines are", span, index)
 		}
 		if span.Count == 0 {
 			continue
 		}
 		if starts[span.Batch]+span.Skip != next || next+span.Count > len(runs) {
-			b.t.Fatalf("span %+v should start at object %d of %d", span, next, len(runs))
+			b.T.Fatalf("span %+v should start at object %d of %d", span, next, len(runs))
 		}
 		end := f.Commands
 		if later := slices.IndexFunc(f.Spans[i+1:], func(s drawlist.Span) bool { return s.Count > 0 }); later >= 0 {
 			end = f.Spans[i+1+later].FirstCommand
 		}
 		if needed := runs[next+span.Count-1] - runs[next] + 1; span.FirstCommand+needed > end {
-			b.t.Fatalf("span %+v needs %d commands, but its room ends at %d", span, needed, end)
+			b.T.Fatalf("span %+v needs %d commands, but its room ends at %d", span, needed, end)
 		}
 		next += span.Count
 	}
 	wantLines := pass.Kind == drawlist.ScreenPass && f.LineVertices+f.XRayVertices > 0
 	if next != pass.Objects || skies != int(count(sky)) || lines != int(count(wantLines)) {
-		b.t.Fatalf("pass %d: spans have %d of %d objects, %d skies and %d lots of lines", index, next, pass.Objects, skies, lines)
+		b.T.Fatalf("pass %d: spans have %d of %d objects, %d skies and %d lots of lines", index, next, pass.Objects, skies, lines)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/testing/extracttest"
 	"github.com/weft/weft/scene"
 )
 
@@ -42,7 +43,7 @@ func TestBlendedObjectsGoFarToNearAndThenBySlot(t *testing.T) {
 		slices.SortStableFunc(want, func(a, b state.Slot) int { return cmp.Compare(depths[b], depths[a]) })
 		b := newBench(t, s, pool, 2, true, false)
 		for frame := range 3 {
-			got := b.drawn(&b.draw().Passes[0])
+			got := b.drawn(&b.Draw().Passes[0])
 			if len(got) != s.Len() || !slices.Equal(got[len(got)-objects:], want) {
 				t.Fatalf("%d objects, frame %d: they are lost or out of order", objects, frame)
 			}
@@ -62,16 +63,16 @@ func TestSpansShareOutManyDraws(t *testing.T) {
 		s.Add(scene.Spec{Mesh: box, Material: materials[d.IntN(1+d.IntN(len(materials)))]})
 	}
 	b := newBench(t, s, newPool(t, 8), 1, false, false)
-	want := b.drawn(&b.draw().Passes[0])
+	want := b.drawn(&b.Draw().Passes[0])
 	for _, workers := range []int{1, 2, 3, 8} {
 		for _, drawPerObject := range []bool{false, true} {
-			b.world.End()
-			b.cull(b.world.Pin(), 1, workers, atOnce)
-			b.world.Release()
-			b.world.Begin()
-			b.frame = b.extractor.Order(drawPerObject)
+			b.World.End()
+			b.Cull(b.World.Pin(), 1, workers, extracttest.AtOnce)
+			b.World.Release()
+			b.World.Begin()
+			b.Frame = b.Extractor.Order(drawPerObject)
 			b.checkSpans(0, true)
-			if spans := len(b.frame.Spans); spans <= workers || spans > 12*workers || !slices.Equal(b.drawn(&b.frame.Passes[0]), want) {
+			if spans := len(b.Frame.Spans); spans <= workers || spans > 12*workers || !slices.Equal(b.drawn(&b.Frame.Passes[0]), want) {
 				t.Errorf("%d workers got %d spans, or another order", workers, spans)
 			}
 		}
@@ -85,7 +86,7 @@ func TestUpdateOfManyPagesOnManyWorkers(t *testing.T) {
 		objects[i] = s.Add(scene.Spec{Mesh: box})
 	}
 	b, d := newBench(t, s, newPool(t, 4), 3, true, true), newDice(5)
-	b.draw()
+	b.Draw()
 	before, now := make([]float32, len(objects)), make([]float32, len(objects))
 	for round := range 8 {
 		list := slices.Clone(objects[d.IntN(300):])
@@ -102,11 +103,11 @@ func TestUpdateOfManyPagesOnManyWorkers(t *testing.T) {
 				batch.Positions()[i][0] += 1 + float32(slotOf(o)%7)
 			}
 		})
-		b.world.End()
-		b.cull(b.world.Pin(), 0.5, 4, atOnce)
-		b.world.Release()
-		b.world.Begin()
-		b.memory.flush(t, b.extractor.Order(true))
+		b.World.End()
+		b.Cull(b.World.Pin(), 0.5, 4, extracttest.AtOnce)
+		b.World.Release()
+		b.World.Begin()
+		b.Memory.Flush(t, b.Extractor.Order(true))
 		for slot := range now {
 			if matrix, _ := b.object(state.Slot(slot)); matrix[0][3] != (before[slot]+now[slot])/2 {
 				t.Fatalf("round %d: slot %d is at %v, between %v and %v", round, slot, matrix[0][3], before[slot], now[slot])
@@ -128,7 +129,7 @@ func TestAWanderingObjectIsNeverLost(t *testing.T) {
 		s.SetPosition(objects[0], mgl32.Vec3{x, 0, 0})
 		at := s.Pose(watched).Position
 		s.SetCamera(scene.Camera{Eye: at.Add(mgl32.Vec3{0, 0, 10}), Target: at})
-		if got := b.drawn(&b.draw().Passes[0]); !slices.Equal(got, []state.Slot{slotOf(watched)}) {
+		if got := b.drawn(&b.Draw().Passes[0]); !slices.Equal(got, []state.Slot{slotOf(watched)}) {
 			t.Fatalf("frame %d: drew %v, want %d", frame, got, slotOf(watched))
 		}
 	}
@@ -145,7 +146,7 @@ func TestWhatABoneCarriesFollowsItToTheLastPose(t *testing.T) {
 				s.Play(root, "leap", playback)
 			}
 			want := s.World(hand)
-			b.draw()
+			b.Draw()
 			if got, _ := b.object(slotOf(hand)); got.Mat4() != want || frame == 11 && want[12] != 12 {
 				t.Fatalf("%+v, frame %d: the hand is at %v, want %v", playback, frame, got.Column(3), want.Col(3))
 			}
@@ -170,13 +171,13 @@ func TestAVeryDeepHierarchy(t *testing.T) {
 			}
 		}
 		b, last := newBench(t, s, newPool(t, 2), 1, false, true), chain[depth-1]
-		b.draw()
+		b.Draw()
 		s.SetPosition(chain[0], mgl32.Vec3{step, 5, 0})
-		b.draw()
+		b.Draw()
 		if matrix, _ := b.object(slotOf(last)); matrix.Column(3) != (mgl32.Vec3{depth * step, 5, 0}) || matrix.Mat4() != s.World(last) {
 			t.Errorf("the last link is at %v", matrix.Column(3))
 		}
-		if s.SetVisible(chain[0], false); b.draw().Passes[0].Objects != 0 {
+		if s.SetVisible(chain[0], false); b.Draw().Passes[0].Objects != 0 {
 			t.Error("hiding the root left links in sight")
 		}
 		if s.Despawn(chain[0]); s.Len() != 0 {
@@ -193,7 +194,7 @@ func TestOnlyChangesAreUploaded(t *testing.T) {
 	}
 	b := newBench(t, s, nil, 2, true, false)
 	uploaded := func() (bytes int) {
-		frame := b.draw()
+		frame := b.Draw()
 		for _, r := range slices.Concat(frame.Written[drawlist.Objects], frame.Written[drawlist.Instances], frame.Written[drawlist.Materials]) {
 			bytes += r.Size
 		}
@@ -213,14 +214,14 @@ func TestLinesAndQuadsLastOneTick(t *testing.T) {
 	s.DrawLine(mgl32.Vec3{7, 8, 9}, mgl32.Vec3{}, scene.Pen{XRay: true})
 	s.DrawBox(scene.Box{Max: mgl32.Vec3{1, 1, 1}}, scene.Pen{})
 	s.DrawText("a b", 10, 20, 16, mgl32.Vec4{})
-	if f := b.draw(); f.LineVertices != 24 || f.XRayVertices != 2 || f.Quads != 2 {
+	if f := b.Draw(); f.LineVertices != 24 || f.XRayVertices != 2 || f.Quads != 2 {
 		t.Fatalf("got %+v", f)
 	}
-	vertices := asset.Cast[state.LineVertex](b.memory.device[drawlist.Sketch])
+	vertices := asset.Cast[state.LineVertex](b.Memory.Device[drawlist.Sketch])
 	if quads := asset.Cast[state.Quad](asset.Bytes(vertices[26:])); vertices[24].Position[0] != 7 || quads[1].Glyph != 'b' || !mgl32.FloatEqualThreshold(quads[1].Min[0]-quads[0].Min[0], 16, 1e-5) {
 		t.Errorf("got %v and %v", vertices[24], quads[:2])
 	}
-	if f := b.draw(); f.LineVertices+f.XRayVertices+f.Quads != 0 {
+	if f := b.Draw(); f.LineVertices+f.XRayVertices+f.Quads != 0 {
 		t.Errorf("a tick later, got %+v", f)
 	}
 }
@@ -230,16 +231,16 @@ func TestAnOverrideAppliesWhileItIsResident(t *testing.T) {
 	override := scene.NewMaterial(scene.Surface{})
 	s.SetViews(scene.View{Override: override})
 	b := newBench(t, s, nil, 1, false, false)
-	if got := b.draw().Passes[0].Override; got != 1 || b.lastView().Override != 1 {
+	if got := b.Draw().Passes[0].Override; got != 1 || b.lastView().Override != 1 {
 		t.Errorf("got row %d", got)
 	}
-	if override.Release(); b.draw().Passes[0].Override != drawlist.None || b.lastView().Override != drawlist.None {
+	if override.Release(); b.Draw().Passes[0].Override != drawlist.None || b.lastView().Override != drawlist.None {
 		t.Error("a released material still overrides")
 	}
 }
 
 type fullMemory struct {
-	memory
+	extracttest.Memory
 	which drawlist.Buffer
 }
 
@@ -249,17 +250,17 @@ func (m *fullMemory) Reserve(which drawlist.Buffer, size int) ([]byte, bool, err
 	if which == m.which {
 		return nil, false, fmt.Errorf("%s: %w", which, errFull)
 	}
-	return m.memory.Reserve(which, size)
+	return m.Memory.Reserve(which, size)
 }
 
 func TestAnyBufferThatCannotBeHadFailsTheFrame(t *testing.T) {
 	s, box := flatScene()
 	s.Add(scene.Spec{Mesh: box})
 	b := newBench(t, s, nil, 1, false, false)
-	b.draw()
-	snapshot := b.world.Pin()
+	b.Draw()
+	snapshot := b.World.Pin()
 	for which := range drawlist.Indirect {
-		err := extract.New(b.crew).Cull(extract.Input{Snapshot: snapshot, Alpha: 1, Assets: &b.assets, Screen: b.screen, Memory: &fullMemory{which: which}})
+		err := extract.New(b.Workers).Cull(extract.Input{Snapshot: snapshot, Alpha: 1, Assets: &b.Assets, Screen: b.Screen, Memory: &fullMemory{which: which}})
 		if !errors.Is(err, errFull) {
 			t.Errorf("%s: got %v", which, err)
 		}

@@ -44,8 +44,8 @@ func TestFramesMatchAPlainModel(t *testing.T) {
 		actions := map[string]func(*rapid.T){}
 		add := func(name string, step func(dice)) {
 			actions[name] = func(t *rapid.T) {
-				if step(newDice(rapid.Uint64().Draw(t, "seed"))); m.scene.Err() != nil {
-					t.Fatal(m.scene.Err())
+				if step(newDice(rapid.Uint64().Draw(t, "seed"))); m.Scene.Err() != nil {
+					t.Fatal(m.Scene.Err())
 				}
 			}
 		}
@@ -77,11 +77,11 @@ func newMachine(t *rapid.T, pool *job.Pool) *machine {
 	hand, body := must(scene.NewMesh(scene.Geometry{Positions: skinned().Positions})), must(scene.NewMesh(skinned()))
 	now.meshes, now.materials = []mesh{{}, {Mesh: hand, vertices: 3}, {Mesh: body, vertices: 3}}, []material{{}}
 	m.puppet, m.target = puppet(hand, body), must(scene.NewTarget(scene.TargetSize{Width: 50, Height: 80}))
-	m.scene.SetCamera(scene.Camera{Eye: mgl32.Vec3{0, 0, 25}})
-	now.views = m.scene.Views()
+	m.Scene.SetCamera(scene.Camera{Eye: mgl32.Vec3{0, 0, 25}})
+	now.views = m.Scene.Views()
 	// The objects that matter then straddle the end of a page.
 	for range rapid.SampledFrom([]int{0, state.PageSlots - 10, state.PageSlots - 100, 2*state.PageSlots - 30}).Draw(t, "filler") {
-		m.filler = append(m.filler, m.scene.Add(scene.Spec{}))
+		m.filler = append(m.filler, m.Scene.Add(scene.Spec{}))
 	}
 	d := newDice(rapid.Uint64().Draw(t, "assets"))
 	for range 6 {
@@ -94,7 +94,7 @@ func (m *machine) begin() {
 	if m.open {
 		return
 	}
-	m.world.Begin()
+	m.World.Begin()
 	for _, slot := range m.standIns[:m.draws] {
 		delete(m.now.objects, slot)
 	}
@@ -104,7 +104,7 @@ func (m *machine) begin() {
 
 func (m *machine) end() {
 	if m.open {
-		m.world.End()
+		m.World.End()
 		m.open, m.published, m.version = false, m.now.clone(), m.version+1
 	}
 }
@@ -113,18 +113,18 @@ func (m *machine) pin() {
 	if m.pinned != nil {
 		return
 	}
-	if m.published == nil || m.world.Behind() {
+	if m.published == nil || m.World.Behind() {
 		m.end() // A real frame would wait for it.
 	}
-	m.snapshot, m.pinned = m.world.Pin(), m.published
+	m.snapshot, m.pinned = m.World.Pin(), m.published
 	if m.snapshot.Version() != m.version {
-		m.t.Fatalf("pinned version %d, but the newest is %d", m.snapshot.Version(), m.version)
+		m.T.Fatalf("pinned version %d, but the newest is %d", m.snapshot.Version(), m.version)
 	}
 }
 
 func (m *machine) release() {
 	if m.pinned != nil {
-		m.world.Release()
+		m.World.Release()
 		m.pinned = nil
 	}
 }
@@ -136,14 +136,14 @@ func (m *machine) frames(d dice) {
 		if m.pinned.interpolates && !d.oneIn(3) {
 			alpha = max(0, 1.1*d.Float32()-0.1)
 		}
-		m.cull(m.snapshot, alpha, 1+d.IntN(5), func() bool { return !m.uploadsLate || d.oneIn(3) })
+		m.Cull(m.snapshot, alpha, 1+d.IntN(5), func() bool { return !m.uploadsLate || d.oneIn(3) })
 		want := m.pinned.expect(m.bench, m.snapshot, alpha)
 		if m.release(); d.oneIn(4) {
 			m.begin() // The game may write over the snapshot before Order runs.
 			m.update(d)
 		}
-		m.frame = m.extractor.Order(d.oneIn(2))
-		m.memory.flush(m.t, m.frame)
+		m.Frame = m.Extractor.Order(d.oneIn(2))
+		m.Memory.Flush(m.T, m.Frame)
 		want.check()
 	}
 }
@@ -155,18 +155,18 @@ func (m *machine) upset(d dice) {
 		m.pin()
 		m.release()
 	case 1: // A buffer is replaced.
-		m.slots[d.IntN(len(m.slots))].host[d.IntN(int(drawlist.Buffers))] = nil
+		m.Slots[d.IntN(len(m.Slots))].Lose(drawlist.Buffer(d.IntN(int(drawlist.Buffers))))
 	case 2:
-		m.screen = image.Pt(100+d.IntN(300), 100+d.IntN(300))
+		m.Screen = image.Pt(100+d.IntN(300), 100+d.IntN(300))
 	case 3: // The renderer comes back from another scene.
-		m.extractor = extract.New(m.crew)
+		m.Extractor = extract.New(m.Workers)
 	case 4: // One run ends, and another begins.
 		m.end()
 		m.release()
-		m.world.Detach()
+		m.World.Detach()
 		m.begin()
 		m.now.interpolates, m.now.cut, m.published = d.oneIn(2), true, nil
-		m.world.Attach(m.pool, delta, m.now.interpolates)
+		m.World.Attach(m.pool, delta, m.now.interpolates)
 		for _, o := range m.now.objects {
 			o.jumped = true
 		}

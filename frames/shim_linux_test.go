@@ -6,8 +6,8 @@ import (
 	"image"
 	"testing"
 
-	"github.com/weft/weft/internal/shim"
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/shim"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/vk"
 )
 

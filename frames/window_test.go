@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/vk"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	schema "github.com/qmuntal/gltf"
 
-	"github.com/weft/weft/internal/gltffile"
+	"github.com/weft/weft/internal/format/gltffile"
 	"github.com/weft/weft/scene"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/weft/weft/internal/gltftest"
+	"github.com/weft/weft/internal/testing/gltftest"
 	"github.com/weft/weft/scene"
 )
 

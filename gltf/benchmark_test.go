@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/weft/weft/internal/gltftest"
+	"github.com/weft/weft/internal/testing/gltftest"
 )
 
 // shapes are ways to arrange many nodes. Each is a way in which a loader can turn quadratic.

@@ -13,7 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/gltf"
-	"github.com/weft/weft/internal/gltftest"
+	"github.com/weft/weft/internal/testing/gltftest"
 )
 
 const lfsPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"

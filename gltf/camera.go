@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/weft/weft/internal/gltffile"
+	"github.com/weft/weft/internal/format/gltffile"
 	"github.com/weft/weft/scene"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"io/fs"
 
-	"github.com/weft/weft/internal/gltffile"
+	"github.com/weft/weft/internal/format/gltffile"
 	"github.com/weft/weft/scene"
 )
 

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/weft/weft/internal/gltftest"
+	"github.com/weft/weft/internal/testing/gltftest"
 )
 
 // Opening a pipe would wait for a writer, and so hang the test.

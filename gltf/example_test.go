@@ -6,7 +6,7 @@ import (
 	"log"
 
 	"github.com/weft/weft/gltf"
-	"github.com/weft/weft/internal/gltftest"
+	"github.com/weft/weft/internal/testing/gltftest"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
 )

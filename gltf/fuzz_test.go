@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/weft/weft/gltf"
-	"github.com/weft/weft/internal/gltftest"
+	"github.com/weft/weft/internal/testing/gltftest"
 	"github.com/weft/weft/job"
 )
 

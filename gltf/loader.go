@@ -11,7 +11,7 @@ import (
 	"io/fs"
 	"log/slog"
 
-	"github.com/weft/weft/internal/gltffile"
+	"github.com/weft/weft/internal/format/gltffile"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
 )

@@ -14,7 +14,7 @@ import (
 	"testing/synctest"
 
 	"github.com/weft/weft/gltf"
-	"github.com/weft/weft/internal/gltftest"
+	"github.com/weft/weft/internal/testing/gltftest"
 	"github.com/weft/weft/job"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"github.com/weft/weft/gltf"
 	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/gltftest"
+	"github.com/weft/weft/internal/testing/gltftest"
 	"github.com/weft/weft/scene"
 )
 

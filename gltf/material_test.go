@@ -15,7 +15,7 @@ import (
 	_ "github.com/qmuntal/gltf/ext/unlit"
 
 	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/gltftest"
+	"github.com/weft/weft/internal/testing/gltftest"
 	"github.com/weft/weft/scene"
 )
 

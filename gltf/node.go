@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/weft/weft/internal/gltffile"
+	"github.com/weft/weft/internal/format/gltffile"
 	"github.com/weft/weft/scene"
 )
 

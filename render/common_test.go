@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weft/weft/internal/testscene"
+	"github.com/weft/weft/internal/testing/testscene"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/rendertest"
 	"github.com/weft/weft/scene"

@@ -14,8 +14,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/weft/weft/internal/testscene"
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/testscene"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/rendertest"

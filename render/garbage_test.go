@@ -3,8 +3,8 @@ package render_test
 import (
 	"testing"
 
-	"github.com/weft/weft/internal/testscene"
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/testscene"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"

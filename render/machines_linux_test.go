@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/weft/weft/internal/shim"
-	"github.com/weft/weft/internal/testscene"
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/shim"
+	"github.com/weft/weft/internal/testing/testscene"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/rendertest"
 	"github.com/weft/weft/scene"

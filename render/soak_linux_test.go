@@ -9,9 +9,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/gltf"
-	"github.com/weft/weft/internal/gltftest"
-	"github.com/weft/weft/internal/testscene"
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/gltftest"
+	"github.com/weft/weft/internal/testing/testscene"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 )

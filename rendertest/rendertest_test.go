@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/weft/weft/internal/testscene"
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/testscene"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 	"github.com/weft/weft/vk"

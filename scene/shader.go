@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/spirv"
+	"github.com/weft/weft/internal/format/spirv"
 	"github.com/weft/weft/shaders"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/vk"
 )
 

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/vk"
 )
 

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/weft/weft/internal/shim"
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/shim"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/vk"
 )
 

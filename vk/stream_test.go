@@ -3,7 +3,7 @@ package vk_test
 import (
 	"testing"
 
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/vk"
 )
 

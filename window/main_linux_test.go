@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weft/weft/internal/testscene"
-	"github.com/weft/weft/internal/vktest"
+	"github.com/weft/weft/internal/testing/testscene"
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 )

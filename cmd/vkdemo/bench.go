@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weft/weft/cmd/vkdemo/internal/bench/draws"
+	"github.com/weft/weft/cmd/vkdemo/internal/bench/headless"
+	"github.com/weft/weft/cmd/vkdemo/internal/bench/jobs"
+	"github.com/weft/weft/cmd/vkdemo/internal/bench/pipeline"
+	"github.com/weft/weft/cmd/vkdemo/internal/bench/scenes"
 	"github.com/weft/weft/internal/atomicfile"
-	"github.com/weft/weft/internal/bench/draws"
-	"github.com/weft/weft/internal/bench/headless"
-	"github.com/weft/weft/internal/bench/jobs"
-	"github.com/weft/weft/internal/bench/pipeline"
-	"github.com/weft/weft/internal/bench/scenes"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"

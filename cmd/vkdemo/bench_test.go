@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/weft/weft/internal/bench/draws"
+	"github.com/weft/weft/cmd/vkdemo/internal/bench/draws"
 )
 
 func runBench(t *testing.T, wantStatus int, want string, args ...string) {
@@ -34,7 +34,7 @@ func TestBenchWritesEveryFormat(t *testing.T) {
 }
 
 func TestBenchCompareFailsOnARegression(t *testing.T) {
-	const old = "../../internal/bench/draws/testdata/version1.json"
+	const old = "internal/bench/draws/testdata/version1.json"
 	report, err := draws.ReadFile(old)
 	if err != nil {
 		t.Fatal(err)

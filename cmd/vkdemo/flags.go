@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/weft/weft/internal/demo"
-	"github.com/weft/weft/internal/demo/cubes"
-	"github.com/weft/weft/internal/demo/viewer"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo/cubes"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo/viewer"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"

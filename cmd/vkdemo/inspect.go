@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/weft/weft/internal/demo/viewer"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo/viewer"
 )
 
 func newInspectCommand() *cobra.Command {

@@ -16,8 +16,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/weft/weft/internal/gltftest"
-	"github.com/weft/weft/internal/shim"
+	"github.com/weft/weft/internal/testing/gltftest"
+	"github.com/weft/weft/internal/testing/shim"
 )
 
 func TestMain(m *testing.M) {

@@ -5,7 +5,7 @@ package main
 import (
 	"errors"
 
-	"github.com/weft/weft/internal/demo"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo"
 	"github.com/weft/weft/render"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weft/weft/cmd/vkdemo/internal/demo"
 	"github.com/weft/weft/internal/atomicfile"
-	"github.com/weft/weft/internal/demo"
 	"github.com/weft/weft/render"
 )
 

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/weft/weft/cmd/vkdemo/internal/demo"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo/cubes"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo/gallery"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo/viewer"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo/world"
 	"github.com/weft/weft/internal/atomicfile"
-	"github.com/weft/weft/internal/demo"
-	"github.com/weft/weft/internal/demo/cubes"
-	"github.com/weft/weft/internal/demo/gallery"
-	"github.com/weft/weft/internal/demo/viewer"
-	"github.com/weft/weft/internal/demo/world"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 )

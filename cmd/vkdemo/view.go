@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/weft/weft/internal/demo"
-	"github.com/weft/weft/internal/demo/overlay"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo/overlay"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 )

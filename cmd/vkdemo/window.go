@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/weft/weft/internal/demo"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/window"
 )

@@ -10,7 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/spirv"
+	"github.com/weft/weft/internal/format/spirv"
 	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/shaders"
 )

@@ -1,0 +1,245 @@
+// Package viewer shows a glTF file.
+package viewer
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/weft/weft/cmd/vkdemo/internal/demo"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo/overlay"
+	"github.com/weft/weft/render"
+	"github.com/weft/weft/scene"
+)
+
+// Config says what to show.
+type Config struct {
+	Path      string
+	Animation string  // A name or an index. Default: the first in a window, and otherwise the rest pose.
+	Time      float64 // Of the animation, at the first tick.
+
+	model *scene.Model
+}
+
+// Load reads the file now, so that a window need not stand empty and unanswered meanwhile.
+func (c *Config) Load(ctx context.Context, logger *slog.Logger) error {
+	if c.model != nil {
+		return nil
+	}
+	f, err := locate(c.Path)
+	if err != nil {
+		return err
+	}
+	if c.model, err = f.loader(logger).Load(ctx, f.system, f.name); err != nil {
+		return f.rename(err)
+	}
+	return nil
+}
+
+const (
+	fadeSeconds = 0.3
+	none        = -1 // As an index: the rest pose, or the viewer's own camera.
+)
+
+var keys = []demo.Key{
+	{Name: "drag, wheel", Does: "orbit and zoom"},
+	{Name: "right drag", Does: "slide"},
+	{Name: "click", Does: "select"},
+	{Name: "W E R", Does: "move, rotate or scale that"},
+	{Name: "F", Does: "frame that, or the model"},
+	{Name: "Left, Right", Does: "step through the animations"},
+	{Name: "Space", Does: "pause"},
+	{Name: "S, C", Does: "next scene, next camera"},
+	{Name: "drop a file", Does: "load it"},
+}
+
+type viewer struct {
+	*scene.Scene
+	host *demo.Host
+
+	path      string
+	model     *scene.Model
+	root      scene.Object
+	parts     map[scene.Object]*scene.Node // The nodes that have meshes.
+	clips     []string
+	clip      int
+	paused    bool
+	lens      lens
+	selection selection
+	drop      drop
+	stats     render.Stats
+
+	caption string // Empty when it must be written anew.
+}
+
+// New loads the file, unless Config.Load has. Without a window it draws the model alone.
+func New(ctx context.Context, config Config, host *demo.Host) (*demo.Demo, error) {
+	v, err := open(ctx, config, host)
+	if err != nil {
+		return nil, err
+	}
+	tick := func(t *scene.Tick) error {
+		v.tick(ctx, t)
+		return nil
+	}
+	return &demo.Demo{Scene: v.Scene, Tick: tick, Keys: keys, Close: v.drop.cancel}, nil
+}
+
+func open(ctx context.Context, config Config, host *demo.Host) (*viewer, error) {
+	if err := config.Load(ctx, host.Logger); err != nil {
+		return nil, err
+	}
+	model := config.model
+	v := &viewer{Scene: scene.New(), host: host, path: config.Path}
+	clip, err := findClip(model.Animations(), config.Animation)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", config.Path, err)
+	}
+	if clip == none && host.Window != nil {
+		clip = 0
+	}
+	v.SetViews(host.Look.View(scene.View{}))
+	v.show(model, clip, config.Time)
+	v.lens.eye, v.lens.target = host.Look.Eye, host.Look.Target
+	return v, nil
+}
+
+func findClip(names []string, wanted string) (int, error) {
+	if index := slices.Index(names, wanted); index >= 0 || wanted == "" {
+		return index, nil
+	}
+	if index, err := strconv.Atoi(wanted); err == nil && index >= 0 && index < len(names) {
+		return index, nil
+	}
+	if len(names) == 0 {
+		return none, fmt.Errorf("has no animation %q, nor any other", wanted)
+	}
+	return none, fmt.Errorf("has no animation %q; it has %.40q", wanted, names[:min(len(names), 50)])
+}
+
+// show replaces what is shown, and plays a clip if the model has it.
+func (v *viewer) show(model *scene.Model, clip int, time float64) {
+	if v.model != nil {
+		v.Despawn(v.root)
+	}
+	v.model, v.root, v.clips, v.parts = model, v.Spawn(model), model.Animations(), map[scene.Object]*scene.Node{}
+	v.lens, v.selection = lens{index: none}, selection{gizmo: scene.Gizmo{Mode: v.selection.gizmo.Mode}}
+	data := model.Data()
+	for due := slices.Clone(data.Scenes[data.Scene].Roots); len(due) > 0; {
+		node := &data.Nodes[due[0]]
+		if due = append(due[1:], node.Children...); node.Camera != nil {
+			v.lens.cameras = append(v.lens.cameras, node)
+		}
+		if len(node.Parts) > 0 {
+			v.parts[v.Node(v.root, node.Name)] = node
+		}
+	}
+	if clip >= len(v.clips) {
+		clip = none
+	}
+	v.measure(clip)
+	v.play(clip, scene.Playback{Time: time})
+}
+
+func (v *viewer) play(clip int, playback scene.Playback) {
+	name := ""
+	if clip != none {
+		name = v.clips[clip]
+	}
+	v.Play(v.root, name, playback)
+	v.clip, v.paused, v.caption = clip, false, ""
+}
+
+// step goes round the indices of a list, and none.
+func step(index, by, count int) int { return (index+by+count+2)%(count+1) - 1 }
+
+func (v *viewer) tick(ctx context.Context, t *scene.Tick) {
+	v.receive(ctx, t)
+	for _, e := range t.Input.Events {
+		if e.Kind == scene.KeyPressed {
+			v.press(t, e.Key)
+		}
+	}
+	v.aim(&t.Input, !v.edit(t))
+	if v.host.Window != nil {
+		v.watchUploads()
+		if v.caption == "" {
+			v.caption = v.describe()
+		}
+		overlay.Caption(t, v.caption)
+	}
+}
+
+// watchUploads keeps the caption up to date, since a model with large textures stays unseen until they are on the GPU.
+func (v *viewer) watchUploads() {
+	before := v.stats.UploadsPending
+	if v.host.Renderer.ReadStats(&v.stats); v.stats.UploadsPending != before {
+		v.caption = ""
+	}
+}
+
+func (v *viewer) press(t *scene.Tick, key scene.Key) {
+	switch v.caption = ""; key {
+	case scene.KeyRight:
+		v.play(step(v.clip, 1, len(v.clips)), scene.Playback{Fade: fadeSeconds})
+	case scene.KeyLeft:
+		v.play(step(v.clip, -1, len(v.clips)), scene.Playback{Fade: fadeSeconds})
+	case scene.KeySpace:
+		if v.paused = !v.paused; v.paused {
+			v.SetPlaybackSpeed(v.root, 0)
+		} else {
+			v.SetPlaybackSpeed(v.root, 1)
+		}
+	case 'S':
+		data := v.model.Data()
+		if next, err := v.model.WithScene((data.Scene + 1) % len(data.Scenes)); err == nil && len(data.Scenes) > 1 {
+			v.show(next, v.clip, 0)
+		}
+	case 'C':
+		v.nextCamera()
+	case 'F':
+		v.frameSelection(t.Input.Size)
+	case 'W':
+		v.selection.gizmo.Mode = scene.GizmoMove
+	case 'E':
+		v.selection.gizmo.Mode = scene.GizmoRotate
+	case 'R':
+		v.selection.gizmo.Mode = scene.GizmoScale
+	}
+}
+
+// describe lists what there is a choice of.
+func (v *viewer) describe() string {
+	lines, data := []string{filepath.Base(v.path)}, v.model.Data()
+	add := func(format string, arguments ...any) { lines = append(lines, fmt.Sprintf(format, arguments...)) }
+	switch {
+	case v.clip != none && v.paused:
+		add("animation %d of %d: %.60s, paused", v.clip+1, len(v.clips), v.clips[v.clip])
+	case v.clip != none:
+		add("animation %d of %d: %.60s", v.clip+1, len(v.clips), v.clips[v.clip])
+	case len(v.clips) > 0:
+		add("animation: none of %d", len(v.clips))
+	}
+	if len(data.Scenes) > 1 {
+		add("scene %d of %d  %.60s", data.Scene+1, len(data.Scenes), data.Scenes[data.Scene].Name)
+	}
+	if l := &v.lens; l.index != none {
+		add("camera %d of %d: %.60s", l.index+1, len(l.cameras), l.cameras[l.index].Name)
+	} else if len(l.cameras) > 0 {
+		add("camera: none of %d", len(l.cameras))
+	}
+	if s := &v.selection; v.Alive(s.gizmo.Object) {
+		add("selected: %.60s (%s)", s.name, [...]string{"move", "rotate", "scale"}[s.gizmo.Mode])
+	}
+	if mebibytes := v.stats.UploadsPending >> 20; mebibytes > 0 {
+		add("uploading: %d MiB left", mebibytes)
+	}
+	if v.drop.status != "" {
+		add("%s", v.drop.status)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,221 @@
+package viewer
+
+import (
+	"errors"
+	"image"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/cmd/vkdemo/internal/demo"
+	"github.com/weft/weft/internal/testing/gltftest"
+	"github.com/weft/weft/render"
+	"github.com/weft/weft/rendertest"
+	"github.com/weft/weft/scene"
+)
+
+type window struct {
+	demo.Window
+	title string
+}
+
+func (w *window) SetTitle(title string) { w.title = title }
+
+func save(t *testing.T, name string, data []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, data, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// square is a model whose one node is named "panel".
+func square(scale, offset float32) []byte {
+	b := gltftest.New()
+	b.Show(gltftest.Object{"name": "panel", "mesh": b.Mesh(b.Square()), "scale": mgl32.Vec3{scale, scale, scale}, "translation": mgl32.Vec3{offset, 0, -offset}})
+	return b.GLB()
+}
+
+// sitting is a viewer with a renderer.
+type sitting struct {
+	*viewer
+	t *testing.T
+	r *rendertest.Renderer
+}
+
+func sit(t *testing.T, r *rendertest.Renderer, config Config, host demo.Host) sitting {
+	t.Helper()
+	host.Renderer, host.Logger = r.Renderer, slog.New(slog.DiscardHandler)
+	v, err := open(t.Context(), config, &host)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sitting{v, t, r}
+}
+
+func renderer(t *testing.T) *rendertest.Renderer { return rendertest.New(t, render.Config{MSAA: 1}) }
+
+func (s sitting) send(events ...scene.Event) *image.RGBA {
+	s.r.Send(events...)
+	return s.r.Step(s.Scene, func(t *scene.Tick) error {
+		s.tick(s.t.Context(), t)
+		return nil
+	}, 1)
+}
+
+func (s sitting) expect(text string, events ...scene.Event) {
+	s.t.Helper()
+	if s.send(events...); !strings.Contains(s.caption, text) {
+		s.t.Errorf("the caption is %q, and lacks %q", s.caption, text)
+	}
+}
+
+func down(key scene.Key) scene.Event { return scene.Event{Kind: scene.KeyPressed, Key: key} }
+func up(key scene.Key) scene.Event   { return scene.Event{Kind: scene.KeyReleased, Key: key} }
+func at(x, y float32) scene.Event {
+	return scene.Event{Kind: scene.CursorMoved, Vector: mgl32.Vec2{x, y}}
+}
+
+func TestFramesAnySizeAndOffset(t *testing.T) {
+	r, wheel := renderer(t), scene.Event{Kind: scene.Scrolled, Vector: mgl32.Vec2{0, 3}}
+	plain := sit(t, r, Config{Path: save(t, "a.glb", square(1, 0))}, demo.Host{})
+	framed, zoomed := plain.send(), plain.send(wheel)
+	if framed.At(64, 48) == framed.At(2, 48) {
+		t.Fatal("the model is not in the picture")
+	}
+	for _, c := range [][2]float32{{1e-6, 0}, {1e7, 0}, {1, 5e6}, {1e-3, 40}} {
+		s := sit(t, r, Config{Path: save(t, "a.glb", square(c[0], c[1]))}, demo.Host{})
+		if !rendertest.Similar(t, s.send(), framed, rendertest.Tolerance{}) || !rendertest.Similar(t, s.send(wheel), zoomed, rendertest.Tolerance{}) {
+			t.Errorf("at scale %g and offset %g", c[0], c[1])
+		}
+	}
+}
+
+func TestEyeOrTargetAlone(t *testing.T) {
+	r, config, point := renderer(t), Config{Path: save(t, "a.glb", square(1, 0))}, mgl32.Vec3{0, 9, 4}
+	s := sit(t, r, config, demo.Host{Look: demo.Look{Eye: &point}})
+	if s.send(); s.Camera().Eye != point || s.Camera().Target != (mgl32.Vec3{}) {
+		t.Errorf("with an eye, the camera is %+v", s.Camera())
+	}
+	s = sit(t, r, config, demo.Host{Look: demo.Look{Target: &point}})
+	s.send()
+	if pixel, _ := s.Camera().Project(mgl32.Vec3{1, -1, 0}, mgl32.Vec2{1, 1}); s.Camera().Target != point || pixel[1] > 1 {
+		t.Errorf("with a target, the camera is %+v, and shows a corner at %v", s.Camera(), pixel)
+	}
+}
+
+func TestSteppingThroughAModel(t *testing.T) {
+	r, config := renderer(t), Config{Path: save(t, "a.glb", gltftest.Everything().GLB())}
+	if s := sit(t, r, config, demo.Host{}); s.clip != none {
+		t.Errorf("without a window, it plays clip %d", s.clip)
+	}
+	s := sit(t, r, Config{Path: config.Path, Animation: "1", Time: 0.75}, demo.Host{})
+	r.Step(s.Scene, func(tick *scene.Tick) error {
+		if seconds, _ := tick.PlaybackTime(s.root); seconds != 0.75 {
+			t.Errorf("the first tick is at %g s", seconds)
+		}
+		return nil
+	}, 1)
+
+	s = sit(t, r, config, demo.Host{Window: new(window)})
+	s.expect("animation 1 of 2: curl")
+	s.expect("animation 2 of 2: pulse, paused", down(scene.KeyRight), down(scene.KeySpace))
+	s.expect("animation: none", down(scene.KeyRight))
+	s.expect("pulse", down(scene.KeyLeft))
+	if s.expect("camera 1 of 1", down('C')); s.Camera().Eye != (mgl32.Vec3{0, 0, 5}) || s.Camera().FOV != 1 {
+		t.Errorf("the model's camera is %+v", s.Camera())
+	}
+	s.expect("camera: none", at(9, 9), down(scene.MouseLeft), at(30, 9), up(scene.MouseLeft))
+	s.expect("scene 2 of 2", down('S'), down('C'), down('F'))
+	s.expect("scene 1 of 2", down('S'))
+}
+
+func TestSelectAndDrag(t *testing.T) {
+	s := sit(t, renderer(t), Config{Path: save(t, "a.glb", square(1, 0))}, demo.Host{Window: new(window)})
+	s.send()
+	camera := s.Camera()
+	s.expect("selected: panel (move)", at(60, 40), down(scene.MouseLeft), up(scene.MouseLeft))
+	s.expect("selected: panel", at(64, 48), down(scene.MouseLeft), at(90, 48), up(scene.MouseLeft))
+	if moved := s.Pose(s.Node(s.root, "panel")).Position; moved[0] < 0.5 || s.Camera() != camera {
+		t.Errorf("the drag left the node at %v and the camera at %v", moved, s.Camera().Eye)
+	}
+	s.expect("(rotate)", down('E'))
+	if s.send(at(2, 2), down(scene.MouseLeft), up(scene.MouseLeft)); strings.Contains(s.caption, "selected") {
+		t.Error("a click on the sky kept the selection")
+	}
+}
+
+func TestDropping(t *testing.T) {
+	w := new(window)
+	s := sit(t, renderer(t), Config{Path: save(t, "first.glb", square(1, 0))}, demo.Host{Window: w})
+	first, file := s.model, func(path string) scene.Event { return scene.Event{Kind: scene.FileDropped, Text: path} }
+	finish := func() {
+		if s.drop.loading != nil {
+			<-s.drop.loading.Done()
+		}
+	}
+	broken := save(t, "broken.glb", nil)
+	s.send(file(broken))
+	finish()
+	if s.expect("cannot load " + broken + ": "); s.model != first {
+		t.Error("a failed load replaced the model")
+	}
+
+	// Both drops come before either load can be taken.
+	wanted := save(t, "wanted.glb", gltftest.Ribbon(3).GLB())
+	unwanted, tick := save(t, "unwanted.glb", square(2, 0)), func(path ...string) func(*scene.Tick) error {
+		return func(tick *scene.Tick) error {
+			for _, path := range path {
+				tick.Input.Advance(file(path), file("beside.bin"))
+				s.tick(t.Context(), tick)
+			}
+			return nil
+		}
+	}
+	s.r.Step(s.Scene, tick(unwanted, wanted), 1)
+	finish()
+	s.expect("wanted.glb\nanimation 1 of 1")
+	if vertices, _ := first.Data().Nodes[0].Parts[0].Mesh.Count(); vertices != 0 || w.title != "weft: "+wanted {
+		t.Errorf("the old model still has %d vertices, and the title is %q", vertices, w.title)
+	}
+}
+
+func TestErrorsNameTheFileAsTyped(t *testing.T) {
+	t.Chdir(filepath.Dir(save(t, "quad.gltf", gltftest.Quad().JSON("quad.bin"))))
+	for _, path := range []string{"absent.glb", "./quad.gltf", "."} {
+		_, opening := New(t.Context(), Config{Path: path}, &demo.Host{Logger: slog.Default()})
+		_, inspecting := Inspect(t.Context(), path)
+		if opening == nil || inspecting == nil || !strings.HasPrefix(opening.Error(), path+": ") ||
+			strings.Contains(errors.Join(opening, inspecting).Error(), t.Name()) {
+			t.Errorf("%s gave %q and %q", path, opening, inspecting)
+		}
+	}
+}
+
+func TestCyclingTheCamerasLeavesAnOrthographicOrbit(t *testing.T) {
+	s := sit(t, renderer(t), Config{Path: save(t, "a.glb", gltftest.Everything().GLB())}, demo.Host{Window: new(window)})
+	s.send()
+	s.lens.own.Height = 2
+	if s.expect("camera: none", down('C'), up('C'), down('C')); s.Camera().Height != 0 {
+		t.Errorf("the camera is %+v", s.Camera())
+	}
+}
+
+func TestAPathMeansWhatItDoesToTheSystem(t *testing.T) {
+	folder := filepath.Dir(save(t, "a.glb", square(1, 0)))
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.Mkdir(filepath.Join(folder, "inner"), 0o777), os.Symlink(filepath.Join(folder, "inner"), "link")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Inspect(t.Context(), "link/../a.glb"); err != nil {
+		t.Error(err)
+	}
+	if _, err := Inspect(t.Context(), "caf\xe9.glb"); err == nil || !strings.Contains(err.Error(), "not UTF-8") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,105 @@
+package resident
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/weft/weft/internal/arena"
+	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/gpu/upload"
+	"github.com/weft/weft/vk"
+)
+
+// Blocks double in size from the first to the largest. A mesh that is larger still has one to itself.
+const (
+	firstBlock   = 2 << 20
+	largestBlock = 64 << 20
+)
+
+// Block is a buffer that many meshes share, as vertices, indices and morph deltas.
+type Block struct {
+	Buffer *vk.Buffer
+	Set    *vk.Set
+	space  *arena.Arena
+}
+
+// Mesh is where a draw finds a mesh.
+type Mesh struct {
+	Block               *Block
+	FirstIndex, Indices uint32
+	VertexOffset        int32
+	Layout              asset.Layout
+}
+
+// placement is a mesh's range of a block.
+type placement struct {
+	Mesh
+	store        *Store
+	offset, size int
+}
+
+func (s *Store) uploadMesh(m *asset.Mesh) (*placement, *upload.Ticket, error) {
+	if m.Indices == 0 {
+		return &placement{}, nil, nil
+	}
+	if limit := s.device.Info().MaxStorageRange; m.Targets > 0 && len(m.Bytes) > limit {
+		return nil, nil, fmt.Errorf("a mesh with morph targets takes %d MiB, and this device's limit is %d: split it", len(m.Bytes)>>20, limit>>20)
+	}
+	size := len(m.Padded())
+	block, offset, err := s.place(size)
+	if err != nil {
+		return nil, nil, err
+	}
+	p := &placement{store: s, offset: offset, size: size, Mesh: Mesh{
+		Block: block, Layout: m.Layout, Indices: uint32(m.Indices),
+		FirstIndex: uint32((offset + m.IndexAt) / 4), VertexOffset: int32((offset + m.VertexAt) / m.Stride()),
+	}}
+	return p, s.uploads.Buffer(block.Buffer, offset, m.Padded()), nil
+}
+
+// place prefers older blocks, so that newer ones can drain and be freed.
+func (s *Store) place(size int) (*Block, int, error) {
+	for _, block := range s.blocks {
+		if offset, ok := block.space.Alloc(size, asset.MeshAlignment); ok {
+			return block, offset, nil
+		}
+	}
+	block, err := s.newBlock(max(size, min(firstBlock<<min(len(s.blocks), 8), largestBlock)))
+	if err != nil {
+		return nil, 0, err
+	}
+	s.blocks = append(s.blocks, block)
+	offset, _ := block.space.Alloc(size, asset.MeshAlignment)
+	return block, offset, nil
+}
+
+func (s *Store) newBlock(size int) (*Block, error) {
+	buffer, err := s.device.NewBuffer(vk.BufferConfig{Name: "meshes", Size: size, Usage: vk.VertexUsage | vk.IndexUsage | vk.StorageUsage})
+	if err != nil {
+		return nil, err
+	}
+	set, err := s.layouts.Geometry.NewSet("meshes")
+	if err != nil {
+		buffer.Destroy()
+		return nil, err
+	}
+	set.WriteBuffer(0, buffer, 0, min(size, s.device.Info().MaxStorageRange))
+	return &Block{buffer, set, arena.New(size)}, nil
+}
+
+// Destroy gives the range back, and the block too once it is empty, unless that is a small one to start from.
+func (p *placement) Destroy() {
+	if p.Block == nil {
+		return
+	}
+	s, space := p.store, p.Block.space
+	if space.Free(p.offset, p.size); space.Used() == 0 && (space.Size() > firstBlock || s.blocks[0] != p.Block) {
+		s.blocks = slices.DeleteFunc(s.blocks, func(b *Block) bool { return b == p.Block })
+		p.Block.destroy()
+	}
+}
+
+func (b *Block) destroy() {
+	b.Set.Destroy()
+	b.Buffer.Destroy()
+}

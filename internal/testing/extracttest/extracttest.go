@@ -1,0 +1,155 @@
+// Package extracttest drives extraction as a renderer does, with no GPU.
+package extracttest
+
+import (
+	"image"
+
+	"github.com/weft/weft/extract"
+	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/crew"
+	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/job"
+	"github.com/weft/weft/scene"
+)
+
+// Memory is a frame slot's buffers. New ones hold rubbish. If staged, the GPU sees only what is copied to it.
+type Memory struct {
+	staged       bool
+	host, Device [drawlist.Buffers][]byte
+}
+
+// Staged serves drawlist.Memory.
+func (m *Memory) Staged() bool { return m.staged }
+
+// Reserve serves drawlist.Memory.
+func (m *Memory) Reserve(which drawlist.Buffer, size int) ([]byte, bool, error) {
+	if m.host[which] != nil && size <= len(m.host[which]) {
+		return m.host[which], false, nil
+	}
+	if m.host[which] = rubbish(size); m.staged {
+		m.Device[which] = rubbish(size)
+	} else {
+		m.Device[which] = m.host[which]
+	}
+	return m.host[which], true, nil
+}
+
+// Lose makes the next Reserve of a buffer give a new one.
+func (m *Memory) Lose(which drawlist.Buffer) { m.host[which] = nil }
+
+func rubbish(size int) []byte {
+	b := asset.Bytes(make([]uint64, size/8+1))
+	b[0] = 0x5A
+	for done := 1; done < len(b); done *= 2 {
+		copy(b[done:], b[:done])
+	}
+	return b
+}
+
+// Flush copies what a frame wrote to the device.
+func (m *Memory) Flush(t Fataler, frame *drawlist.Frame) {
+	for which, ranges := range frame.Written {
+		end := 0
+		for _, r := range ranges {
+			if !m.staged || r.Size <= 0 || r.Offset < end {
+				t.Fatalf("%s: written range %v is unneeded, empty, or overlaps the one before", drawlist.Buffer(which), r)
+			}
+			end = r.Offset + r.Size
+			copy(m.Device[which][r.Offset:end], m.host[which][r.Offset:end])
+		}
+	}
+}
+
+// Delta is the time between ticks, and ShadowSize each side of a shadow map.
+const (
+	Delta      = 1.0 / 60
+	ShadowSize = 1024
+)
+
+// Fataler is what testing.T, testing.B and rapid.T share.
+type Fataler interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+// Renderer is a renderer without a GPU.
+type Renderer struct {
+	T         Fataler
+	Scene     *scene.Scene
+	World     *state.World
+	Workers   *crew.Crew
+	Extractor *extract.Extractor
+	Assets    drawlist.Assets
+	Screen    image.Point
+
+	// Of the last frame.
+	Frame  *drawlist.Frame
+	Memory *Memory
+
+	Slots  []Memory
+	frames int
+}
+
+// New attaches to a scene, with some frames in flight.
+func New(t Fataler, s *scene.Scene, pool *job.Pool, slots int, staged, interpolate bool) *Renderer {
+	r := &Renderer{T: t, Scene: s, World: state.Of(s), Workers: crew.New(pool, nil), Slots: make([]Memory, slots), Screen: image.Pt(320, 200)}
+	r.Extractor = extract.New(r.Workers)
+	for i := range r.Slots {
+		r.Slots[i].staged = staged
+	}
+	r.World.Attach(pool, Delta, interpolate)
+	return r
+}
+
+// upload follows a table as the resident store does: rows appear empty, and Version changes only when one's contents do.
+func upload[T any](shown *[]state.Entry[T], table state.Table[state.Entry[T]], version *uint64, arrives func() bool) {
+	for i := range table.Len() {
+		if i == len(*shown) {
+			*shown = append(*shown, state.Entry[T]{})
+		}
+		row, wanted := &(*shown)[i], table.At(i)
+		if wanted != *row && i > 0 && !arrives() {
+			if wanted.Serial == row.Serial {
+				continue
+			}
+			wanted = state.Entry[T]{}
+		}
+		if wanted != *row {
+			*row = wanted
+			*version++
+		}
+	}
+}
+
+// AtOnce says that every upload arrives in the frame that asks for it.
+func AtOnce() bool { return true }
+
+// Cull runs the extractor's first half, with the assets that have arrived.
+func (r *Renderer) Cull(snapshot state.Snapshot, alpha float32, workers int, arrives func() bool) {
+	upload(&r.Assets.Meshes, snapshot.Meshes(), &r.Assets.Version, arrives)
+	upload(&r.Assets.Materials, snapshot.Materials(), &r.Assets.Version, arrives)
+	slot := r.frames % len(r.Slots)
+	r.frames, r.Memory = r.frames+1, &r.Slots[slot]
+	r.Workers.Start(int64(r.frames), workers)
+	err := r.Extractor.Cull(extract.Input{
+		Snapshot: snapshot, Alpha: alpha, Assets: &r.Assets, Screen: r.Screen, MaxSize: 4096, ShadowSize: ShadowSize, Slot: slot, Memory: r.Memory,
+	})
+	if err != nil {
+		r.T.Fatalf("%v", err)
+	}
+}
+
+// Draw ends the open tick, extracts it, and opens the next.
+func (r *Renderer) Draw() *drawlist.Frame {
+	r.World.End()
+	r.Cull(r.World.Pin(), 1, r.Workers.Size(), AtOnce)
+	r.World.Release()
+	r.Frame = r.Extractor.Order(true)
+	r.Memory.Flush(r.T, r.Frame)
+	r.World.Begin()
+	if err := r.Scene.Err(); err != nil {
+		r.T.Fatalf("%v", err)
+	}
+	return r.Frame
+}
