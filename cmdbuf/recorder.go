@@ -1,4 +1,4 @@
-// Package cmdbuf turns a frame's draw lists into secondary command buffers, on a crew of workers.
+// Package cmdbuf turns a frame's draw lists into secondary command buffers, on the workers.
 // It is a stage of package render, which is what programs use.
 //
 // A worker writes a span's commands to a stream in plain Go, and one cgo call replays the stream into a secondary
@@ -11,17 +11,17 @@ import (
 
 	"github.com/weft/weft/frames"
 	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/crew"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
+	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/vk"
 )
 
 // Recorder owns the workers' command pools. One goroutine at a time may use it.
 type Recorder struct {
 	device  *vk.Device
-	crew    *crew.Crew
+	group   *workers.Group
 	workers []*worker
 	step    func(worker, item int)
 
@@ -58,7 +58,7 @@ type Result struct {
 // Config is what a recorder works with. All of it is required, and must outlast the recorder.
 type Config struct {
 	Device    *vk.Device
-	Crew      *crew.Crew
+	Crew      *workers.Group
 	Layouts   *pipelines.Layouts
 	Pipelines *pipelines.Cache
 	Store     *resident.Store
@@ -66,7 +66,7 @@ type Config struct {
 
 // New returns a recorder that has no pools yet.
 func New(c Config) *Recorder {
-	r := &Recorder{device: c.Device, crew: c.Crew, workers: make([]*worker, c.Crew.Size())}
+	r := &Recorder{device: c.Device, group: c.Crew, workers: make([]*worker, c.Crew.Size())}
 	r.input = input{layouts: c.Layouts, pipeline: c.Pipelines.Get, store: c.Store, maxIndirect: c.Device.Info().MaxIndirectDraws}
 	r.step = r.record
 	for i := range r.workers {
@@ -80,7 +80,7 @@ func (r *Recorder) Record(slot *frames.Slot, frame *drawlist.Frame, options Opti
 	if err := r.begin(slot, frame, options); err != nil {
 		return Result{}, err
 	}
-	r.crew.For("record", len(r.secondaries), r.step)
+	r.group.For("record", len(r.secondaries), r.step)
 	result := Result{Secondaries: len(r.secondaries)}
 	for _, w := range r.workers {
 		if w.err != nil {
@@ -113,7 +113,7 @@ func (r *Recorder) begin(slot *frames.Slot, frame *drawlist.Frame, options Optio
 		return err
 	}
 	r.lit, r.casting = memory.Lit, memory.Casting
-	r.instances, r.sketch, r.indirect = memory.Buffer(drawlist.Instances), memory.Buffer(drawlist.Sketch), memory.Buffer(drawlist.Indirect)
+	r.instances, r.sketch, r.indirect = memory.Buffer(drawlist.Instances), memory.Buffer(drawlist.DebugDraw), memory.Buffer(drawlist.Indirect)
 	count := len(frame.Spans) + 1
 	if r.sky != nil {
 		count++

@@ -8,19 +8,19 @@ import (
 	"github.com/weft/weft/internal/state"
 )
 
-// depthKey sorts the farthest object first, and equally far ones by slot.
+// depthKey sorts the farthest object first, and equally far ones by ID.
 //
 //	63 ............ 32   31 ....... 0
-//	depth, descending    slot
-func depthKey(depth float32, slot state.Slot) uint64 {
+//	depth, descending    ID
+func depthKey(depth float32, id state.ID) uint64 {
 	ordered := math.Float32bits(depth)
 	if int32(ordered) >= 0 {
 		ordered ^= math.MaxInt32
 	}
-	return uint64(ordered)<<32 | uint64(slot)
+	return uint64(ordered)<<32 | uint64(id)
 }
 
-// Three digits cover the depth. Keys start in the order of their slots, and each round is stable.
+// Three digits cover the depth. Keys start in the order of their IDs, and each round is stable.
 const (
 	digitBits = 11
 	// Under this many keys, waking workers six times costs more than sorting by comparison.
@@ -57,21 +57,21 @@ func (x *Extractor) orderBlended(view *pass) {
 		l := &view.lists[i]
 		l.sorted, rest = rest[:len(l.depths)], rest[len(l.depths):]
 	}
-	x.crew.For("blend", len(view.lists), x.steps.listBlended)
+	x.workers.For("blend", len(view.lists), x.steps.listBlended)
 }
 
 func (x *Extractor) sortKeys() {
 	s := &x.sorter
-	s.spare, s.next = resize(s.spare, len(s.keys)), resize(s.next, min(x.crew.Active(), chunks(len(s.keys), sortGrain)))
+	s.spare, s.next = resize(s.spare, len(s.keys)), resize(s.next, min(x.workers.Active(), chunks(len(s.keys), sortGrain)))
 	for s.shift = 32; s.shift < 64; s.shift += digitBits {
-		x.crew.For("sort", len(s.next), x.steps.countDigits)
+		x.workers.For("sort", len(s.next), x.steps.countDigits)
 		var place uint32
 		for digit := range 1 << digitBits {
 			for chunk := range s.next {
 				place, s.next[chunk][digit] = place+s.next[chunk][digit], place
 			}
 		}
-		x.crew.For("sort", len(s.next), x.steps.moveKeys)
+		x.workers.For("sort", len(s.next), x.steps.moveKeys)
 		s.keys, s.spare = s.spare, s.keys
 	}
 }
@@ -100,12 +100,12 @@ func (s *sorter) moveKeys(_, chunk int) {
 func (x *Extractor) listBlended(_, index int) {
 	l := &x.sorter.pass.lists[index]
 	runs, out := l.blended.Runs[:0], x.instances[l.region][l.opaque.Objects:]
-	first := uint32(l.region*state.PageSlots + l.opaque.Objects)
+	first := uint32(l.region*state.PageObjects + l.opaque.Objects)
 	for i, key := range l.sorted {
-		slot := state.Slot(key)
-		out[i] = slot
-		groups := &x.pages[slot.Page()].groups
-		if shared := groups.keys[groups.of[slot.Index()]].state(); i == 0 || runs[len(runs)-1].State != shared {
+		id := state.ID(key)
+		out[i] = id
+		groups := &x.pages[id.Page()].groups
+		if shared := groups.keys[groups.of[id.Offset()]].state(); i == 0 || runs[len(runs)-1].State != shared {
 			runs = append(runs, drawlist.Run{State: shared, First: first + uint32(i)})
 		}
 		runs[len(runs)-1].Count++

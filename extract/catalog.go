@@ -6,6 +6,7 @@ import (
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/limits"
 	"github.com/weft/weft/internal/state"
 )
 
@@ -20,7 +21,7 @@ type catalog struct {
 	anyMeshChanged, anyMaterialChanged bool
 
 	// What each frame slot's buffer holds.
-	factors [maxSlots]struct {
+	factors [limits.FramesInFlight]struct {
 		version uint64
 		rows    []*state.Material
 	}

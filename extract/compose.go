@@ -24,10 +24,10 @@ type composer struct {
 
 	// Scattered objects, gathered for the vector kernel.
 	count    int
-	slots    [state.WordSlots]state.Slot
-	meshes   [state.WordSlots]uint32
-	matrices [state.WordSlots]geom.Affine
-	spheres  [state.WordSlots]geom.Sphere
+	ids      [state.WordObjects]state.ID
+	meshes   [state.WordObjects]uint32
+	matrices [state.WordObjects]geom.Affine
+	spheres  [state.WordObjects]geom.Sphere
 	summary  kernel.Composed
 }
 
@@ -40,11 +40,11 @@ func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
 			continue
 		}
 		for rest := mask & attached; rest != 0; rest &= rest - 1 {
-			x.composeAttached(p, p.slot(word, rest), c)
+			x.composeAttached(p, p.id(word, rest), c)
 		}
 		for rest := mask &^ attached; rest != 0; rest &= rest - 1 {
-			c.slots[c.count], c.meshes[c.count] = p.slot(word, rest), p.meshes[word][bits.TrailingZeros64(rest)%state.WordSlots]
-			if c.count++; c.count == len(c.slots) {
+			c.ids[c.count], c.meshes[c.count] = p.id(word, rest), p.meshes[word][bits.TrailingZeros64(rest)%state.WordObjects]
+			if c.count++; c.count == len(c.ids) {
 				x.composeGathered(p, c)
 			}
 		}
@@ -62,48 +62,48 @@ func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
 
 func (x *Extractor) composeWord(p *page, word int, c *composer) {
 	out := state.Shapes{Summary: &c.summary, Matrices: &x.objects[p.index].Matrices[word], Spheres: &p.spheres[word], Meshes: &p.meshes[word], Bounds: x.catalog.bounds}
-	x.in.Snapshot.ComposeWord(out, p.slot(word, 1), x.in.Alpha, &c.poses)
+	x.in.Snapshot.ComposeWord(out, p.id(word, 1), x.in.Alpha, &c.poses)
 	p.valid[word], p.boxes[word], p.grown[word], p.boxStale = c.summary.Valid, c.summary.Box, 0, true
 	for flipped := (c.summary.Mirrored ^ p.mirrored[word]) & p.drawable[word]; flipped != 0; flipped &= flipped - 1 {
-		p.flip(p.slot(word, flipped))
+		p.flip(p.id(word, flipped))
 	}
 }
 
 func (x *Extractor) composeGathered(p *page, c *composer) {
 	out := state.Shapes{Summary: &c.summary, Matrices: &c.matrices, Spheres: &c.spheres, Meshes: &c.meshes, Bounds: x.catalog.bounds}
-	slots := c.slots[:c.count]
-	x.in.Snapshot.ComposeSlots(out, slots, x.in.Alpha, &c.poses)
+	ids := c.ids[:c.count]
+	x.in.Snapshot.ComposeScattered(out, ids, x.in.Alpha, &c.poses)
 	matrices := &x.objects[p.index].Matrices
-	for i, slot := range slots {
-		word, at := slot.Index()/state.WordSlots, slot%state.WordSlots
+	for i, id := range ids {
+		word, at := id.Offset()/state.WordObjects, id%state.WordObjects
 		matrices[word][at], p.spheres[word][at] = c.matrices[i], c.spheres[i]
 	}
-	for i, slot := range slots {
-		p.enclose(slot, &c.spheres[i], c.summary.Valid>>i&1 != 0, c.summary.Mirrored>>i&1 != 0)
+	for i, id := range ids {
+		p.enclose(id, &c.spheres[i], c.summary.Valid>>i&1 != 0, c.summary.Mirrored>>i&1 != 0)
 	}
 	c.count = 0
 }
 
-func (x *Extractor) composeAttached(p *page, slot state.Slot, c *composer) {
-	word, at := slot.Index()/state.WordSlots, slot%state.WordSlots
-	matrix, mesh := c.placer.World(slot), p.meshes[word][at]
+func (x *Extractor) composeAttached(p *page, id state.ID, c *composer) {
+	word, at := id.Offset()/state.WordObjects, id%state.WordObjects
+	matrix, mesh := c.placer.World(id), p.meshes[word][at]
 	own, sphere := &x.catalog.bounds[mesh], &p.spheres[word][at]
-	if _, row := x.in.Snapshot.Attachment(slot); row != 0 {
-		binding := x.in.Snapshot.Binding(slot)
+	if _, row := x.in.Snapshot.Attachment(id); row != 0 {
+		binding := x.in.Snapshot.Binding(id)
 		*sphere, own = x.rigs.Posed(row).Bounds(&binding, x.catalog.meshes[mesh].Value), sphere
 	}
 	sphere.Transform(own, matrix)
 	x.objects[p.index].Matrices[word][at] = *matrix
-	p.enclose(slot, sphere, sphere.Valid(), matrix.Mirrors())
+	p.enclose(id, sphere, sphere.Valid(), matrix.Mirrors())
 }
 
 // enclose takes account of one object's new bounds and handedness.
-func (p *page) enclose(slot state.Slot, sphere *geom.Sphere, valid, mirrored bool) {
-	if mirrored != p.mirrored.Has(slot) {
-		p.flip(slot)
+func (p *page) enclose(id state.ID, sphere *geom.Sphere, valid, mirrored bool) {
+	if mirrored != p.mirrored.Has(id) {
+		p.flip(id)
 	}
-	put(&p.valid, slot, valid)
-	word := slot.Index() / state.WordSlots
+	put(&p.valid, id, valid)
+	word := id.Offset() / state.WordObjects
 	if !valid || !p.boxes[word].Hold(sphere) {
 		return
 	}
@@ -111,15 +111,15 @@ func (p *page) enclose(slot state.Slot, sphere *geom.Sphere, valid, mirrored boo
 	if p.grown[word]++; p.grown[word] == looseBox {
 		p.boxes[word], p.grown[word] = geom.EmptyBox, 0
 		for mask := p.valid[word] & p.drawable[word]; mask != 0; mask &= mask - 1 {
-			p.boxes[word].Hold(&p.spheres[word][bits.TrailingZeros64(mask)%state.WordSlots])
+			p.boxes[word].Hold(&p.spheres[word][bits.TrailingZeros64(mask)%state.WordObjects])
 		}
 	}
 }
 
 // flip moves a drawable object to the group with the other winding.
-func (p *page) flip(slot state.Slot) {
-	key := p.groups.keyOf(slot)
+func (p *page) flip(id state.ID) {
+	key := p.groups.keyOf(id)
 	key.mirrored = !key.mirrored
-	put(&p.mirrored, slot, key.mirrored)
-	p.groups.join(slot, key)
+	put(&p.mirrored, id, key.mirrored)
+	p.groups.join(id, key)
 }

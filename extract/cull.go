@@ -6,6 +6,7 @@ import (
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/kernel"
+	"github.com/weft/weft/internal/limits"
 	"github.com/weft/weft/internal/state"
 )
 
@@ -20,15 +21,15 @@ type list struct {
 	region    int
 	grouping  uint32 // The version of the page's groups.
 	visible   state.Bits
-	current   [maxSlots]bool // That slot's buffer has the opaque objects.
-	rewritten bool           // In this frame.
+	current   [limits.FramesInFlight]bool // That slot's buffer has the opaque objects.
+	rewritten bool                        // In this frame.
 }
 
 // lister is one worker's memory for making lists.
 type lister struct {
 	visible state.Bits
-	next    [state.PageSlots + 1]uint16 // By group.
-	slots   [state.PageSlots]state.Slot
+	next    [state.PageObjects + 1]uint16 // By group.
+	ids     [state.PageObjects]state.ID
 }
 
 // list culls a page for a pass, and rewrites the list if that has changed it.
@@ -41,13 +42,13 @@ func (x *Extractor) list(p *page, pass *pass, s *lister) {
 			blended = ^uint64(0)
 		}
 		for mask := visible[word] & blended; mask != 0; mask &= mask - 1 {
-			center := p.spheres[word][bits.TrailingZeros64(mask)%state.WordSlots].Center
-			l.depths = append(l.depths, depthKey(center.Sub(pass.view.Eye).Dot(pass.view.Forward), p.slot(word, mask)))
+			center := p.spheres[word][bits.TrailingZeros64(mask)%state.WordObjects].Center
+			l.depths = append(l.depths, depthKey(center.Sub(pass.view.Eye).Dot(pass.view.Forward), p.id(word, mask)))
 		}
 		visible[word] &^= blended
 	}
 	if region := p.index*len(x.passes) + pass.index; l.region != region || l.grouping != p.groups.version || l.visible != *visible {
-		l.region, l.grouping, l.visible, l.current = region, p.groups.version, *visible, [maxSlots]bool{}
+		l.region, l.grouping, l.visible, l.current = region, p.groups.version, *visible, [limits.FramesInFlight]bool{}
 	}
 	if l.rewritten = !l.current[x.in.Slot]; l.rewritten {
 		l.current[x.in.Slot] = true
@@ -85,21 +86,21 @@ func (p *page) cull(visible *state.Bits, pass *pass) {
 	}
 }
 
-// sort is a counting sort of the visible objects by group. It makes the runs, and returns the slots.
-func (l *list) sort(p *page, s *lister) []state.Slot {
-	const last = state.PageSlots - 1 // As a mask, it spares the bounds checks.
+// sort is a counting sort of the visible objects by group. It makes the runs, and returns the IDs.
+func (l *list) sort(p *page, s *lister) []state.ID {
+	const last = state.PageObjects - 1 // As a mask, it spares the bounds checks.
 	g := &p.groups
 	next := s.next[:len(g.keys)]
 	clear(next)
 	for word, mask := range &l.visible {
 		for ; mask != 0; mask &= mask - 1 {
-			next[g.of[(word*state.WordSlots+bits.TrailingZeros64(mask))&last]]++
+			next[g.of[(word*state.WordObjects+bits.TrailingZeros64(mask))&last]]++
 		}
 	}
 	l.opaque.Runs, l.opaque.Objects = l.opaque.Runs[:0], 0
 	for _, group := range g.order {
 		if count := int(next[group]); count > 0 {
-			first := l.region*state.PageSlots + l.opaque.Objects
+			first := l.region*state.PageObjects + l.opaque.Objects
 			l.opaque.Runs = append(l.opaque.Runs, drawlist.Run{State: g.keys[group].state(), First: uint32(first), Count: uint32(count)})
 			next[group] = uint16(l.opaque.Objects)
 			l.opaque.Objects += count
@@ -107,11 +108,11 @@ func (l *list) sort(p *page, s *lister) []state.Slot {
 	}
 	for word, mask := range &l.visible {
 		for ; mask != 0; mask &= mask - 1 {
-			slot := p.slot(word, mask)
-			at := &next[g.of[slot&last]]
-			s.slots[*at&last] = slot
+			id := p.id(word, mask)
+			at := &next[g.of[id&last]]
+			s.ids[*at&last] = id
 			*at++
 		}
 	}
-	return s.slots[:l.opaque.Objects]
+	return s.ids[:l.opaque.Objects]
 }

@@ -21,19 +21,19 @@ const (
 
 // edits are what a tick can do, each to the scene and to the model.
 var edits = map[string]func(*machine, dice){
-	"add":         func(m *machine, d dice) { m.add(m.someSpec(d)) },
-	"add many":    (*machine).addMany,
-	"spawn":       (*machine).spawn,
-	"update":      (*machine).update,
-	"draw":        (*machine).drawOnce,
-	"assets":      (*machine).changeAssets,
-	"views":       (*machine).changeViews,
-	"free a slot": (*machine).freeFiller,
-	"despawn":     onSome((*machine).despawn),
-	"reparent":    onSome((*machine).reparent),
-	"move":        onSome((*machine).move),
-	"restyle":     onSome((*machine).restyle),
-	"play":        (*machine).play,
+	"add":       func(m *machine, d dice) { m.add(m.someSpec(d)) },
+	"add many":  (*machine).addMany,
+	"spawn":     (*machine).spawn,
+	"update":    (*machine).update,
+	"draw":      (*machine).drawOnce,
+	"assets":    (*machine).changeAssets,
+	"views":     (*machine).changeViews,
+	"free a id": (*machine).freeFiller,
+	"despawn":   onSome((*machine).despawn),
+	"reparent":  onSome((*machine).reparent),
+	"move":      onSome((*machine).move),
+	"restyle":   onSome((*machine).restyle),
+	"play":      (*machine).play,
 }
 
 // onSome repeats an edit on a few objects.
@@ -52,7 +52,7 @@ func (m *machine) pick(d dice) *object {
 		return nil
 	}
 	// Favouring a few makes edits meet on the same objects.
-	return m.now.objects[slotOf(m.handles[len(m.handles)-1-d.IntN(min(len(m.handles), 8<<d.IntN(8)))])]
+	return m.now.objects[idOf(m.handles[len(m.handles)-1-d.IntN(min(len(m.handles), 8<<d.IntN(8)))])]
 }
 
 func (m *machine) someSpec(d dice) *object {
@@ -61,7 +61,7 @@ func (m *machine) someSpec(d dice) *object {
 		layers: d.layers(), hidden: d.oneIn(12), shadow: !d.oneIn(6), tint: mgl32.Vec4{d.Float32(), 1, 1, 1},
 	}
 	if parent := m.pick(d); parent != nil && parent.handle != (scene.Object{}) && d.oneIn(3) {
-		o.parent = state.LinkTo(slotOf(parent.handle))
+		o.parent = state.LinkTo(idOf(parent.handle))
 	}
 	return o
 }
@@ -72,26 +72,26 @@ func (m *machine) add(o *object) {
 		Tint: o.tint, Layers: o.layers, Hidden: o.hidden, NoShadows: !o.shadow,
 	}
 	if o.parent != 0 {
-		spec.Parent = m.now.objects[o.parent.Slot()].handle
+		spec.Parent = m.now.objects[o.parent.ID()].handle
 	}
 	o.handle = m.Scene.Add(spec)
-	m.enter(slotOf(o.handle), o)
+	m.enter(idOf(o.handle), o)
 }
 
 // enter takes in an object that the scene has just made.
-func (m *machine) enter(slot state.Slot, o *object) {
-	if m.now.objects[slot] != nil {
-		m.T.Fatalf("slot %d was given out twice", slot)
+func (m *machine) enter(id state.ID, o *object) {
+	if m.now.objects[id] != nil {
+		m.T.Fatalf("id %d was given out twice", id)
 	}
-	if m.now.objects[slot], o.jumped = o, true; o.handle != (scene.Object{}) {
+	if m.now.objects[id], o.jumped = o, true; o.handle != (scene.Object{}) {
 		m.handles = append(m.handles, o.handle)
 	}
-	m.learnRefs(slot)
+	m.learnRefs(id)
 }
 
 // learnRefs notes the rows that the scene gave an object's assets when it first met them.
-func (m *machine) learnRefs(slot state.Slot) {
-	o, record := m.now.objects[slot], m.World.Record(slot)
+func (m *machine) learnRefs(id state.ID) {
+	o, record := m.now.objects[id], m.World.Record(id)
 	mesh, material := &m.now.meshes[o.mesh], &m.now.materials[o.material]
 	mesh.ref, material.ref = cmp.Or(mesh.ref, record.Mesh), cmp.Or(material.ref, record.Material)
 }
@@ -116,26 +116,26 @@ func (m *machine) freeFiller(d dice) {
 func (m *machine) spawn(d dice) {
 	root := m.Scene.Spawn(m.puppet)
 	hand, body := m.Scene.Node(root, "hand"), m.Scene.Node(root, "body")
-	row, rest := m.World.Record(slotOf(hand)).Rig, resolve(scene.Pose{})
-	m.enter(slotOf(root), &object{handle: root, pose: rest, layers: 1, shadow: true, ownRig: row})
-	for _, slot := range m.World.Tree(slotOf(root))[1:] {
-		o := &object{pose: rest, layers: 1, shadow: true, parent: state.LinkTo(slotOf(root)), rig: row}
-		switch weights := (rig.Range{Count: 1}); slot {
-		case slotOf(hand):
+	row, rest := m.World.Record(idOf(hand)).Rig, resolve(scene.Pose{})
+	m.enter(idOf(root), &object{handle: root, pose: rest, layers: 1, shadow: true, ownRig: row})
+	for _, id := range m.World.Tree(idOf(root))[1:] {
+		o := &object{pose: rest, layers: 1, shadow: true, parent: state.LinkTo(idOf(root)), rig: row}
+		switch weights := (rig.Range{Count: 1}); id {
+		case idOf(hand):
 			o.handle, o.mesh, o.binding = hand, handMesh, rig.Binding{Bone: 1}
-		case slotOf(body):
+		case idOf(body):
 			o.handle, o.binding = body, rig.Binding{Bone: -1, Weights: weights}
 		default:
-			o.parent, o.mesh, o.binding = state.LinkTo(slotOf(body)), bodyMesh, rig.Binding{Bone: -1, Joints: rig.Range{Count: 2}, Weights: weights}
+			o.parent, o.mesh, o.binding = state.LinkTo(idOf(body)), bodyMesh, rig.Binding{Bone: -1, Joints: rig.Range{Count: 2}, Weights: weights}
 		}
-		m.enter(slot, o)
+		m.enter(id, o)
 	}
-	m.move(d, m.now.objects[slotOf(root)])
+	m.move(d, m.now.objects[idOf(root)])
 }
 
 func (m *machine) play(d dice) {
 	for _, root := range m.handles {
-		if m.now.objects[slotOf(root)].ownRig == 0 || d.oneIn(2) {
+		if m.now.objects[idOf(root)].ownRig == 0 || d.oneIn(2) {
 			continue
 		}
 		switch d.IntN(5) {
@@ -152,9 +152,9 @@ func (m *machine) play(d dice) {
 
 func (m *machine) despawn(_ dice, o *object) {
 	m.Scene.Despawn(o.handle)
-	for _, slot := range m.now.tree(slotOf(o.handle)) {
-		gone := m.now.objects[slot]
-		delete(m.now.objects, slot)
+	for _, id := range m.now.tree(idOf(o.handle)) {
+		gone := m.now.objects[id]
+		delete(m.now.objects, id)
 		m.handles = slices.DeleteFunc(m.handles, func(h scene.Object) bool { return h == gone.handle })
 		for _, other := range m.now.objects {
 			if other.rig == gone.ownRig {
@@ -162,7 +162,7 @@ func (m *machine) despawn(_ dice, o *object) {
 			}
 		}
 		if m.Scene.Alive(gone.handle) {
-			m.T.Fatalf("slot %d outlived its ancestor", slot)
+			m.T.Fatalf("id %d outlived its ancestor", id)
 		}
 	}
 }
@@ -171,10 +171,10 @@ func (m *machine) reparent(d dice, o *object) {
 	var handle scene.Object
 	var link state.Link
 	if parent := m.pick(d); !d.oneIn(4) {
-		handle, link = parent.handle, state.LinkTo(slotOf(parent.handle))
+		handle, link = parent.handle, state.LinkTo(idOf(parent.handle))
 	}
 	m.Scene.SetParent(o.handle, handle)
-	cycle := link != 0 && m.now.under(link.Slot(), slotOf(o.handle))
+	cycle := link != 0 && m.now.under(link.ID(), idOf(o.handle))
 	if err := m.World.TakeErr(); cycle != (err != nil) {
 		m.T.Fatalf("a cycle is %v, but the error is %v", cycle, err)
 	}
@@ -234,24 +234,24 @@ func (m *machine) restyle(d dice, o *object) {
 		m.Scene.SetTint(o.handle, tint)
 		change = func(o *object) { o.tint = tint }
 	}
-	for _, slot := range m.now.tree(slotOf(o.handle)) {
+	for _, id := range m.now.tree(idOf(o.handle)) {
 		if change != nil {
-			change(m.now.objects[slot])
+			change(m.now.objects[id])
 		}
-		m.learnRefs(slot)
+		m.learnRefs(id)
 	}
 }
 
 // update moves a run of neighbours, or a scattered and shuffled few.
 func (m *machine) update(d dice) {
-	objects := slices.SortedFunc(slices.Values(m.handles), func(a, b scene.Object) int { return cmp.Compare(slotOf(a), slotOf(b)) })
+	objects := slices.SortedFunc(slices.Values(m.handles), func(a, b scene.Object) int { return cmp.Compare(idOf(a), idOf(b)) })
 	if d.oneIn(2) {
 		d.Shuffle(len(objects), func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
 	}
 	objects = objects[d.IntN(len(objects)+1):]
 	poses, columns := make([]geom.Pose, len(objects)), 1+d.IntN(7)
 	for i, handle := range objects {
-		o := m.now.objects[slotOf(handle)]
+		o := m.now.objects[idOf(handle)]
 		poses[i] = geom.Pose(d.pose()) // No defaults apply, so some have no rotation and no size at all.
 		if columns&1 != 0 {
 			o.pose.Position = o.pose.Position.Mul(0.5).Add(poses[i].Position)
@@ -281,9 +281,9 @@ func (m *machine) update(d dice) {
 func (m *machine) drawOnce(d dice) {
 	o := &object{mesh: d.IntN(len(m.now.meshes)), material: d.IntN(len(m.now.materials)), pose: resolve(d.pose()), layers: 1, shadow: true}
 	m.Scene.Draw(m.now.meshes[o.mesh].Mesh, m.now.materials[o.material].Material, scene.Pose(o.pose))
-	for slot := state.Slot(0); len(m.standIns) == m.draws; slot++ {
-		if m.World.Record(slot).Flags&state.Transient != 0 && !slices.Contains(m.standIns, slot) {
-			m.standIns = append(m.standIns, slot)
+	for id := state.ID(0); len(m.standIns) == m.draws; id++ {
+		if m.World.Record(id).Flags&state.Transient != 0 && !slices.Contains(m.standIns, id) {
+			m.standIns = append(m.standIns, id)
 		}
 	}
 	m.enter(m.standIns[m.draws], o)

@@ -21,7 +21,7 @@ type expectation struct {
 	*bench
 	model  *model
 	alpha  float32
-	shapes map[state.Slot]*shape // The objects that some pass could draw.
+	shapes map[state.ID]*shape // The objects that some pass could draw.
 	lights []mgl32.Vec3
 }
 
@@ -40,14 +40,14 @@ type shape struct {
 
 // expect reads the snapshot only to pose rigs afresh, and to check its tables of assets.
 func (m *model) expect(b *bench, snapshot state.Snapshot, alpha float32) *expectation {
-	e := &expectation{bench: b, model: m, alpha: alpha, shapes: map[state.Slot]*shape{}}
+	e := &expectation{bench: b, model: m, alpha: alpha, shapes: map[state.ID]*shape{}}
 	e.checkTables(snapshot)
 	posed := func(row uint32) *rig.Posed {
 		out := new(rig.Posed)
 		snapshot.PoseRig(row, snapshot.Clock().Time-float64(1-alpha)*delta, out, new(rig.Scratch))
 		return out
 	}
-	for slot, o := range m.objects {
+	for id, o := range m.objects {
 		s := &shape{object: o, matrix: m.world(o, alpha, posed), meshRef: m.meshes[o.mesh].ref, materialRef: m.materials[o.material].ref}
 		for _, value := range s.matrix {
 			s.size += geom.Abs(value)
@@ -69,7 +69,7 @@ func (m *model) expect(b *bench, snapshot state.Snapshot, alpha float32) *expect
 		s.center = mgl32.TransformCoordinate(bounds.Center, s.matrix)
 		s.reach = bounds.Radius*(s.matrix.Col(0).Len()+s.matrix.Col(1).Len()+s.matrix.Col(2).Len()) + 1e-3*s.size
 		s.class, s.triangles, s.hasMorphing = material.Value.Class, mesh.Value.Topology == asset.Triangles, len(s.deformer.Weights) > 0
-		e.shapes[slot] = s
+		e.shapes[id] = s
 	}
 	return e
 }
@@ -150,20 +150,20 @@ func (s *shape) suits(layers scene.Layers, shadowPass bool) bool {
 	return s.layers&layers != 0 && (!shadowPass || s.shadow && s.triangles && s.class&asset.Blended == 0)
 }
 
-func (e *expectation) checkNoneLost(drawn map[state.Slot]bool, clip *mgl32.Mat4, layers scene.Layers, planes []mgl32.Vec4, shadowPass bool) {
+func (e *expectation) checkNoneLost(drawn map[state.ID]bool, clip *mgl32.Mat4, layers scene.Layers, planes []mgl32.Vec4, shadowPass bool) {
 	seen := func(point mgl32.Vec3) bool {
 		return inside(clip, point) && !slices.ContainsFunc(planes, func(plane mgl32.Vec4) bool { return plane.Dot(point.Vec4(1)) < 1e-3*plane.Len() })
 	}
-	for slot, s := range e.shapes {
-		if !drawn[slot] && s.suits(layers, shadowPass) && slices.ContainsFunc(s.points, seen) {
-			e.T.Fatalf("slot %d is in sight but not drawn (shadow pass: %v): %+v", slot, shadowPass, *s.object)
+	for id, s := range e.shapes {
+		if !drawn[id] && s.suits(layers, shadowPass) && slices.ContainsFunc(s.points, seen) {
+			e.T.Fatalf("id %d is in sight but not drawn (shadow pass: %v): %+v", id, shadowPass, *s.object)
 		}
 	}
 }
 
 // checkPass checks all that a pass draws, and its order.
-func (e *expectation) checkPass(pass *drawlist.Pass, layers scene.Layers, planes []mgl32.Vec4) map[state.Slot]bool {
-	u, drawn := e.view(pass), map[state.Slot]bool{}
+func (e *expectation) checkPass(pass *drawlist.Pass, layers scene.Layers, planes []mgl32.Vec4) map[state.ID]bool {
+	u, drawn := e.view(pass), map[state.ID]bool{}
 	x, y, z, w := u.ClipFromWorld.Rows()
 	planes = slices.Concat(planes, []mgl32.Vec4{w.Add(x), w.Sub(x), w.Add(y), w.Sub(y), z, w.Sub(z)})
 	var before []uint32
@@ -174,24 +174,24 @@ func (e *expectation) checkPass(pass *drawlist.Pass, layers scene.Layers, planes
 			if run.Count == 0 || i > 0 && run.State == batch.Runs[i-1].State {
 				e.T.Fatalf("run %d of %+v is empty, or could be merged", i, batch.Runs)
 			}
-			for _, slot := range e.instances(run) {
-				s := e.shapes[slot]
-				if s == nil || drawn[slot] || !s.suits(layers, pass.Kind == drawlist.ShadowPass) {
-					e.T.Fatalf("pass %d draws slot %d twice, or should not at all: %+v", pass.View, slot, e.model.objects[slot])
+			for _, id := range e.instances(run) {
+				s := e.shapes[id]
+				if s == nil || drawn[id] || !s.suits(layers, pass.Kind == drawlist.ShadowPass) {
+					e.T.Fatalf("pass %d draws id %d twice, or should not at all: %+v", pass.View, id, e.model.objects[id])
 				}
 				for _, plane := range planes {
 					if plane.Dot(s.center.Vec4(1)) < -s.reach*plane.Vec3().Len()-1e-3*plane.Len() {
-						e.T.Fatalf("pass %d draws slot %d, which is far out of sight", pass.View, slot)
+						e.T.Fatalf("pass %d draws id %d, which is far out of sight", pass.View, id)
 					}
 				}
-				drawn[slot], objects = true, objects+1
-				e.checkObject(slot, s, run.State)
+				drawn[id], objects = true, objects+1
+				e.checkObject(id, s, run.State)
 
-				key := []uint32{0, uint32(slot.Page()), uint32(s.class), count(run.Mirrored), count(s.class.Binds()) * s.materialRef.Serial, s.meshRef.Serial, uint32(slot)}
+				key := []uint32{0, uint32(id.Page()), uint32(s.class), count(run.Mirrored), count(s.class.Binds()) * s.materialRef.Serial, s.meshRef.Serial, uint32(id)}
 				if s.class&asset.Blended != 0 {
 					nearer := s.center.Sub(u.Eye).Dot(u.Forward)
 					if key = []uint32{1}; nearer > depth+1e-3+1e-4*s.size {
-						e.T.Fatalf("blended slot %d at depth %v follows one at %v", slot, nearer, depth)
+						e.T.Fatalf("blended id %d at depth %v follows one at %v", id, nearer, depth)
 					}
 					depth = nearer
 				}
@@ -219,11 +219,11 @@ func count(b bool) uint32 {
 }
 
 // checkObject checks what the GPU would read of an object.
-func (e *expectation) checkObject(slot state.Slot, s *shape, got drawlist.State) {
-	matrix, object := e.object(slot)
+func (e *expectation) checkObject(id state.ID, s *shape, got drawlist.State) {
+	matrix, object := e.object(id)
 	for i, value := range matrix.Mat4() {
 		if !(geom.Abs(value-s.matrix[i]) <= 1e-4*s.size) {
-			e.T.Fatalf("slot %d at alpha %v has matrix\n%vwant\n%vfor %+v", slot, e.alpha, matrix.Mat4(), s.matrix, *s.object)
+			e.T.Fatalf("id %d at alpha %v has matrix\n%vwant\n%vfor %+v", id, e.alpha, matrix.Mat4(), s.matrix, *s.object)
 		}
 	}
 	want := drawlist.State{Class: s.class, Mirrored: got.Mirrored, Mesh: s.meshRef.Index, Material: count(s.class.Binds()) * s.materialRef.Index}
@@ -231,23 +231,23 @@ func (e *expectation) checkObject(slot state.Slot, s *shape, got drawlist.State)
 		want.Mirrored = determinant < 0
 	}
 	if got != want || object.Material != s.materialRef.Index || object.Tint != asset.PackColor(cmp.Or(s.tint, mgl32.Vec4{1, 1, 1, 1})) {
-		e.T.Fatalf("slot %d has state %+v and %+v, want %+v for %+v", slot, got, object, want, *s.object)
+		e.T.Fatalf("id %d has state %+v and %+v, want %+v for %+v", id, got, object, want, *s.object)
 	}
 	factors := read[asset.Factors](e.bench, drawlist.Materials, int(object.Material)*int(unsafe.Sizeof(asset.Factors{})))
 	if *factors != e.Assets.Materials[object.Material].Value.Factors {
-		e.T.Fatalf("slot %d has stale factors", slot)
+		e.T.Fatalf("id %d has stale factors", id)
 	}
 	if (object.Palette != drawlist.None) != (len(s.deformer.Palette) > 0) || (object.Weights != drawlist.None) != s.hasMorphing {
-		e.T.Fatalf("slot %d has %+v, want deformer %+v", slot, object, s.deformer)
+		e.T.Fatalf("id %d has %+v, want deformer %+v", id, object, s.deformer)
 	}
-	e.checkDeforms(slot, 4*int(object.Palette), asset.Cast[float32](asset.Bytes(s.deformer.Palette)))
-	e.checkDeforms(slot, int(object.Weights), s.deformer.Weights)
+	e.checkDeforms(id, 4*int(object.Palette), asset.Cast[float32](asset.Bytes(s.deformer.Palette)))
+	e.checkDeforms(id, int(object.Weights), s.deformer.Weights)
 }
 
-func (e *expectation) checkDeforms(slot state.Slot, first int, want []float32) {
+func (e *expectation) checkDeforms(id state.ID, first int, want []float32) {
 	for i := range want {
 		if got := *read[float32](e.bench, drawlist.Deforms, 4*(first+i)); !(geom.Abs(got-want[i]) < 1e-4) {
-			e.T.Fatalf("slot %d: deform %d is %v, want %v", slot, i, got, want)
+			e.T.Fatalf("id %d: deform %d is %v, want %v", id, i, got, want)
 		}
 	}
 }

@@ -1,7 +1,7 @@
-// Package extract turns a read-only snapshot of a scene into ordered draw lists, on a crew of workers.
+// Package extract turns a read-only snapshot of a scene into ordered draw lists, on the workers.
 // It links no graphics library. It is a stage of package render, which is what programs use.
 //
-// Cost follows what has changed. Objects stay in their slots on the GPU, each page of 4,096 keeps its objects grouped
+// Cost follows what has changed. Objects keep their places on the GPU, each page of 4,096 keeps its objects grouped
 // by draw state, and each pass keeps its list for a page until what it sees there changes. Nothing in the result
 // depends on the number of workers or on timing, but where the spans are cut.
 package extract
@@ -11,13 +11,10 @@ import (
 	"unsafe"
 
 	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/crew"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/workers"
 )
-
-// maxSlots is frames.MaxInFlight, whose package links Vulkan.
-const maxSlots = 3
 
 // Input is what one frame is extracted from, and into.
 type Input struct {
@@ -35,13 +32,13 @@ type Input struct {
 
 // Extractor follows one scene from frame to frame. One goroutine at a time may use it.
 type Extractor struct {
-	crew    *crew.Crew
+	workers *workers.Group
 	scratch []*scratch
 	steps   struct{ poseRigs, placeLights, visit, countDigits, moveKeys, listBlended func(worker, item int) }
 
 	in      Input
 	time    float64
-	stage   state.Stage
+	globals state.Globals
 	version uint64 // Of the snapshot before.
 	frame   drawlist.Frame
 
@@ -57,7 +54,7 @@ type Extractor struct {
 
 	// This frame's buffers.
 	objects                      []drawlist.ObjectPage
-	instances                    [][state.PageSlots]state.Slot
+	instances                    [][state.PageObjects]state.ID
 	uniforms                     []byte
 	freshObjects, freshInstances bool
 	staged                       bool
@@ -70,8 +67,8 @@ type scratch struct {
 }
 
 // New returns an extractor that has seen nothing.
-func New(workers *crew.Crew) *Extractor {
-	x := &Extractor{crew: workers, scratch: make([]*scratch, workers.Size())}
+func New(group *workers.Group) *Extractor {
+	x := &Extractor{workers: group, scratch: make([]*scratch, group.Size())}
 	for i := range x.scratch {
 		x.scratch[i] = new(scratch)
 	}
@@ -88,18 +85,18 @@ func (x *Extractor) Cull(in Input) error {
 	if err := x.reserveScene(); err != nil {
 		return err
 	}
-	x.crew.For("pose", chunks(len(x.rigs.posed), rigGrain), x.steps.poseRigs)
-	x.crew.For("lights", chunks(len(x.lights.placed), lightGrain), x.steps.placeLights)
+	x.workers.For("pose", chunks(len(x.rigs.posed), rigGrain), x.steps.poseRigs)
+	x.workers.For("lights", chunks(len(x.lights.placed), lightGrain), x.steps.placeLights)
 	x.planPasses()
 	if err := x.reservePasses(); err != nil {
 		return err
 	}
-	x.crew.For("cull", x.lights.views+len(x.pages), x.steps.visit)
+	x.workers.For("cull", x.lights.views+len(x.pages), x.steps.visit)
 	x.version, x.in.Snapshot = in.Snapshot.Version(), state.Snapshot{}
 	return nil
 }
 
-// Order follows Cull, and needs no snapshot. It sorts blended draws and cuts the passes into spans for the crew.
+// Order follows Cull, and needs no snapshot. It sorts blended draws and cuts the passes into spans for the workers.
 // With drawPerObject, spans are balanced by objects, not by runs. The frame is valid until the next Cull.
 func (x *Extractor) Order(drawPerObject bool) *drawlist.Frame {
 	for _, v := range x.views {
@@ -116,7 +113,7 @@ func (x *Extractor) Order(drawPerObject bool) *drawlist.Frame {
 func (x *Extractor) begin(in Input) {
 	clock := in.Snapshot.Clock()
 	x.in, x.time, x.staged = in, clock.Time-float64(1-in.Alpha)*clock.Delta, in.Memory.Staged()
-	in.Snapshot.CopyStage(&x.stage)
+	in.Snapshot.CopyGlobals(&x.globals)
 	for len(x.pages) < in.Snapshot.Pages() {
 		x.pages = append(x.pages, newPage(len(x.pages)))
 	}
@@ -153,11 +150,11 @@ func (x *Extractor) reserveScene() (err error) {
 	if err := x.writeMaterials(); err != nil {
 		return err
 	}
-	return x.writeSketch()
+	return x.writeDebugDraw()
 }
 
 func (x *Extractor) reservePasses() (err error) {
-	if x.instances, x.freshInstances, err = reserve[[state.PageSlots]state.Slot](x, drawlist.Instances, len(x.pages)*len(x.passes)); err != nil {
+	if x.instances, x.freshInstances, err = reserve[[state.PageObjects]state.ID](x, drawlist.Instances, len(x.pages)*len(x.passes)); err != nil {
 		return err
 	}
 	if x.uniforms, err = rewrite[byte](x, drawlist.Views, (x.passCount+1)*drawlist.ViewStride); err != nil {
@@ -172,14 +169,14 @@ func (x *Extractor) reservePasses() (err error) {
 	return x.reserveLights()
 }
 
-func (x *Extractor) writeSketch() error {
-	lines, xray, quads := asset.Bytes(x.stage.Lines), asset.Bytes(x.stage.XRay), asset.Bytes(x.stage.Quads)
-	memory, err := rewrite[byte](x, drawlist.Sketch, len(lines)+len(xray)+len(quads))
+func (x *Extractor) writeDebugDraw() error {
+	lines, xray, quads := asset.Bytes(x.globals.Lines), asset.Bytes(x.globals.XRay), asset.Bytes(x.globals.Quads)
+	memory, err := rewrite[byte](x, drawlist.DebugDraw, len(lines)+len(xray)+len(quads))
 	if err != nil {
 		return err
 	}
 	_ = append(append(append(memory[:0], lines...), xray...), quads...)
-	x.frame.LineVertices, x.frame.XRayVertices, x.frame.Quads = len(x.stage.Lines), len(x.stage.XRay), len(x.stage.Quads)
+	x.frame.LineVertices, x.frame.XRayVertices, x.frame.Quads = len(x.globals.Lines), len(x.globals.XRay), len(x.globals.Quads)
 	return nil
 }
 

@@ -25,22 +25,22 @@ func flatScene() (*scene.Scene, *scene.Mesh) {
 }
 
 // The sizes reach the comparison sort, the radix sort, and the radix sort on several workers.
-func TestBlendedObjectsGoFarToNearAndThenBySlot(t *testing.T) {
+func TestBlendedObjectsGoFarToNearAndThenByID(t *testing.T) {
 	pool := newPool(t, 4)
 	for _, objects := range []int{1000, 1100, 30_000} {
 		d := newDice(3)
 		s, box := flatScene()
 		glass := []*scene.Material{scene.NewMaterial(scene.Surface{Alpha: scene.Blend}), scene.NewMaterial(scene.Surface{Alpha: scene.Blend, Unlit: true})}
-		var want []state.Slot
-		depths := map[state.Slot]float32{}
+		var want []state.ID
+		depths := map[state.ID]float32{}
 		for i := range objects {
 			z := float32(d.IntN(8000)-1000) / 4 // Some are equally far, and some behind the eye.
-			slot := slotOf(s.Add(scene.Spec{Mesh: box, Material: glass[d.IntN(2)], Pose: scene.At(0, 0, z)}))
-			if want, depths[slot] = append(want, slot), 1000-z; i%3 == 0 {
+			id := idOf(s.Add(scene.Spec{Mesh: box, Material: glass[d.IntN(2)], Pose: scene.At(0, 0, z)}))
+			if want, depths[id] = append(want, id), 1000-z; i%3 == 0 {
 				s.Add(scene.Spec{Mesh: box})
 			}
 		}
-		slices.SortStableFunc(want, func(a, b state.Slot) int { return cmp.Compare(depths[b], depths[a]) })
+		slices.SortStableFunc(want, func(a, b state.ID) int { return cmp.Compare(depths[b], depths[a]) })
 		b := newBench(t, s, pool, 2, true, false)
 		for frame := range 3 {
 			got := b.drawn(&b.Draw().Passes[0])
@@ -81,7 +81,7 @@ func TestSpansShareOutManyDraws(t *testing.T) {
 
 func TestUpdateOfManyPagesOnManyWorkers(t *testing.T) {
 	s, box := flatScene()
-	objects := make([]scene.Object, 3*state.PageSlots+77)
+	objects := make([]scene.Object, 3*state.PageObjects+77)
 	for i := range objects {
 		objects[i] = s.Add(scene.Spec{Mesh: box})
 	}
@@ -96,11 +96,11 @@ func TestUpdateOfManyPagesOnManyWorkers(t *testing.T) {
 		}
 		copy(before, now)
 		for _, o := range list {
-			now[slotOf(o)] += 1 + float32(slotOf(o)%7)
+			now[idOf(o)] += 1 + float32(idOf(o)%7)
 		}
 		s.Update(list, func(batch scene.Batch) {
 			for i, o := range list[batch.Begin:batch.End] {
-				batch.Positions()[i][0] += 1 + float32(slotOf(o)%7)
+				batch.Positions()[i][0] += 1 + float32(idOf(o)%7)
 			}
 		})
 		b.World.End()
@@ -108,9 +108,9 @@ func TestUpdateOfManyPagesOnManyWorkers(t *testing.T) {
 		b.World.Release()
 		b.World.Begin()
 		b.Memory.Flush(t, b.Extractor.Order(true))
-		for slot := range now {
-			if matrix, _ := b.object(state.Slot(slot)); matrix[0][3] != (before[slot]+now[slot])/2 {
-				t.Fatalf("round %d: slot %d is at %v, between %v and %v", round, slot, matrix[0][3], before[slot], now[slot])
+		for id := range now {
+			if matrix, _ := b.object(state.ID(id)); matrix[0][3] != (before[id]+now[id])/2 {
+				t.Fatalf("round %d: id %d is at %v, between %v and %v", round, id, matrix[0][3], before[id], now[id])
 			}
 		}
 	}
@@ -129,8 +129,8 @@ func TestAWanderingObjectIsNeverLost(t *testing.T) {
 		s.SetPosition(objects[0], mgl32.Vec3{x, 0, 0})
 		at := s.Pose(watched).Position
 		s.SetCamera(scene.Camera{Eye: at.Add(mgl32.Vec3{0, 0, 10}), Target: at})
-		if got := b.drawn(&b.Draw().Passes[0]); !slices.Equal(got, []state.Slot{slotOf(watched)}) {
-			t.Fatalf("frame %d: drew %v, want %d", frame, got, slotOf(watched))
+		if got := b.drawn(&b.Draw().Passes[0]); !slices.Equal(got, []state.ID{idOf(watched)}) {
+			t.Fatalf("frame %d: drew %v, want %d", frame, got, idOf(watched))
 		}
 	}
 }
@@ -147,7 +147,7 @@ func TestWhatABoneCarriesFollowsItToTheLastPose(t *testing.T) {
 			}
 			want := s.World(hand)
 			b.Draw()
-			if got, _ := b.object(slotOf(hand)); got.Mat4() != want || frame == 11 && want[12] != 12 {
+			if got, _ := b.object(idOf(hand)); got.Mat4() != want || frame == 11 && want[12] != 12 {
 				t.Fatalf("%+v, frame %d: the hand is at %v, want %v", playback, frame, got.Column(3), want.Col(3))
 			}
 		}
@@ -166,7 +166,7 @@ func TestAVeryDeepHierarchy(t *testing.T) {
 			slices.Reverse(chain)
 		}
 		for i := 1; i < depth; i++ {
-			if s.SetParent(chain[i], chain[i-1]); i > depth-2*state.PageSlots {
+			if s.SetParent(chain[i], chain[i-1]); i > depth-2*state.PageObjects {
 				s.SetMesh(chain[i], box)
 			}
 		}
@@ -174,7 +174,7 @@ func TestAVeryDeepHierarchy(t *testing.T) {
 		b.Draw()
 		s.SetPosition(chain[0], mgl32.Vec3{step, 5, 0})
 		b.Draw()
-		if matrix, _ := b.object(slotOf(last)); matrix.Column(3) != (mgl32.Vec3{depth * step, 5, 0}) || matrix.Mat4() != s.World(last) {
+		if matrix, _ := b.object(idOf(last)); matrix.Column(3) != (mgl32.Vec3{depth * step, 5, 0}) || matrix.Mat4() != s.World(last) {
 			t.Errorf("the last link is at %v", matrix.Column(3))
 		}
 		if s.SetVisible(chain[0], false); b.Draw().Passes[0].Objects != 0 {
@@ -217,7 +217,7 @@ func TestLinesAndQuadsLastOneTick(t *testing.T) {
 	if f := b.Draw(); f.LineVertices != 24 || f.XRayVertices != 2 || f.Quads != 2 {
 		t.Fatalf("got %+v", f)
 	}
-	vertices := asset.Cast[state.LineVertex](b.Memory.Device[drawlist.Sketch])
+	vertices := asset.Cast[state.LineVertex](b.Memory.Device[drawlist.DebugDraw])
 	if quads := asset.Cast[state.Quad](asset.Bytes(vertices[26:])); vertices[24].Position[0] != 7 || quads[1].Glyph != 'b' || !mgl32.FloatEqualThreshold(quads[1].Min[0]-quads[0].Min[0], 16, 1e-5) {
 		t.Errorf("got %v and %v", vertices[24], quads[:2])
 	}

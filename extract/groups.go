@@ -46,26 +46,26 @@ type groups struct {
 	order   []uint16 // The groups in use, by key.
 	free    []uint16
 	version uint32 // Changes when any object changes group.
-	of      [state.PageSlots]uint16
+	of      [state.PageObjects]uint16
 }
 
-func (g *groups) keyOf(slot state.Slot) groupKey { return g.keys[g.of[slot.Index()]] }
+func (g *groups) keyOf(id state.ID) groupKey { return g.keys[g.of[id.Offset()]] }
 
 func (g *groups) find(key groupKey) (place int, found bool) {
 	return slices.BinarySearchFunc(g.order, key, func(group uint16, key groupKey) int { return g.keys[group].compare(&key) })
 }
 
-func (g *groups) join(slot state.Slot, key groupKey) {
-	if g.of[slot.Index()] != 0 && g.keyOf(slot) == key {
+func (g *groups) join(id state.ID, key groupKey) {
+	if g.of[id.Offset()] != 0 && g.keyOf(id) == key {
 		return
 	}
-	g.leave(slot)
+	g.leave(id)
 	place, found := g.find(key)
 	if !found {
 		g.order = slices.Insert(g.order, place, g.add(key))
 	}
 	group := g.order[place]
-	g.of[slot.Index()] = group
+	g.of[id.Offset()] = group
 	g.members[group]++
 	g.version++
 }
@@ -81,12 +81,12 @@ func (g *groups) add(key groupKey) uint16 {
 	return uint16(group)
 }
 
-func (g *groups) leave(slot state.Slot) {
-	group := g.of[slot.Index()]
+func (g *groups) leave(id state.ID) {
+	group := g.of[id.Offset()]
 	if group == 0 {
 		return
 	}
-	g.of[slot.Index()] = 0
+	g.of[id.Offset()] = 0
 	g.version++
 	if g.members[group]--; g.members[group] == 0 {
 		place, _ := g.find(g.keys[group])

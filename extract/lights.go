@@ -30,7 +30,7 @@ type placedLight struct {
 
 // bins is one view's memory for binning.
 type bins struct {
-	order []uint64 // Depth keys, with a row in place of the slot.
+	order []uint64 // Depth keys, with a row in place of the ID.
 	words []uint32
 }
 
@@ -38,11 +38,11 @@ func (x *Extractor) placeLights(worker, chunk int) {
 	snapshot := x.in.Snapshot
 	for row := chunk * lightGrain; row < min((chunk+1)*lightGrain, len(x.lights.placed)); row++ {
 		light, out := snapshot.Lights().At(row), &x.lights.placed[row]
-		if light.Object == 0 || snapshot.Record(light.Object.Slot()).Flags&state.Invisible != 0 {
+		if light.Object == 0 || snapshot.Record(light.Object.ID()).Flags&state.Invisible != 0 {
 			*out = placedLight{}
 			continue
 		}
-		*out = place(&light, x.scratch[worker].placer.World(light.Object.Slot()))
+		*out = place(&light, x.scratch[worker].placer.World(light.Object.ID()))
 	}
 }
 
@@ -98,7 +98,7 @@ func (x *Extractor) binLights(v *pass) {
 			out = append(out, l.Light)
 		case v.volume.Touches(l.bounds):
 			depth := l.bounds.Center.Sub(u.Eye).Dot(u.Forward)
-			order, farthest = append(order, depthKey(depth, state.Slot(row))), max(farthest, depth+l.bounds.Radius)
+			order, farthest = append(order, depthKey(depth, state.ID(row))), max(farthest, depth+l.bounds.Radius)
 		}
 	}
 	slices.Sort(order)
@@ -113,7 +113,7 @@ func (x *Extractor) binLights(v *pass) {
 	for i, key := range order {
 		l, word := &placed[uint32(key)], i/32
 		out = append(out, l.Light)
-		for axis, covered := range cover(u, l.bounds) {
+		for axis, covered := range binRanges(u, l.bounds) {
 			for bin := covered[0]; bin <= covered[1]; bin++ {
 				masks[(axis*bins+bin)*words+word] |= 1 << (i % 32)
 				if axis == 2 && ranges[bin] == 0 {
@@ -128,8 +128,8 @@ func (x *Extractor) binLights(v *pass) {
 	copy(x.lights.bins[u.FirstBin:], v.bins.words)
 }
 
-// cover returns the first and last column, row and depth slice that the box round a sphere reaches.
-func cover(u *drawlist.View, s geom.Sphere) (covered [3][2]int) {
+// binRanges returns the first and last column, row and depth slice that the box round a sphere reaches.
+func binRanges(u *drawlist.View, s geom.Sphere) (covered [3][2]int) {
 	bin := func(at float32) int { return int(geom.Min(drawlist.BinsPerAxis-1, geom.Max(0, at))) }
 	offset := s.Center.Sub(u.Eye)
 	depth := offset.Dot(u.Forward)

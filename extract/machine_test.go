@@ -23,8 +23,8 @@ type machine struct {
 
 	now      *model
 	handles  []scene.Object // Of the model's objects, oldest first.
-	filler   []scene.Object // They only take up slots.
-	standIns []state.Slot   // For Draw.
+	filler   []scene.Object // They only take up IDs.
+	standIns []state.ID     // For Draw.
 	draws    int
 	open     bool
 
@@ -71,7 +71,7 @@ func TestFramesMatchAPlainModel(t *testing.T) {
 }
 
 func newMachine(t *rapid.T, pool *job.Pool) *machine {
-	now := &model{objects: map[state.Slot]*object{}, interpolates: rapid.Bool().Draw(t, "interpolates"), cut: true, sun: true}
+	now := &model{objects: map[state.ID]*object{}, interpolates: rapid.Bool().Draw(t, "interpolates"), cut: true, sun: true}
 	b := newBench(t, scene.New(), pool, rapid.IntRange(1, 3).Draw(t, "slots"), rapid.Bool().Draw(t, "staged"), now.interpolates)
 	m := &machine{bench: b, pool: pool, now: now, open: true, uploadsLate: rapid.Bool().Draw(t, "late uploads")}
 	hand, body := must(scene.NewMesh(scene.Geometry{Positions: skinned().Positions})), must(scene.NewMesh(skinned()))
@@ -80,7 +80,7 @@ func newMachine(t *rapid.T, pool *job.Pool) *machine {
 	m.Scene.SetCamera(scene.Camera{Eye: mgl32.Vec3{0, 0, 25}})
 	now.views = m.Scene.Views()
 	// The objects that matter then straddle the end of a page.
-	for range rapid.SampledFrom([]int{0, state.PageSlots - 10, state.PageSlots - 100, 2*state.PageSlots - 30}).Draw(t, "filler") {
+	for range rapid.SampledFrom([]int{0, state.PageObjects - 10, state.PageObjects - 100, 2*state.PageObjects - 30}).Draw(t, "filler") {
 		m.filler = append(m.filler, m.Scene.Add(scene.Spec{}))
 	}
 	d := newDice(rapid.Uint64().Draw(t, "assets"))
@@ -95,8 +95,8 @@ func (m *machine) begin() {
 		return
 	}
 	m.World.Begin()
-	for _, slot := range m.standIns[:m.draws] {
-		delete(m.now.objects, slot)
+	for _, id := range m.standIns[:m.draws] {
+		delete(m.now.objects, id)
 	}
 	m.now.begin()
 	m.open, m.draws = true, 0

@@ -49,7 +49,7 @@ func newPool(t testing.TB, workers int) *job.Pool {
 	return pool
 }
 
-func slotOf(o scene.Object) state.Slot { return (*state.Handle)(unsafe.Pointer(&o)).Slot }
+func idOf(o scene.Object) state.ID { return (*state.Handle)(unsafe.Pointer(&o)).ID }
 
 // bench reads the last frame's buffers as shaders do.
 type bench struct{ *extracttest.Renderer }
@@ -71,22 +71,22 @@ func (b *bench) view(pass *drawlist.Pass) *drawlist.View {
 
 func (b *bench) lastView() *drawlist.View { return b.view(&b.Frame.Passes[len(b.Frame.Passes)-1]) }
 
-func (b *bench) object(slot state.Slot) (*geom.Affine, drawlist.Object) {
-	page := read[drawlist.ObjectPage](b, drawlist.Objects, slot.Page()*int(unsafe.Sizeof(drawlist.ObjectPage{})))
-	return &page.Matrices[slot.Index()/state.WordSlots][slot%state.WordSlots], page.Objects[slot.Index()]
+func (b *bench) object(id state.ID) (*geom.Affine, drawlist.Object) {
+	page := read[drawlist.ObjectPage](b, drawlist.Objects, id.Page()*int(unsafe.Sizeof(drawlist.ObjectPage{})))
+	return &page.Matrices[id.Offset()/state.WordObjects][id%state.WordObjects], page.Objects[id.Offset()]
 }
 
-func (b *bench) instances(run drawlist.Run) []state.Slot {
-	return asset.Cast[state.Slot](b.Memory.Device[drawlist.Instances])[run.First:][:run.Count]
+func (b *bench) instances(run drawlist.Run) []state.ID {
+	return asset.Cast[state.ID](b.Memory.Device[drawlist.Instances])[run.First:][:run.Count]
 }
 
-func (b *bench) drawn(pass *drawlist.Pass) (slots []state.Slot) {
+func (b *bench) drawn(pass *drawlist.Pass) (ids []state.ID) {
 	for _, batch := range pass.Batches {
 		for _, run := range batch.Runs {
-			slots = append(slots, b.instances(run)...)
+			ids = append(ids, b.instances(run)...)
 		}
 	}
-	return slots
+	return ids
 }
 
 func (b *bench) light(index uint32) *drawlist.Light {

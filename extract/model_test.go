@@ -16,7 +16,7 @@ import (
 
 // model is a scene at one tick, kept in the plainest way: it has no pages, no change bits and no second buffer.
 type model struct {
-	objects   map[state.Slot]*object
+	objects   map[state.ID]*object
 	meshes    []mesh // By the index in an object.
 	materials []material
 
@@ -56,10 +56,10 @@ type material struct {
 
 func (m *model) clone() *model {
 	c := *m
-	c.objects, c.meshes, c.materials = make(map[state.Slot]*object, len(m.objects)), slices.Clone(m.meshes), slices.Clone(m.materials)
-	for slot, o := range m.objects {
+	c.objects, c.meshes, c.materials = make(map[state.ID]*object, len(m.objects)), slices.Clone(m.meshes), slices.Clone(m.materials)
+	for id, o := range m.objects {
 		copied := *o
-		c.objects[slot] = &copied
+		c.objects[id] = &copied
 	}
 	return &c
 }
@@ -71,25 +71,25 @@ func (m *model) begin() {
 	m.viewsBefore, m.cut, m.time = m.views, false, m.time+delta
 }
 
-// under reports whether slot is root or a descendant of it.
-func (m *model) under(slot, root state.Slot) bool {
-	for slot != root && m.objects[slot].parent != 0 {
-		slot = m.objects[slot].parent.Slot()
+// under reports whether ID is root or a descendant of it.
+func (m *model) under(id, root state.ID) bool {
+	for id != root && m.objects[id].parent != 0 {
+		id = m.objects[id].parent.ID()
 	}
-	return slot == root
+	return id == root
 }
 
-func (m *model) tree(root state.Slot) (slots []state.Slot) {
-	for slot := range m.objects {
-		if m.under(slot, root) {
-			slots = append(slots, slot)
+func (m *model) tree(root state.ID) (ids []state.ID) {
+	for id := range m.objects {
+		if m.under(id, root) {
+			ids = append(ids, id)
 		}
 	}
-	return slots
+	return ids
 }
 
 func (m *model) hidden(o *object) bool {
-	return o.hidden || o.parent != 0 && m.hidden(m.objects[o.parent.Slot()])
+	return o.hidden || o.parent != 0 && m.hidden(m.objects[o.parent.ID()])
 }
 
 // world multiplies full matrices, with none of the product's shortcuts.
@@ -105,14 +105,14 @@ func (m *model) world(o *object, alpha float32, posed func(row uint32) *rig.Pose
 		matrix = posed(o.rig).Bones[o.binding.Bone].Mat4().Mul4(matrix)
 	}
 	carrier := o.parent
-	for up := o.parent; up != 0 && o.rig != 0 && o.binding.Joints.Count > 0; up = m.objects[up.Slot()].parent {
-		if m.objects[up.Slot()].ownRig != 0 {
+	for up := o.parent; up != 0 && o.rig != 0 && o.binding.Joints.Count > 0; up = m.objects[up.ID()].parent {
+		if m.objects[up.ID()].ownRig != 0 {
 			carrier = up
 			break
 		}
 	}
 	if carrier != 0 {
-		matrix = m.world(m.objects[carrier.Slot()], alpha, posed).Mul4(matrix)
+		matrix = m.world(m.objects[carrier.ID()], alpha, posed).Mul4(matrix)
 	}
 	return matrix
 }

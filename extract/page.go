@@ -7,6 +7,7 @@ import (
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/limits"
 	"github.com/weft/weft/internal/state"
 )
 
@@ -25,12 +26,12 @@ type page struct {
 	blended  state.Bits
 	layers   [16]state.Bits
 	anyLayer uint16 // The layers that have ever had an object.
-	meshes   [state.PageWords][state.WordSlots]uint32
+	meshes   [state.PageWords][state.WordObjects]uint32
 
 	// From the poses.
 	valid    state.Bits // Its bounds are finite.
 	mirrored state.Bits
-	spheres  [state.PageWords][state.WordSlots]geom.Sphere
+	spheres  [state.PageWords][state.WordObjects]geom.Sphere
 	boxes    [state.PageWords]geom.Box // They may be loose.
 	grown    [state.PageWords]uint8    // How often a box has grown since it was tight.
 	box      geom.Box
@@ -38,7 +39,7 @@ type page struct {
 
 	between state.Bits // It was last drawn between two poses.
 	// What each frame slot's buffer lacks.
-	staleMatrix, staleObject [maxSlots]state.Bits
+	staleMatrix, staleObject [limits.FramesInFlight]state.Bits
 }
 
 func newPage(index int) *page {
@@ -49,8 +50,8 @@ func newPage(index int) *page {
 	return p
 }
 
-func (p *page) slot(word int, mask uint64) state.Slot {
-	return state.Slot(p.index*state.PageSlots + word*state.WordSlots + bits.TrailingZeros64(mask))
+func (p *page) id(word int, mask uint64) state.ID {
+	return state.ID(p.index*state.PageObjects + word*state.WordObjects + bits.TrailingZeros64(mask))
 }
 
 // refresh brings a page, and its part of this slot's Objects buffer, up to date.
@@ -58,12 +59,12 @@ func (x *Extractor) refresh(p *page, c *composer) {
 	changes := x.changes(p)
 	for word, edited := range &changes.Edited {
 		for mask := edited; mask != 0; mask &= mask - 1 {
-			x.classify(p, p.slot(word, mask))
+			x.classify(p, p.id(word, mask))
 		}
 		moved := changes.Changed[word] | edited | p.between[word] | changes.Moving[word]
 		p.between[word] = changes.Moving[word]
 		if moved != 0 {
-			for slot := range maxSlots {
+			for slot := range limits.FramesInFlight {
 				p.staleMatrix[slot][word] |= moved
 				p.staleObject[slot][word] |= edited
 			}
@@ -78,8 +79,8 @@ func (x *Extractor) refresh(p *page, c *composer) {
 		objects[word] &= drawable
 	}
 	x.compose(p, matrices, c)
-	for slot := range objects.Each(p.index) {
-		x.objects[p.index].Objects[slot.Index()] = x.describe(slot)
+	for id := range objects.Each(p.index) {
+		x.objects[p.index].Objects[id.Offset()] = x.describe(id)
 	}
 	if p.written = p.written[:0]; x.staged {
 		p.noteWritten(matrices, unsafe.Offsetof(drawlist.ObjectPage{}.Matrices), unsafe.Sizeof(geom.Affine{}))
@@ -112,47 +113,47 @@ func (x *Extractor) changes(p *page) state.Changes {
 			}
 		}
 	}
-	for i := 0; c.anyMaterialChanged && i < state.PageSlots; i++ {
-		if slot := state.Slot(p.index*state.PageSlots + i); c.materialChanged[snapshot.Record(slot).Material.Index] {
-			changes.Edited.Set(slot)
+	for i := 0; c.anyMaterialChanged && i < state.PageObjects; i++ {
+		if id := state.ID(p.index*state.PageObjects + i); c.materialChanged[snapshot.Record(id).Material.Index] {
+			changes.Edited.Set(id)
 		}
 	}
 	return changes
 }
 
 // classify reads an object's record.
-func (x *Extractor) classify(p *page, slot state.Slot) {
-	record := x.in.Snapshot.Record(slot)
+func (x *Extractor) classify(p *page, id state.ID) {
+	record := x.in.Snapshot.Record(id)
 	mesh, material := x.catalog.meshes[record.Mesh.Index], x.catalog.materials[record.Material.Index]
-	p.meshes[slot.Index()/state.WordSlots][slot%state.WordSlots] = record.Mesh.Index
+	p.meshes[id.Offset()/state.WordObjects][id%state.WordObjects] = record.Mesh.Index
 
 	drawable := record.Flags&state.Invisible == 0 && mesh.Holds(record.Mesh) && material.Holds(record.Material) && mesh.Value.Indices > 0
-	if put(&p.drawable, slot, drawable); !drawable {
-		p.groups.leave(slot)
+	if put(&p.drawable, id, drawable); !drawable {
+		p.groups.leave(id)
 		return
 	}
-	key := groupKey{class: material.Value.Class, mirrored: p.mirrored.Has(slot), mesh: record.Mesh}
+	key := groupKey{class: material.Value.Class, mirrored: p.mirrored.Has(id), mesh: record.Mesh}
 	if key.class.Binds() {
 		key.material = record.Material
 	}
-	p.groups.join(slot, key)
+	p.groups.join(id, key)
 
 	blended := key.class&asset.Blended != 0
-	put(&p.blended, slot, blended)
-	put(&p.caster, slot, !blended && record.Flags&state.NoShadow == 0 && mesh.Value.Topology == asset.Triangles)
-	put(&p.attached, slot, record.Parent != 0 || record.Rig != 0)
+	put(&p.blended, id, blended)
+	put(&p.caster, id, !blended && record.Flags&state.NoShadow == 0 && mesh.Value.Topology == asset.Triangles)
+	put(&p.attached, id, record.Parent != 0 || record.Rig != 0)
 	p.anyLayer |= record.Layers
 	for layers := p.anyLayer; layers != 0; layers &= layers - 1 {
 		layer := bits.TrailingZeros16(layers)
-		put(&p.layers[layer], slot, record.Layers>>layer&1 != 0)
+		put(&p.layers[layer], id, record.Layers>>layer&1 != 0)
 	}
 }
 
-func (x *Extractor) describe(slot state.Slot) drawlist.Object {
-	record := x.in.Snapshot.Record(slot)
+func (x *Extractor) describe(id state.ID) drawlist.Object {
+	record := x.in.Snapshot.Record(id)
 	object := drawlist.Object{Material: record.Material.Index, Tint: record.Tint, Palette: drawlist.None, Weights: drawlist.None}
 	if record.Rig != 0 {
-		binding, posed, mesh := x.in.Snapshot.Binding(slot), &x.rigs.posed[record.Rig], x.catalog.meshes[record.Mesh.Index].Value
+		binding, posed, mesh := x.in.Snapshot.Binding(id), &x.rigs.posed[record.Rig], x.catalog.meshes[record.Mesh.Index].Value
 		deformer := posed.Deformer(&binding, mesh)
 		if len(deformer.Palette) > 0 {
 			object.Palette = uint32(posed.palette/4 + 3*int(binding.Joints.First))
@@ -170,16 +171,16 @@ func (p *page) noteWritten(which *state.Bits, offset, size uintptr) {
 		for mask != 0 {
 			first := bits.TrailingZeros64(mask)
 			count := bits.TrailingZeros64(^(mask >> first))
-			p.written = extend(p.written, drawlist.Range{Offset: base + (word*state.WordSlots+first)*int(size), Size: count * int(size)})
+			p.written = extend(p.written, drawlist.Range{Offset: base + (word*state.WordObjects+first)*int(size), Size: count * int(size)})
 			mask &^= (1<<count - 1) << first
 		}
 	}
 }
 
-func put(b *state.Bits, slot state.Slot, value bool) {
+func put(b *state.Bits, id state.ID, value bool) {
 	if value {
-		b.Set(slot)
+		b.Set(id)
 	} else {
-		b.Clear(slot)
+		b.Clear(id)
 	}
 }

@@ -57,7 +57,7 @@ func (x *Extractor) addPass(kind drawlist.Kind, rect image.Rectangle, layers uin
 // planPasses decides what this frame's passes see.
 func (x *Extractor) planPasses() {
 	x.passCount, x.views = 0, x.views[:0]
-	views, textures := x.stage.Views, x.in.Snapshot.Textures()
+	views, textures := x.globals.Views, x.in.Snapshot.Textures()
 	aspect := ratio(x.in.Screen)
 	for i := range views {
 		if views[i].Target == (state.Ref{}) {
@@ -113,17 +113,17 @@ func (x *Extractor) planView(v *state.View, kind drawlist.Kind, rect image.Recta
 			planes = append(planes, plane)
 		}
 	}
-	p.look(view, p.camera.Projection(aspect), p.camera.Height > 0)
+	p.setCamera(view, p.camera.Projection(aspect), p.camera.Height > 0)
 	for _, plane := range planes {
 		p.volume.Cut(plane)
 	}
 	p.Clipped = len(planes) > 0
-	p.surround(&x.stage.Environment, v)
+	p.setEnvironment(&x.globals.Environment, v)
 }
 
 func (x *Extractor) interpolate(v *state.View) geom.Camera {
 	from, camera, t := &v.Previous, v.Camera, x.in.Alpha
-	if t == 1 || x.stage.Cut || (from.Height > 0) != (camera.Height > 0) {
+	if t == 1 || x.globals.Cut || (from.Height > 0) != (camera.Height > 0) {
 		return camera
 	}
 	camera.Eye, camera.Target, camera.Up = geom.Lerp(from.Eye, camera.Eye, t), geom.Lerp(from.Target, camera.Target, t), geom.Lerp(from.Up, camera.Up, t)
@@ -131,14 +131,14 @@ func (x *Extractor) interpolate(v *state.View) geom.Camera {
 	return camera.WithDefaults()
 }
 
-func (p *pass) look(view, projection mgl32.Mat4, orthographic bool) {
+func (p *pass) setCamera(view, projection mgl32.Mat4, orthographic bool) {
 	p.view.ClipFromWorld = projection.Mul4(view)
 	p.view.Right, p.view.Down = view.Row(0).Vec3().Mul(1/projection[0]), view.Row(1).Vec3().Mul(1/projection[5])
 	p.view.Forward, p.view.Orthographic = view.Row(2).Vec3().Mul(-1), flag(orthographic)
 	p.volume = geom.Frustum(p.view.ClipFromWorld)
 }
 
-func (p *pass) surround(e *state.Environment, v *state.View) {
+func (p *pass) setEnvironment(e *state.Environment, v *state.View) {
 	u := &p.view
 	u.Origin, u.Shading, u.Exposure, u.ToneMap = vector(p.Rect.Min), v.Shading, e.Exposure, e.ToneMap
 	u.SunDirection, u.SunColor, u.SkyLight, u.Ambient = e.SunDirection, e.SunColor, e.SkyLight, e.Ambient

@@ -33,7 +33,7 @@ func (x *Extractor) planShadows() {
 		return
 	}
 	for _, v := range x.views {
-		if v.shaded && (!v.Mirrored || v == main) && x.stage.Environment.ShadowDistance > 0 {
+		if v.shaded && (!v.Mirrored || v == main) && x.globals.Environment.ShadowDistance > 0 {
 			x.planCascades(v)
 		}
 	}
@@ -54,7 +54,7 @@ func (x *Extractor) addShadowPass(layers uint16) *pass {
 // planCascades fits each cascade to a sphere, whose size does not change as the camera turns,
 // and moves it by whole texels. So a shadow's edge stays on the same texels, and doesn't shimmer.
 func (x *Extractor) planCascades(v *pass) {
-	e := &x.stage.Environment
+	e := &x.globals.Environment
 	toSun := geom.LookAlong(mgl32.Vec3{}, e.SunDirection.Mul(-1), mgl32.Vec3{0, 1, 0})
 	// Lengths of Right and Down would do, but for rounding that differs from one direction to the next.
 	projection := v.camera.Projection(ratio(v.Rect.Size()))
@@ -75,7 +75,7 @@ func (x *Extractor) planCascades(v *pass) {
 		}
 		length := 2*radius + casterReach*e.ShadowDistance
 		p := x.addShadowPass(v.layers)
-		p.look(toSun, mgl32.Mat4{
+		p.setCamera(toSun, mgl32.Mat4{
 			0: 1 / radius, 5: -1 / radius, 10: 1 / length,
 			12: -center[0] / radius, 13: center[1] / radius, 14: (radius - center[2]) / length, 15: 1,
 		}, true)
@@ -104,7 +104,7 @@ func (x *Extractor) planSpots(main *pass) {
 		reach := 1 / geom.Sqrt(nearest.InverseRangeSquared)
 		camera := geom.Camera{FOV: min(2*nearest.cone*cascadeMargin, 3), Near: min(reach/1000, 0.05), Far: reach}
 		p, projection := x.addShadowPass(main.layers), camera.Projection(1)
-		p.look(geom.LookAlong(nearest.Position, nearest.Direction, mgl32.Vec3{0, 1, 0}), projection, false)
+		p.setCamera(geom.LookAlong(nearest.Position, nearest.Direction, mgl32.Vec3{0, 1, 0}), projection, false)
 		p.view.Eye, p.view.Shadows[0].Texel = main.view.Eye, 2/projection[0]/float32(x.in.ShadowSize)
 		main.shadows[shadow], nearest.Shadow = p, uint32(shadow)
 	}

@@ -20,7 +20,7 @@ type cutter struct {
 func (x *Extractor) cutSpans(drawPerObject bool) {
 	f := &x.frame
 	f.Spans, f.Commands = f.Spans[:0], 0
-	c := cutter{frame: f, drawPerObject: drawPerObject, workers: x.crew.Active()}
+	c := cutter{frame: f, drawPerObject: drawPerObject, workers: x.workers.Active()}
 	for i := range f.Passes {
 		for _, batch := range f.Passes[i].Batches {
 			c.left += c.draws(batch)

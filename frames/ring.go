@@ -15,6 +15,7 @@ import (
 	"image"
 	"time"
 
+	"github.com/weft/weft/internal/limits"
 	"github.com/weft/weft/vk"
 )
 
@@ -25,7 +26,7 @@ var ErrNoArea = errors.New("the window has no area to draw on")
 var errClosed = errors.New("the frame ring is closed")
 
 // MaxInFlight is the most frames that a ring keeps in flight.
-const MaxInFlight = 3
+const MaxInFlight = limits.FramesInFlight
 
 // Config describes a ring. The zero value is two 1280x720 frames in flight, with vsync.
 type Config struct {

@@ -156,15 +156,15 @@ func (m *material) assignSets() (enough bool) {
 	}
 	enough = true
 	for _, planned := range m.maps {
-		slot := slices.Index(m.sets[:], planned.set)
-		if slot < 0 {
-			if slot = slices.IndexFunc(m.sets[:], unused); slot < 0 {
+		place := slices.Index(m.sets[:], planned.set)
+		if place < 0 {
+			if place = slices.IndexFunc(m.sets[:], unused); place < 0 {
 				enough = false
 				continue
 			}
-			m.sets[slot] = planned.set
+			m.sets[place] = planned.set
 		}
-		planned.target.Coordinates = [2]scene.Coordinates{scene.UV, scene.UV2}[slot]
+		planned.target.Coordinates = [2]scene.Coordinates{scene.UV, scene.UV2}[place]
 	}
 	return enough
 }

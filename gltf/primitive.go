@@ -94,9 +94,9 @@ func strongest(sets []influences, used []uint32) ([][4]uint16, []mgl32.Vec4, err
 		for i, offers := range gltffile.Read[mgl32.Vec4](set.weights, used) {
 			for k, weight := range offers {
 				lightest := 0
-				for slot, kept := range weights[i] {
+				for place, kept := range weights[i] {
 					if kept < weights[i][lightest] {
-						lightest = slot
+						lightest = place
 					}
 				}
 				if !(weight > weights[i][lightest]) {

@@ -14,7 +14,7 @@ type Counter struct {
 	count atomic.Int64
 	mu    sync.Mutex
 	jobs  fifo[func()]
-	lent  uint64 // bit i: pool.hands[i] may hold some of its jobs
+	lent  uint64 // bit i: pool.locals[i] may hold some of its jobs
 
 	queued         atomic.Bool // jobs or lent is not empty
 	pool           *Pool       // whose ready list holds the counter while it has jobs

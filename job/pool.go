@@ -41,9 +41,9 @@ type Pool struct {
 	openLoops atomic.Uint64 // bit i: loops[i] wants more goroutines
 	hasJobs   atomic.Bool   // firstReady != nil
 
-	_         padding
-	usedLoops atomic.Uint64 // bit i: loops[i] belongs to a For call
-	usedHands atomic.Uint64 // bit i: hands[i] belongs to a shift
+	_          padding
+	usedLoops  atomic.Uint64 // bit i: loops[i] belongs to a For call
+	usedLocals atomic.Uint64 // bit i: locals[i] belongs to a runner
 
 	_        padding
 	spinning atomic.Int32 // workers that are looking for work, or have been woken to
@@ -62,7 +62,7 @@ type Pool struct {
 
 	_          padding
 	loops      [64]loop
-	hands      [64]hand
+	locals     [64]localQueue
 	background background
 	futures    futureSet
 }

@@ -45,7 +45,7 @@ func (p *Pool) Wait(c *Counter) {
 	for spins := 0; !c.zero(); {
 		switch {
 		case c.queued.Load():
-			s := shift{pool: p, counter: c, waiting: true}
+			s := runner{pool: p, counter: c, waiting: true}
 			s.run(func() bool { return true })
 			spins = 0
 		case spins < p.waiterSpins():
@@ -119,7 +119,7 @@ func (p *Pool) standIn() {
 // runOldestJobs stays with one counter, which spares the pool's lock, for as long as goOn allows.
 func (p *Pool) runOldestJobs(goOn func() bool) {
 	p.mu.Lock()
-	s := shift{pool: p, counter: p.firstReady}
+	s := runner{pool: p, counter: p.firstReady}
 	p.mu.Unlock()
 	if s.counter != nil {
 		s.run(goOn)

@@ -25,7 +25,7 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 		return nil, nil, err
 	}
 	r.announce(slot.Size)
-	r.crew.Start(m.begin(slot), int(r.workers.Load()))
+	r.group.Start(m.begin(slot), int(r.workers.Load()))
 
 	// Take the newest tick. From here on, the game runs the next one.
 	snapshot, alpha := r.pin()

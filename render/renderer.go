@@ -14,11 +14,11 @@ import (
 	"github.com/weft/weft/cmdbuf"
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/frames"
-	"github.com/weft/weft/internal/crew"
 	"github.com/weft/weft/internal/game"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
 	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
 	"github.com/weft/weft/vk"
@@ -58,7 +58,7 @@ type Renderer struct {
 	layouts   *pipelines.Layouts
 	pipelines *pipelines.Cache
 	store     *resident.Store
-	crew      *crew.Crew
+	group     *workers.Group
 	recorder  *cmdbuf.Recorder
 
 	world     *state.World // That the store and the extractor follow.
@@ -109,13 +109,13 @@ func (r *Renderer) open() (err error) {
 	if r.store, err = resident.New(r.device, r.ring, r.layouts, settings); err != nil {
 		return err
 	}
-	r.pool = job.NewPool(job.Config{Workers: c.Workers, Name: crew.Label(r)})
-	r.game = game.Start(game.Config{Label: crew.Label(r), Pool: r.pool, Timeline: c.Timeline, TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget})
-	r.crew = crew.New(r.pool, c.Timeline)
+	r.pool = job.NewPool(job.Config{Workers: c.Workers, Name: workers.Label(r)})
+	r.game = game.Start(game.Config{Label: workers.Label(r), Pool: r.pool, Timeline: c.Timeline, TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget})
+	r.group = workers.New(r.pool, c.Timeline)
 	r.meter.init(c.Timeline, c.Workers)
-	r.builder = job.NewPool(job.Config{Workers: 1, Name: crew.Label(r)})
+	r.builder = job.NewPool(job.Config{Workers: 1, Name: workers.Label(r)})
 	r.pipelines = pipelines.NewCache(r.device, r.layouts, r.builder)
-	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: r.crew, Layouts: r.layouts, Pipelines: r.pipelines, Store: r.store})
+	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: r.group, Layouts: r.layouts, Pipelines: r.pipelines, Store: r.store})
 	r.SetWorkers(c.Workers)
 	return nil
 }

@@ -95,7 +95,7 @@ func (r *Renderer) usable(ctx context.Context) error {
 func (r *Renderer) follow(world *state.World) {
 	if r.world != world {
 		r.store.Clear()
-		r.world, r.extractor, r.warm = world, extract.New(r.crew), false
+		r.world, r.extractor, r.warm = world, extract.New(r.group), false
 	}
 	size := r.config.Size
 	if r.config.Surface != nil {

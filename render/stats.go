@@ -6,9 +6,9 @@ import (
 
 	"github.com/weft/weft/cmdbuf"
 	"github.com/weft/weft/frames"
-	"github.com/weft/weft/internal/crew"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/job"
 )
 
@@ -81,8 +81,9 @@ type inFlight struct {
 	input, submitted time.Time
 }
 
-func (m *meter) init(timeline *job.Timeline, workers int) {
-	m.main, m.gpu, m.current.Busy = timeline.Track(crew.MainTrack), timeline.Track("GPU"), make([]time.Duration, workers)
+func (m *meter) init(timeline *job.Timeline, workerCount int) {
+	m.main, m.gpu = timeline.Track(workers.MainTrack), timeline.Track("GPU")
+	m.current.Busy = make([]time.Duration, workerCount)
 }
 
 func (m *meter) restart() { m.submitted = time.Now() }
@@ -128,9 +129,9 @@ func (m *meter) lap(step *time.Duration, name string) {
 
 func (r *Renderer) count(mode Mode, list *drawlist.Frame, recorded cmdbuf.Result) {
 	s, memory := &r.meter.current, r.device.MemoryUse()
-	s.Mode, s.Workers, s.Serial = mode, r.crew.Active(), s.Extract+s.Record+s.Submit-r.crew.Elapsed()
+	s.Mode, s.Workers, s.Serial = mode, r.group.Active(), s.Extract+s.Record+s.Submit-r.group.Elapsed()
 	for i := range s.Busy {
-		s.Busy[i] = r.crew.Busy(i)
+		s.Busy[i] = r.group.Busy(i)
 	}
 	s.Visible, s.DrawCalls, s.Passes, s.Secondaries = 0, recorded.Draws, len(list.Passes), recorded.Secondaries
 	for i := range list.Passes {

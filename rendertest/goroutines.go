@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/weft/weft/internal/crew"
+	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/render"
 )
 
@@ -16,7 +16,7 @@ const leakPatience = 3 * time.Second
 // leakedGoroutines returns the stacks of a closed renderer's goroutines. It knows them by their profiler label, which
 // the goroutines that they start inherit, so those of parallel tests are never counted.
 func leakedGoroutines(r *render.Renderer) string {
-	label, deadline := strconv.Quote(crew.Label(r)), time.Now().Add(leakPatience)
+	label, deadline := strconv.Quote(workers.Label(r)), time.Now().Add(leakPatience)
 	for pause := time.Millisecond; ; pause = min(2*pause, 200*time.Millisecond) {
 		var profile, leaked strings.Builder
 		_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // A Builder cannot fail.

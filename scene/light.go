@@ -62,15 +62,15 @@ func (s *Scene) SetLight(o Object, light Light) {
 	color := cmp.Or(light.Color, white.Vec3()).Mul(light.Intensity)
 	brightest := max(color[0], color[1], color[2])
 	if brightest <= 0 {
-		s.world.RemoveLight(o.slot())
+		s.world.RemoveLight(o.id())
 		return
 	}
-	if s.world.Record(o.slot()).Flags&state.HasLight == 0 && s.world.LightCount() == MaxLights {
+	if s.world.Record(o.id()).Flags&state.HasLight == 0 && s.world.LightCount() == MaxLights {
 		s.check("SetLight", fmt.Errorf("a scene holds at most %d lights", MaxLights))
 		return
 	}
 	outer := min(cmp.Or(light.OuterCone, math.Pi/4), math.Pi/2)
-	s.world.SetLight(o.slot(), state.Light{
+	s.world.SetLight(o.id(), state.Light{
 		Kind: state.LightKind(light.Kind), Color: color, Range: cmp.Or(light.Range, geom.Sqrt(brightest/dimmest)),
 		InnerCone: min(light.InnerCone, outer), OuterCone: outer, Shadows: light.Shadows && light.Kind == SpotLight,
 	})

@@ -39,7 +39,7 @@ func (s *Scene) Add(spec Spec) Object {
 	}
 	o := Object{s.world.Add(s.record(&spec), spec.Pose.resolve())}
 	if spec.Parent != (Object{}) {
-		s.world.SetParent(o.slot(), state.LinkTo(spec.Parent.slot()))
+		s.world.SetParent(o.id(), state.LinkTo(spec.Parent.id()))
 	}
 	return o
 }
@@ -71,12 +71,12 @@ func (s *Scene) useMaterial(m *Material) state.Ref {
 	return s.world.UseMaterial(&m.cell)
 }
 
-func (o Object) slot() state.Slot { return o.handle.Slot }
+func (o Object) id() state.ID { return o.handle.ID }
 
 // Despawn removes an object and its descendants. It releases no asset.
 func (s *Scene) Despawn(o Object) {
 	if s.live("Despawn", o) {
-		s.world.Remove(o.slot(), s.forget)
+		s.world.Remove(o.id(), s.forget)
 	}
 }
 
@@ -88,7 +88,7 @@ func (s *Scene) Pose(o Object) Pose {
 	if !s.live("Pose", o) {
 		return Pose{}
 	}
-	pose := Pose(s.world.Draft().Pose(o.slot(), 1))
+	pose := Pose(s.world.Draft().Pose(o.id(), 1))
 	pose.Scale = cmp.Or(pose.Scale, mgl32.Vec3{Off, Off, Off})
 	return pose
 }
@@ -97,44 +97,44 @@ func (s *Scene) Pose(o Object) Pose {
 // An object whose pose is not finite is not drawn.
 func (s *Scene) SetPose(o Object, pose Pose) {
 	if s.live("SetPose", o) {
-		s.world.SetPose(o.slot(), pose.resolve())
+		s.world.SetPose(o.id(), pose.resolve())
 	}
 }
 
 // SetPosition is SetPose for the position alone.
 func (s *Scene) SetPosition(o Object, position mgl32.Vec3) {
 	if s.live("SetPosition", o) {
-		s.world.SetPosition(o.slot(), position)
+		s.world.SetPosition(o.id(), position)
 	}
 }
 
 // SetRotation is SetPose for the rotation alone.
 func (s *Scene) SetRotation(o Object, rotation mgl32.Quat) {
 	if s.live("SetRotation", o) {
-		s.world.SetRotation(o.slot(), cmp.Or(rotation, mgl32.QuatIdent()))
+		s.world.SetRotation(o.id(), cmp.Or(rotation, mgl32.QuatIdent()))
 	}
 }
 
 // SetScale is SetPose for the scale alone. It has no default, so that an object can shrink to nothing.
 func (s *Scene) SetScale(o Object, scale mgl32.Vec3) {
 	if s.live("SetScale", o) {
-		s.world.SetScale(o.slot(), scale)
+		s.world.SetScale(o.id(), scale)
 	}
 }
 
 // Teleport is SetPose, but no frame shows the object on its way.
 func (s *Scene) Teleport(o Object, pose Pose) {
 	if s.live("Teleport", o) {
-		s.world.SetPose(o.slot(), pose.resolve())
-		s.world.Jump(o.slot())
+		s.world.SetPose(o.id(), pose.resolve())
+		s.world.Jump(o.id())
 	}
 }
 
 // Parent returns an object's parent, or the zero Object.
 func (s *Scene) Parent(o Object) Object {
 	if s.live("Parent", o) {
-		if parent := s.world.Record(o.slot()).Parent; parent != 0 {
-			return Object{s.world.Handle(parent.Slot())}
+		if parent := s.world.Record(o.id()).Parent; parent != 0 {
+			return Object{s.world.Handle(parent.ID())}
 		}
 	}
 	return Object{}
@@ -145,7 +145,7 @@ func (s *Scene) SetParent(o, parent Object) {
 	if !s.live("SetParent", o) || parent != (Object{}) && !s.live("SetParent", parent) {
 		return
 	}
-	if !s.world.SetParent(o.slot(), when(parent != Object{}, state.LinkTo(parent.slot()))) {
+	if !s.world.SetParent(o.id(), when(parent != Object{}, state.LinkTo(parent.id()))) {
 		s.check("SetParent", errors.New("the object would be its own ancestor"))
 	}
 }
@@ -153,7 +153,7 @@ func (s *Scene) SetParent(o, parent Object) {
 // SetVisible shows or hides an object. Hiding it also hides its descendants and their lights.
 func (s *Scene) SetVisible(o Object, visible bool) {
 	if s.live("SetVisible", o) {
-		s.world.SetHidden(o.slot(), !visible)
+		s.world.SetHidden(o.id(), !visible)
 	}
 }
 
@@ -161,7 +161,7 @@ func (s *Scene) SetVisible(o Object, visible bool) {
 // instances shows them through its children, which this leaves alone: hide the node instead.
 func (s *Scene) SetMesh(o Object, mesh *Mesh) {
 	if s.live("SetMesh", o) {
-		s.world.Edit(o.slot()).Mesh = s.useMesh(mesh)
+		s.world.Edit(o.id()).Mesh = s.useMesh(mesh)
 	}
 }
 
@@ -196,10 +196,10 @@ func (s *Scene) editTree(method string, root Object, edit func(state.Record) sta
 	if !s.live(method, root) {
 		return
 	}
-	for _, slot := range s.world.Tree(root.slot()) {
-		old := s.world.Record(slot)
+	for _, id := range s.world.Tree(root.id()) {
+		old := s.world.Record(id)
 		if edited := edit(old); edited != old {
-			*s.world.Edit(slot) = edited
+			*s.world.Edit(id) = edited
 		}
 	}
 }
@@ -207,7 +207,7 @@ func (s *Scene) editTree(method string, root Object, edit func(state.Record) sta
 // transient holds the objects that stand in for draws. They are reused from tick to tick,
 // so a draw that repeats costs what an object that stands still does.
 type transient struct {
-	slots       []state.Slot
+	ids         []state.ID
 	used, shown int
 }
 
@@ -215,25 +215,25 @@ type transient struct {
 func (s *Scene) Draw(mesh *Mesh, material *Material, pose Pose) {
 	t, record := &s.transient, s.record(&Spec{Mesh: mesh, Material: material})
 	record.Flags |= state.Transient
-	if t.used == len(t.slots) {
+	if t.used == len(t.ids) {
 		if !s.hasRoom("Draw", 1) {
 			return
 		}
-		t.slots = append(t.slots, s.world.Add(record, pose.resolve()).Slot)
+		t.ids = append(t.ids, s.world.Add(record, pose.resolve()).ID)
 	}
-	slot := t.slots[t.used]
+	id := t.ids[t.used]
 	t.used++
-	if s.world.Record(slot) != record {
-		*s.world.Edit(slot) = record
+	if s.world.Record(id) != record {
+		*s.world.Edit(id) = record
 	}
-	s.world.SetPose(slot, pose.resolve())
-	s.world.Jump(slot)
+	s.world.SetPose(id, pose.resolve())
+	s.world.Jump(id)
 }
 
 func (s *Scene) hideUndrawn() {
 	t := &s.transient
-	for _, slot := range t.slots[t.used:max(t.used, t.shown)] {
-		*s.world.Edit(slot) = state.Record{Flags: state.Transient}
+	for _, id := range t.ids[t.used:max(t.used, t.shown)] {
+		*s.world.Edit(id) = state.Record{Flags: state.Transient}
 	}
 	t.shown, t.used = t.used, 0
 }

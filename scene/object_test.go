@@ -57,7 +57,7 @@ func TestEveryMethodReportsAStaleObject(t *testing.T) {
 			}
 		}
 		if s.Alive(stale) || s.Len() != 1 || s.Pose(heir) != Pose(At(1, 2, 3).resolve()) {
-			t.Errorf("%v aliases the object that took its slot", stale)
+			t.Errorf("%v aliases the object that took its id", stale)
 		}
 	}
 }

@@ -36,17 +36,17 @@ func (q *query) Posed(row uint32) *rig.Posed {
 }
 
 // shape returns what a visible object draws. The deformer holds until the next call.
-func (q *query) shape(slot state.Slot) (*asset.Mesh, geom.Affine, rig.Deformer) {
-	record := q.world.Record(slot)
+func (q *query) shape(id state.ID) (*asset.Mesh, geom.Affine, rig.Deformer) {
+	record := q.world.Record(id)
 	mesh := q.world.Mesh(record.Mesh)
 	if mesh == nil || mesh.Indices == 0 || record.Flags&(state.Invisible|state.Transient) != 0 {
 		return nil, geom.Affine{}, rig.Deformer{}
 	}
-	matrix := *q.placer.World(slot)
+	matrix := *q.placer.World(id)
 	if record.Rig == 0 {
 		return mesh, matrix, rig.Deformer{}
 	}
-	binding := q.world.Draft().Binding(slot)
+	binding := q.world.Draft().Binding(id)
 	return mesh, matrix, q.Posed(record.Rig).Deformer(&binding, mesh)
 }
 
@@ -56,7 +56,7 @@ func (s *Scene) World(o Object) mgl32.Mat4 {
 		return mgl32.Ident4()
 	}
 	s.query.reset()
-	return s.query.placer.World(o.slot()).Mat4()
+	return s.query.placer.World(o.id()).Mat4()
 }
 
 // Box is aligned to the axes.
@@ -76,8 +76,8 @@ func (s *Scene) Bounds(o Object) (Box, bool) {
 	}
 	s.query.reset()
 	all, boxes := geom.EmptyBox, map[*asset.Mesh]geom.Box{}
-	for _, slot := range s.world.Tree(o.slot()) {
-		mesh, matrix, deformer := s.query.shape(slot)
+	for _, id := range s.world.Tree(o.id()) {
+		mesh, matrix, deformer := s.query.shape(id)
 		if mesh == nil {
 			continue
 		}
@@ -125,11 +125,11 @@ type Hit struct {
 func (s *Scene) Pick(ray Ray, layers Layers) (Hit, bool) {
 	q, best := &s.query, Hit{Distance: math.MaxFloat32}
 	q.reset()
-	for slot := range state.Slot(s.world.Draft().Pages() * state.PageSlots) {
-		if record := s.world.Record(slot); record.Mesh.Index == 0 || layers != 0 && record.Layers&uint16(layers) == 0 {
+	for id := range state.ID(s.world.Draft().Pages() * state.PageObjects) {
+		if record := s.world.Record(id); record.Mesh.Index == 0 || layers != 0 && record.Layers&uint16(layers) == 0 {
 			continue
 		}
-		mesh, matrix, deformer := q.shape(slot)
+		mesh, matrix, deformer := q.shape(id)
 		if mesh == nil || mesh.Topology != asset.Triangles {
 			continue
 		}
@@ -144,7 +144,7 @@ func (s *Scene) Pick(ray Ray, layers Layers) (Hit, bool) {
 		for i, indices := 0, mesh.IndexList(); i < len(indices); i += 3 {
 			distance, normal := ray.meets(q.points[indices[i]], q.points[indices[i+1]], q.points[indices[i+2]])
 			if distance >= 0 && distance < best.Distance {
-				best = Hit{Object{s.world.Handle(slot)}, distance, ray.At(distance), normal.Normalize(), i / 3}
+				best = Hit{Object{s.world.Handle(id)}, distance, ray.At(distance), normal.Normalize(), i / 3}
 			}
 		}
 	}

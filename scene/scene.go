@@ -25,7 +25,7 @@ import (
 )
 
 // MaxObjects limits the objects in one scene. A device may have a lower limit, but none is under two million.
-const MaxObjects = state.MaxSlots
+const MaxObjects = state.MaxObjects
 
 // Off is a true zero for a field in which zero means a default, as in Sun{Intensity: Off}.
 const Off = 1e-12
@@ -41,11 +41,11 @@ type Scene struct {
 
 	environment Environment
 	views       []View
-	instances   map[state.Slot]*instance // By root.
+	instances   map[state.ID]*instance // By root.
 	transient   transient
 	updater     updater
 	query       query
-	forget      func(state.Slot, state.Record)
+	forget      func(state.ID, state.Record)
 }
 
 type owner = state.Owner
@@ -53,7 +53,7 @@ type owner = state.Owner
 // New returns an empty scene with the default environment and one view that fills the screen.
 func New() *Scene {
 	world := state.NewWorld()
-	s := &Scene{owner: state.Own(world), world: world, instances: map[state.Slot]*instance{}}
+	s := &Scene{owner: state.Own(world), world: world, instances: map[state.ID]*instance{}}
 	s.forget, s.updater.body = s.forgetInstance, s.updateRange
 	s.query.world = world
 	world.BeforeEnd = s.hideUndrawn
@@ -66,7 +66,7 @@ func New() *Scene {
 func (s *Scene) Err() error { return s.world.Err() }
 
 // Len returns the number of objects.
-func (s *Scene) Len() int { return s.world.Count() - len(s.transient.slots) }
+func (s *Scene) Len() int { return s.world.Count() - len(s.transient.ids) }
 
 // check records err, if there is one, as a mistake in a method.
 func (s *Scene) check(method string, err error) bool {

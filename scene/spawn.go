@@ -31,8 +31,8 @@ func (s *Scene) Spawn(model *Model) Object {
 		return Object{}
 	}
 	in := &instance{model: model, root: s.Add(Spec{}), nodes: make([]Object, len(model.data.Nodes))}
-	s.instances[in.root.slot()] = in
-	s.world.Edit(in.root.slot()).Flags |= state.ModelRoot
+	s.instances[in.root.id()] = in
+	s.world.Edit(in.root.id()).Flags |= state.ModelRoot
 	if model.skeleton != nil {
 		in.rig = s.world.AddRig(model.skeleton)
 	}
@@ -65,7 +65,7 @@ func (s *Scene) spawnNode(in *instance, index int) {
 		}
 		skinned := deformer.Joints.Count > 0
 		if !skinned && len(node.Parts) == 1 && len(node.Instances) == 0 {
-			record := s.world.Edit(s.nodeObject(in, index).slot())
+			record := s.world.Edit(s.nodeObject(in, index).id())
 			record.Mesh, record.Material = s.useMesh(part.Mesh), s.useMaterial(part.Material)
 			continue
 		}
@@ -73,7 +73,7 @@ func (s *Scene) spawnNode(in *instance, index int) {
 		for i := range max(1, len(node.Instances)) {
 			spec.Pose = optional(node.Instances, i)
 			if o := s.Add(spec); skinned || deformer.Weights.Count > 0 {
-				s.world.Bind(o.slot(), in.rig, deformer)
+				s.world.Bind(o.id(), in.rig, deformer)
 			}
 		}
 	}
@@ -93,7 +93,7 @@ func (s *Scene) nodeObject(in *instance, index int) Object {
 	}
 	o := s.Add(spec)
 	if s.Alive(o) && (binding.Bone >= 0 || binding.Weights.Count > 0) {
-		s.world.Bind(o.slot(), in.rig, rig.Binding{Bone: binding.Bone, Weights: binding.Weights})
+		s.world.Bind(o.id(), in.rig, rig.Binding{Bone: binding.Bone, Weights: binding.Weights})
 	}
 	in.nodes[index] = o
 	return o
@@ -131,18 +131,18 @@ func (s *Scene) instanceOf(method string, root Object) *instance {
 	if !s.live(method, root) {
 		return nil
 	}
-	in := s.instances[root.slot()]
+	in := s.instances[root.id()]
 	if in == nil {
 		s.check(method, errors.New("the object is not one that Spawn returned"))
 	}
 	return in
 }
 
-func (s *Scene) forgetInstance(slot state.Slot, record state.Record) {
+func (s *Scene) forgetInstance(id state.ID, record state.Record) {
 	if record.Flags&state.ModelRoot != 0 {
-		if row := s.instances[slot].rig; row != 0 {
+		if row := s.instances[id].rig; row != 0 {
 			s.world.RemoveRig(row)
 		}
-		delete(s.instances, slot)
+		delete(s.instances, id)
 	}
 }

@@ -7,10 +7,11 @@ import (
 	"image"
 
 	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/limits"
 )
 
 // MaxTextureSize limits each side of a texture. A device with a lower limit uses a smaller mipmap.
-const MaxTextureSize = 16384
+const MaxTextureSize = limits.TextureSize
 
 // Encoding says what the numbers in a picture mean.
 type Encoding uint8

@@ -67,7 +67,7 @@ func (s *Scene) Update(objects []Object, update func(Batch)) {
 	u.handles, u.update = unsafe.Slice((*state.Handle)(unsafe.Pointer(unsafe.SliceData(objects))), len(objects)), update
 	defer func() { u.handles, u.update = nil, nil }()
 	// Enough chunks to even out the workers, but whole batches, and no more than a page so that a helper is soon free.
-	grain := min(max(len(objects)/(4*pool.Workers()*state.BatchSize), 1)*state.BatchSize, state.PageSlots)
+	grain := min(max(len(objects)/(4*pool.Workers()*state.BatchSize), 1)*state.BatchSize, state.PageObjects)
 	pool.For(len(objects), grain, u.body)
 }
 

@@ -21,10 +21,10 @@ var cacheFolder = os.UserCacheDir
 
 // options are the flags of the commands that draw a scene.
 type options struct {
-	render render.Config
-	look   demo.Look
-	cubes  cubes.Config
-	model  viewer.Config
+	render    render.Config
+	overrides demo.Overrides
+	cubes     cubes.Config
+	model     viewer.Config
 
 	frames           int
 	gameMS, renderMS float64
@@ -63,7 +63,7 @@ func (o *options) bindRenderer(command *cobra.Command) {
 }
 
 func (o *options) bindLook(command *cobra.Command) {
-	f, l := command.Flags(), &o.look
+	f, l := command.Flags(), &o.overrides
 	f.Var(optional(&l.Eye, "X,Y,Z", parseVector), "eye", "where the camera is (default: so that it frames the scene)")
 	f.Var(optional(&l.Target, "X,Y,Z", parseVector), "target", "what the camera looks at")
 	f.Var(parsed(&l.FOV, "DEGREES", parseDegrees), "fov", "the vertical field of view")
@@ -79,8 +79,8 @@ func (o *options) bindLook(command *cobra.Command) {
 // finish works out what follows from the flags, and refuses what no device could do.
 func (o *options) finish(command *cobra.Command) error {
 	shadows, _ := command.Flags().GetBool("shadows")
-	o.look.NoShadows, o.render.Logger = !shadows, newLogger(command.ErrOrStderr())
-	if o.look.Eye != nil && o.look.Target != nil && *o.look.Eye == *o.look.Target {
+	o.overrides.NoShadows, o.render.Logger = !shadows, newLogger(command.ErrOrStderr())
+	if o.overrides.Eye != nil && o.overrides.Target != nil && *o.overrides.Eye == *o.overrides.Target {
 		return usage(errors.New("--eye and --target are the same point"))
 	}
 	if busy := milliseconds(o.renderMS); busy > 0 {

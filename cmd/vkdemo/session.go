@@ -31,7 +31,9 @@ func (o *options) choose(name string) (builder, error) {
 	case "world":
 		return world.New, nil
 	case "cubes":
-		return func(_ context.Context, host *demo.Host) (*demo.Demo, error) { return cubes.New(o.cubes, host.Look) }, nil
+		return func(_ context.Context, host *demo.Host) (*demo.Demo, error) {
+			return cubes.New(o.cubes, host.Overrides)
+		}, nil
 	case "gallery":
 		return func(_ context.Context, host *demo.Host) (*demo.Demo, error) { return gallery.New(host) }, nil
 	}
@@ -45,7 +47,7 @@ func (o *options) choose(name string) (builder, error) {
 // play builds a demo, gives it to run, and then frees everything by calling closeHost.
 // The timeline is written even after a failure, which is when it is most wanted.
 func (o *options) play(ctx context.Context, build builder, host *demo.Host, closeHost func() error, run func(*demo.Demo) error) error {
-	host.Logger, host.Look = o.render.Logger, o.look
+	host.Logger, host.Overrides = o.render.Logger, o.overrides
 	d, err := build(ctx, host)
 	if err == nil {
 		if tick, busy := d.Tick, milliseconds(o.gameMS); busy > 0 {

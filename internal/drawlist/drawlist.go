@@ -22,8 +22,8 @@ const (
 	Deforms                 // Joint palettes and morph weights.
 	Lights                  // Lights, view by view.
 	Bins                    // See BinsPerAxis.
-	Instances               // Slots, which draws index by firstInstance.
-	Sketch                  // Debug lines, X-ray lines, and then quads.
+	Instances               // Objects' IDs, which draws index by firstInstance.
+	DebugDraw               // Debug lines, X-ray lines, and then quads.
 	Indirect                // Draw commands. Recording writes these.
 	Buffers
 )
@@ -115,7 +115,7 @@ type Frame struct {
 	ShadowLayers int
 	UsesSky      bool // Some view reads the prefiltered sky.
 
-	LineVertices, XRayVertices, Quads int // In the Sketch buffer.
+	LineVertices, XRayVertices, Quads int // In the DebugDraw buffer.
 	Commands                          int // The room that the spans have in the Indirect buffer.
 
 	Written [Buffers][]Range // If the memory is Staged.

@@ -15,8 +15,8 @@ import (
 
 // ObjectPage is the Objects buffer's unit. Matrices are apart from the rest, since they change far more often.
 type ObjectPage struct {
-	Matrices [state.PageWords][state.WordSlots]geom.Affine
-	Objects  [state.PageSlots]Object
+	Matrices [state.PageWords][state.WordObjects]geom.Affine
+	Objects  [state.PageObjects]Object
 }
 
 // Object is what a vertex shader needs besides the matrix.

@@ -115,7 +115,7 @@ func TestNumbersOfInterfaceVersion1(t *testing.T) {
 	const vector = 16
 	var page ObjectPage
 	for name, pair := range map[string][2]uintptr{
-		"objects in a page":       {state.PageSlots, 4096},
+		"objects in a page":       {state.PageObjects, 4096},
 		"size of a page":          {unsafe.Sizeof(page), 16384 * vector},
 		"end of the matrices":     {unsafe.Offsetof(page.Objects), 12288 * vector},
 		"size of an object":       {unsafe.Sizeof(Object{}), vector},

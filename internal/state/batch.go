@@ -13,7 +13,7 @@ import (
 const BatchSize = 512
 
 // Batch lends one goroutine the pose columns of some objects. Several may be open at once, on different objects.
-// Neighbouring slots are lent in place; scattered ones are gathered, and written back by Close.
+// Neighbouring IDs are lent in place; scattered ones are gathered, and written back by Close.
 type Batch struct {
 	world    *World
 	handles  []Handle
@@ -33,10 +33,10 @@ func (b *Batch) Open(w *World, handles []Handle) int {
 	if !w.Alive(handles[0]) {
 		return 0
 	}
-	first := handles[0].Slot
-	run := w.ledgers[first.Page()].handles[first.Index():]
+	first := handles[0].ID
+	run := w.books[first.Page()].handles[first.Offset():]
 	n := min(len(handles), len(run), BatchSize)
-	// Equal bytes prove at once that the slots are consecutive and that the generations are current.
+	// Equal bytes prove at once that the IDs are consecutive and that the generations are current.
 	// Only handles that Add returned can be equal, so none of them is even.
 	if b.inPlace = bytes.Equal(asset.Bytes(handles[:n]), asset.Bytes(run[:n])); !b.inPlace {
 		handles = handles[:min(len(handles), BatchSize)]
@@ -70,7 +70,7 @@ func (b *Batch) Close() {
 	}
 }
 
-func (l *lent[T]) lend(b *Batch, column int, of func(*poses) *[PageSlots]T) []T {
+func (l *lent[T]) lend(b *Batch, column int, of func(*poses) *[PageObjects]T) []T {
 	if l.values != nil {
 		return l.values
 	}
@@ -78,36 +78,36 @@ func (l *lent[T]) lend(b *Batch, column int, of func(*poses) *[PageSlots]T) []T 
 	if !b.inPlace {
 		l.values = l.gathered[:n:n]
 		for i, h := range b.handles {
-			l.values[i] = of(&pages[h.Slot.Page()].poses)[h.Slot.Index()]
+			l.values[i] = of(&pages[h.ID.Page()].poses)[h.ID.Offset()]
 		}
 		return l.values
 	}
-	first := b.handles[0].Slot
-	p, begin := pages[first.Page()], first.Index()
+	first := b.handles[0].ID
+	p, begin := pages[first.Page()], first.Offset()
 	for at, end := begin, begin+n; at < end; {
-		word, count := at/WordSlots, min(end-at, WordSlots-at%WordSlots)
-		touch(p, column, of, word, ^uint64(0)>>(WordSlots-count)<<(at%WordSlots))
+		word, count := at/WordObjects, min(end-at, WordObjects-at%WordObjects)
+		touch(p, column, of, word, ^uint64(0)>>(WordObjects-count)<<(at%WordObjects))
 		at += count
 	}
 	l.values = of(&p.poses)[begin : begin+n : begin+n]
 	return l.values
 }
 
-func (l *lent[T]) scatter(b *Batch, column int, of func(*poses) *[PageSlots]T) {
+func (l *lent[T]) scatter(b *Batch, column int, of func(*poses) *[PageObjects]T) {
 	pages := b.world.back.pages
 	// Marking comes first, since an atomic operation would wait for each of the stores, which mostly miss the cache.
 	for i := range l.values {
-		s := b.handles[i].Slot
-		touch(pages[s.Page()], column, of, s.Index()/WordSlots, 1<<(s%WordSlots))
+		s := b.handles[i].ID
+		touch(pages[s.Page()], column, of, s.Offset()/WordObjects, 1<<(s%WordObjects))
 	}
 	for i := range l.values {
-		s := b.handles[i].Slot
-		of(&pages[s.Page()].poses)[s.Index()] = l.values[i]
+		s := b.handles[i].ID
+		of(&pages[s.Page()].poses)[s.Offset()] = l.values[i]
 	}
 }
 
-// touch marks slots that are about to be written. Another batch may have others of the same word.
-func touch[T any](p *page, column int, of func(*poses) *[PageSlots]T, word int, mask uint64) {
+// touch marks IDs that are about to be written. Another batch may have others of the same word.
+func touch[T any](p *page, column int, of func(*poses) *[PageObjects]T, word int, mask uint64) {
 	if p.previous == nil {
 		atomic.OrUint64(&p.moved[column][word], mask)
 	} else if first := mask &^ atomic.OrUint64(&p.moved[column][word], mask); first != 0 {

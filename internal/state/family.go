@@ -5,34 +5,34 @@ import "math/bits"
 // family links an object to its first child and its siblings. Pages without a hierarchy have none.
 type family struct{ child, next, previous Link }
 
-func (w *World) familyOf(s Slot) *family {
-	l := w.ledgers[s.Page()]
+func (w *World) familyOf(s ID) *family {
+	l := w.books[s.Page()]
 	if l.family == nil {
-		l.family = new([PageSlots]family)
+		l.family = new([PageObjects]family)
 	}
-	return &l.family[s.Index()]
+	return &l.family[s.Offset()]
 }
 
-func (w *World) firstChild(s Slot) Link {
-	if l := w.ledgers[s.Page()]; l.family != nil {
-		return l.family[s.Index()].child
+func (w *World) firstChild(s ID) Link {
+	if l := w.books[s.Page()]; l.family != nil {
+		return l.family[s.Offset()].child
 	}
 	return 0
 }
 
 // Tree lists an object and its descendants, parents first. The list holds until the next call.
-func (w *World) Tree(root Slot) []Slot {
+func (w *World) Tree(root ID) []ID {
 	w.walk = append(w.walk[:0], root)
 	for i := 0; i < len(w.walk); i++ {
-		for child := w.firstChild(w.walk[i]); child != 0; child = w.familyOf(child.Slot()).next {
-			w.walk = append(w.walk, child.Slot())
+		for child := w.firstChild(w.walk[i]); child != 0; child = w.familyOf(child.ID()).next {
+			w.walk = append(w.walk, child.ID())
 		}
 	}
 	return w.walk
 }
 
 // SetParent moves an object under another, or to the top. It reports false, and does nothing, if that would make a cycle.
-func (w *World) SetParent(s Slot, parent Link) bool {
+func (w *World) SetParent(s ID, parent Link) bool {
 	if parent == LinkTo(s) {
 		return false
 	}
@@ -40,58 +40,58 @@ func (w *World) SetParent(s Slot, parent Link) bool {
 		return true
 	}
 	if w.firstChild(s) != 0 {
-		for up := parent; up != 0; up = w.Record(up.Slot()).Parent {
-			if up.Slot() == s {
+		for up := parent; up != 0; up = w.Record(up.ID()).Parent {
+			if up.ID() == s {
 				return false
 			}
 		}
 	}
 	w.unlink(s)
 	if w.Edit(s).Parent = parent; parent != 0 {
-		above, own := w.familyOf(parent.Slot()), w.familyOf(s)
+		above, own := w.familyOf(parent.ID()), w.familyOf(s)
 		if own.next = above.child; own.next != 0 {
-			w.familyOf(own.next.Slot()).previous = LinkTo(s)
+			w.familyOf(own.next.ID()).previous = LinkTo(s)
 		}
 		above.child = LinkTo(s)
-		w.ledgers[parent.Slot().Page()].parents.Set(parent.Slot())
+		w.books[parent.ID().Page()].parents.Set(parent.ID())
 	}
 	if w.Record(s).Rig != 0 {
-		w.back.pages[s.Page()].bindings[s.Index()].Bone = -1
+		w.back.pages[s.Page()].bindings[s.Offset()].Bone = -1
 	}
 	w.Jump(s)
 	w.inheritVisibility(s)
 	return true
 }
 
-func (w *World) unlink(s Slot) {
+func (w *World) unlink(s ID) {
 	parent := w.Record(s).Parent
 	if parent == 0 {
 		return
 	}
-	above, own := w.familyOf(parent.Slot()), w.familyOf(s)
+	above, own := w.familyOf(parent.ID()), w.familyOf(s)
 	if own.previous != 0 {
-		w.familyOf(own.previous.Slot()).next = own.next
+		w.familyOf(own.previous.ID()).next = own.next
 	} else if above.child = own.next; above.child == 0 {
-		w.ledgers[parent.Slot().Page()].parents.Clear(parent.Slot())
+		w.books[parent.ID().Page()].parents.Clear(parent.ID())
 	}
 	if own.next != 0 {
-		w.familyOf(own.next.Slot()).previous = own.previous
+		w.familyOf(own.next.ID()).previous = own.previous
 	}
 	own.next, own.previous = 0, 0
 }
 
 // SetHidden hides or shows an object, and with it its descendants.
-func (w *World) SetHidden(s Slot, hidden bool) {
+func (w *World) SetHidden(s ID, hidden bool) {
 	if hidden != (w.Record(s).Flags&Hidden != 0) {
 		w.Edit(s).Flags ^= Hidden
 		w.inheritVisibility(s)
 	}
 }
 
-func (w *World) inheritVisibility(root Slot) {
-	wrong := func(s Slot) bool {
+func (w *World) inheritVisibility(root ID) {
+	wrong := func(s ID) bool {
 		r := w.Record(s)
-		invisible := r.Flags&Hidden != 0 || r.Parent != 0 && w.Record(r.Parent.Slot()).Flags&Invisible != 0
+		invisible := r.Flags&Hidden != 0 || r.Parent != 0 && w.Record(r.Parent.ID()).Flags&Invisible != 0
 		return invisible != (r.Flags&Invisible != 0)
 	}
 	if !wrong(root) {
@@ -106,27 +106,27 @@ func (w *World) inheritVisibility(root Slot) {
 
 // markDescendants passes Changed and Moving down the hierarchy, so that extraction can treat each object alone.
 func (w *World) markDescendants() {
-	for i, l := range w.ledgers {
+	for i, l := range w.books {
 		if l.family == nil {
 			continue
 		}
 		changes := &w.back.pages[i].changes
 		for word, parents := range &l.parents {
 			for mask := parents & (changes.Changed[word] | changes.Moving[word]); mask != 0; mask &= mask - 1 {
-				w.markBelow(Slot(i*PageSlots + word*WordSlots + bits.TrailingZeros64(mask)))
+				w.markBelow(ID(i*PageObjects + word*WordObjects + bits.TrailingZeros64(mask)))
 			}
 		}
 	}
 }
 
 // markBelow stops at children that are marked already: markDescendants comes to those, or has been there.
-func (w *World) markBelow(root Slot) {
+func (w *World) markBelow(root ID) {
 	pages := w.back.pages
 	moving := pages[root.Page()].changes.Moving.Has(root)
 	w.walk = append(w.walk[:0], root)
 	for i := 0; i < len(w.walk); i++ {
-		for child := w.firstChild(w.walk[i]); child != 0; child = w.familyOf(child.Slot()).next {
-			s := child.Slot()
+		for child := w.firstChild(w.walk[i]); child != 0; child = w.familyOf(child.ID()).next {
+			s := child.ID()
 			changes := &pages[s.Page()].changes
 			if changes.Changed.Has(s) && (!moving || changes.Moving.Has(s)) {
 				continue

@@ -9,35 +9,35 @@ import (
 	"github.com/weft/weft/internal/rig"
 )
 
-// An object lives in a slot. Slots come in words, which share a mask, and words in pages, which never move.
+// Objects come in words, which share a mask, and words in pages, which never move.
 const (
-	WordSlots = kernel.Block
-	PageWords = 64
-	PageSlots = PageWords * WordSlots
+	WordObjects = kernel.Block
+	PageWords   = 64
+	PageObjects = PageWords * WordObjects
 )
 
-// Slot is an object's place in both buffers, and on the GPU.
-type Slot uint32
+// ID is an object's place in both buffers, and on the GPU.
+type ID uint32
 
-// Page returns the number of the slot's page.
-func (s Slot) Page() int { return int(s / PageSlots) }
+// Page returns the number of the ID's page.
+func (s ID) Page() int { return int(s / PageObjects) }
 
-// Index returns the slot's place in its page.
-func (s Slot) Index() int { return int(s % PageSlots) }
+// Offset returns the ID's place in its page.
+func (s ID) Offset() int { return int(s % PageObjects) }
 
-// Bits has a bit for each slot of a page.
+// Bits has a bit for each ID of a page.
 type Bits [PageWords]uint64
 
-// Has reports whether a slot's bit is set.
-func (b *Bits) Has(s Slot) bool { return b[s.Index()/WordSlots]>>(s%WordSlots)&1 != 0 }
+// Has reports whether an ID's bit is set.
+func (b *Bits) Has(s ID) bool { return b[s.Offset()/WordObjects]>>(s%WordObjects)&1 != 0 }
 
-// Set sets a slot's bit.
-func (b *Bits) Set(s Slot) { b[s.Index()/WordSlots] |= 1 << (s % WordSlots) }
+// Set sets an ID's bit.
+func (b *Bits) Set(s ID) { b[s.Offset()/WordObjects] |= 1 << (s % WordObjects) }
 
-// Clear clears a slot's bit.
-func (b *Bits) Clear(s Slot) { b[s.Index()/WordSlots] &^= 1 << (s % WordSlots) }
+// Clear clears an ID's bit.
+func (b *Bits) Clear(s ID) { b[s.Offset()/WordObjects] &^= 1 << (s % WordObjects) }
 
-// Record is all of an object but its pose. The zero value is an empty slot.
+// Record is all of an object but its pose. An ID that is not in use has the zero value.
 type Record struct {
 	Mesh, Material Ref
 	Parent         Link
@@ -47,14 +47,14 @@ type Record struct {
 	Flags          Flags
 }
 
-// Link is a slot or, at zero, none.
+// Link is an ID or, at zero, none.
 type Link uint32
 
-// LinkTo returns the link to a slot.
-func LinkTo(s Slot) Link { return Link(s + 1) }
+// LinkTo returns the link to an ID.
+func LinkTo(s ID) Link { return Link(s + 1) }
 
-// Slot is for links that are not zero.
-func (l Link) Slot() Slot { return Slot(l - 1) }
+// ID is for links that are not zero.
+func (l Link) ID() ID { return ID(l - 1) }
 
 // Flags are a record's switches.
 type Flags uint16
@@ -78,9 +78,9 @@ const (
 )
 
 type poses struct {
-	position [PageSlots]mgl32.Vec3
-	rotation [PageSlots]mgl32.Quat
-	scale    [PageSlots]mgl32.Vec3
+	position [PageObjects]mgl32.Vec3
+	rotation [PageObjects]mgl32.Quat
+	scale    [PageObjects]mgl32.Vec3
 }
 
 // Changes says which objects of a page need another look.
@@ -92,20 +92,20 @@ type Changes struct {
 
 // page is one buffer's copy of a page of objects. Its pointers come first, so the collector skips the rest.
 type page struct {
-	previous *poses // At the tick before, for the slots in moved. Only a world that interpolates has it.
-	bindings *[PageSlots]rig.Binding
+	previous *poses // At the tick before, for the IDs in moved. Only a world that interpolates has it.
+	bindings *[PageObjects]rig.Binding
 
 	poses
-	records [PageSlots]Record
+	records [PageObjects]Record
 	moved   [columns]Bits // Written in this tick.
 	changes Changes
 }
 
-// ledger is the game's own account of a page, of which there is only one copy.
-type ledger struct {
-	family *[PageSlots]family
+// bookkeeping is the game's own account of a page, of which there is only one copy.
+type bookkeeping struct {
+	family *[PageObjects]family
 
-	handles [PageSlots]Handle
+	handles [PageObjects]Handle
 	count   int
 	alive   Bits
 	parents Bits // It has children.
@@ -119,14 +119,14 @@ type ledger struct {
 }
 
 // catchUp copies what the other buffer gained while p was the front.
-func (p *page) catchUp(front *page, l *ledger) {
+func (p *page) catchUp(front *page, l *bookkeeping) {
 	copyBits(&p.position, &front.position, &l.written[positions])
 	copyBits(&p.rotation, &front.rotation, &l.written[rotations])
 	copyBits(&p.scale, &front.scale, &l.written[scales])
 	copyBits(&p.records, &front.records, &l.edited)
 	if front.bindings != nil {
 		if p.bindings == nil {
-			p.bindings = new([PageSlots]rig.Binding)
+			p.bindings = new([PageObjects]rig.Binding)
 		}
 		copyBits(p.bindings, front.bindings, &l.edited)
 	}
@@ -134,7 +134,7 @@ func (p *page) catchUp(front *page, l *ledger) {
 }
 
 // settle works out the page's changes at the end of a tick. unseen is the front's page if no frame has read it.
-func (p *page) settle(l *ledger, unseen *page) {
+func (p *page) settle(l *bookkeeping, unseen *page) {
 	for word := range PageWords {
 		changed, moving := l.edited[word]|l.nudged[word], uint64(0)
 		for column := range columns {
@@ -157,7 +157,7 @@ func (p *page) settle(l *ledger, unseen *page) {
 	l.jumped = Bits{}
 }
 
-func copyBits[T any](to, from *[PageSlots]T, which *Bits) {
+func copyBits[T any](to, from *[PageObjects]T, which *Bits) {
 	for word, mask := range which {
 		if mask != 0 {
 			copyMasked(block(to, word), block(from, word), mask)
@@ -165,17 +165,17 @@ func copyBits[T any](to, from *[PageSlots]T, which *Bits) {
 	}
 }
 
-func copyMasked[T any](to, from *[WordSlots]T, mask uint64) {
-	if mask == 1<<WordSlots-1 {
+func copyMasked[T any](to, from *[WordObjects]T, mask uint64) {
+	if mask == 1<<WordObjects-1 {
 		*to = *from
 		return
 	}
 	for ; mask != 0; mask &= mask - 1 {
-		i := bits.TrailingZeros64(mask) % WordSlots
+		i := bits.TrailingZeros64(mask) % WordObjects
 		to[i] = from[i]
 	}
 }
 
-func block[T any](column *[PageSlots]T, word int) *[WordSlots]T {
-	return (*[WordSlots]T)(column[word*WordSlots:])
+func block[T any](column *[PageObjects]T, word int) *[WordObjects]T {
+	return (*[WordObjects]T)(column[word*WordObjects:])
 }

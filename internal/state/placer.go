@@ -13,7 +13,7 @@ type Placer struct {
 	alpha    float32
 	rigs     Rigs
 	epoch    uint64
-	path     []Slot
+	path     []ID
 	recent   [1024]placed
 }
 
@@ -28,19 +28,19 @@ type placed struct {
 // Reset forgets all answers, and says what to read.
 func (p *Placer) Reset(s Snapshot, alpha float32, rigs Rigs) {
 	p.snapshot, p.alpha, p.rigs = s, alpha, rigs
-	p.epoch += MaxSlots
+	p.epoch += MaxObjects
 }
 
 // World returns an object's matrix, which holds until the next call.
-func (p *Placer) World(slot Slot) *geom.Affine {
+func (p *Placer) World(id ID) *geom.Affine {
 	var above *geom.Affine
 	p.path = p.path[:0]
-	for link := LinkTo(slot); link != 0; link = p.carrier(link.Slot()) {
-		if entry := p.entry(link.Slot()); entry.key == p.epoch+uint64(link.Slot()) {
+	for link := LinkTo(id); link != 0; link = p.carrier(link.ID()) {
+		if entry := p.entry(link.ID()); entry.key == p.epoch+uint64(link.ID()) {
 			above = &entry.matrix
 			break
 		}
-		p.path = append(p.path, link.Slot())
+		p.path = append(p.path, link.ID())
 	}
 	var pose geom.Pose
 	var own geom.Affine
@@ -49,8 +49,8 @@ func (p *Placer) World(slot Slot) *geom.Affine {
 		page, entry := p.snapshot.b.pages[s.Page()], p.entry(s)
 		page.readPose(&pose, s, p.alpha)
 		own.Compose(&pose)
-		if row := page.records[s.Index()].Rig; row != 0 {
-			if bone := page.bindings[s.Index()].Bone; bone >= 0 {
+		if row := page.records[s.Offset()].Rig; row != 0 {
+			if bone := page.bindings[s.Offset()].Bone; bone >= 0 {
 				kernel.Mul(&own, &p.rigs.Posed(row).Bones[bone], &own)
 			}
 		}
@@ -66,13 +66,13 @@ func (p *Placer) World(slot Slot) *geom.Affine {
 
 // carrier returns what an object moves with. That is its parent, but a skinned mesh's joints are relative to its
 // model's root, so it passes over the nodes in between.
-func (p *Placer) carrier(s Slot) Link {
+func (p *Placer) carrier(s ID) Link {
 	parent, row := p.snapshot.Attachment(s)
-	if row == 0 || p.snapshot.b.pages[s.Page()].bindings[s.Index()].Joints.Count == 0 {
+	if row == 0 || p.snapshot.b.pages[s.Page()].bindings[s.Offset()].Joints.Count == 0 {
 		return parent
 	}
 	for up := parent; up != 0; {
-		record := &p.snapshot.b.pages[up.Slot().Page()].records[up.Slot().Index()]
+		record := &p.snapshot.b.pages[up.ID().Page()].records[up.ID().Offset()]
 		if record.Flags&ModelRoot != 0 {
 			return up
 		}
@@ -81,4 +81,4 @@ func (p *Placer) carrier(s Slot) Link {
 	return parent
 }
 
-func (p *Placer) entry(s Slot) *placed { return &p.recent[int(s)%len(p.recent)] }
+func (p *Placer) entry(s ID) *placed { return &p.recent[int(s)%len(p.recent)] }

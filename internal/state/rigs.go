@@ -53,7 +53,7 @@ func (w *World) RemoveRig(row uint32) {
 	r, old := &w.rigging, w.Rigs.At(int(row))
 	for _, member := range r.members[row] {
 		if w.Alive(member) {
-			w.Edit(member.Slot).Rig = 0
+			w.Edit(member.ID).Rig = 0
 		}
 	}
 	r.members[row] = r.members[row][:0]
@@ -71,7 +71,7 @@ func (w *World) EditPlayer(row uint32) *rig.Player {
 	members := slices.DeleteFunc(w.rigging.members[row], func(h Handle) bool { return !w.Alive(h) })
 	w.rigging.members[row] = members
 	for _, member := range members {
-		w.ledgers[member.Slot.Page()].nudged.Set(member.Slot)
+		w.books[member.ID.Page()].nudged.Set(member.ID)
 	}
 	edited := w.Rigs.edit(row)
 	edited.Version = w.Rigs.version
@@ -95,9 +95,9 @@ func (w *World) markRigs() {
 			continue
 		}
 		for _, member := range w.rigging.members[row] {
-			if s := member.Slot; w.Alive(member) {
+			if s := member.ID; w.Alive(member) {
 				changes := &w.back.pages[s.Page()].changes
-				w.ledgers[s.Page()].nudged.Set(s)
+				w.books[s.Page()].nudged.Set(s)
 				if changes.Changed.Set(s); w.interpolates {
 					changes.Moving.Set(s)
 				}

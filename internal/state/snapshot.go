@@ -38,18 +38,18 @@ func (s Snapshot) Pages() int { return len(s.b.pages) }
 // Changes returns those of a page.
 func (s Snapshot) Changes(page int) Changes { return s.b.pages[page].changes }
 
-// Record returns what is in a slot.
-func (s Snapshot) Record(slot Slot) Record { return s.b.pages[slot.Page()].records[slot.Index()] }
+// Record returns an object's record.
+func (s Snapshot) Record(id ID) Record { return s.b.pages[id.Page()].records[id.Offset()] }
 
 // Attachment returns just a record's Parent and Rig.
-func (s Snapshot) Attachment(slot Slot) (parent Link, row uint32) {
-	record := &s.b.pages[slot.Page()].records[slot.Index()]
+func (s Snapshot) Attachment(id ID) (parent Link, row uint32) {
+	record := &s.b.pages[id.Page()].records[id.Offset()]
 	return record.Parent, record.Rig
 }
 
 // Binding is for objects whose record has a Rig.
-func (s Snapshot) Binding(slot Slot) rig.Binding {
-	return s.b.pages[slot.Page()].bindings[slot.Index()]
+func (s Snapshot) Binding(id ID) rig.Binding {
+	return s.b.pages[id.Page()].bindings[id.Offset()]
 }
 
 // Meshes returns the meshes that the world has used and not released.
@@ -75,28 +75,28 @@ func (s Snapshot) PoseRig(row uint32, time float64, out *rig.Posed, scratch *rig
 // HasQuads reports whether the tick drew rectangles or text.
 func (s Snapshot) HasQuads() bool { return len(s.b.Quads) > 0 }
 
-// CopyStage copies the stage into out, reusing its lists.
-func (s Snapshot) CopyStage(out *Stage) { out.copyStage(&s.b.Stage) }
+// CopyGlobals copies the globals into out, reusing its lists.
+func (s Snapshot) CopyGlobals(out *Globals) { out.copyFrom(&s.b.Globals) }
 
 // Pose returns an object's pose relative to its parent.
-func (s Snapshot) Pose(slot Slot, alpha float32) (pose geom.Pose) {
-	s.b.pages[slot.Page()].readPose(&pose, slot, alpha)
+func (s Snapshot) Pose(id ID, alpha float32) (pose geom.Pose) {
+	s.b.pages[id.Page()].readPose(&pose, id, alpha)
 	return pose
 }
 
-func (p *page) readPose(pose *geom.Pose, slot Slot, alpha float32) {
-	i := slot.Index()
+func (p *page) readPose(pose *geom.Pose, id ID, alpha float32) {
+	i := id.Offset()
 	pose.Position = p.position[i]
 	pose.Rotation = p.rotation[i]
 	pose.Scale = p.scale[i]
 	if alpha < 1 {
-		if p.moved[positions].Has(slot) {
+		if p.moved[positions].Has(id) {
 			pose.Position = geom.Lerp(p.previous.position[i], pose.Position, alpha)
 		}
-		if p.moved[rotations].Has(slot) {
+		if p.moved[rotations].Has(id) {
 			pose.Rotation = geom.LerpQuat(p.previous.rotation[i], pose.Rotation, alpha)
 		}
-		if p.moved[scales].Has(slot) {
+		if p.moved[scales].Has(id) {
 			pose.Scale = geom.Lerp(p.previous.scale[i], pose.Scale, alpha)
 		}
 	}
@@ -104,23 +104,23 @@ func (p *page) readPose(pose *geom.Pose, slot Slot, alpha float32) {
 
 // Block is one goroutine's room for a word of poses.
 type Block struct {
-	position [WordSlots]mgl32.Vec3
-	rotation [WordSlots]mgl32.Quat
-	scale    [WordSlots]mgl32.Vec3
+	position [WordObjects]mgl32.Vec3
+	rotation [WordObjects]mgl32.Quat
+	scale    [WordObjects]mgl32.Vec3
 }
 
 // Shapes is where composed objects go, and what their own bounds are. See kernel.Compose.
 type Shapes struct {
 	Summary  *kernel.Composed
-	Matrices *[WordSlots]geom.Affine
-	Spheres  *[WordSlots]geom.Sphere
-	Meshes   *[WordSlots]uint32
+	Matrices *[WordObjects]geom.Affine
+	Spheres  *[WordObjects]geom.Sphere
+	Meshes   *[WordObjects]uint32
 	Bounds   []geom.Sphere
 }
 
-// ComposeWord turns the poses of the word that starts at a slot into matrices, as if none had a parent.
-func (s Snapshot) ComposeWord(out Shapes, first Slot, alpha float32, scratch *Block) {
-	p, word := s.b.pages[first.Page()], first.Index()/WordSlots
+// ComposeWord turns the poses of the word that starts at an ID into matrices, as if none had a parent.
+func (s Snapshot) ComposeWord(out Shapes, first ID, alpha float32, scratch *Block) {
+	p, word := s.b.pages[first.Page()], first.Offset()/WordObjects
 	in := kernel.Poses{Position: block(&p.position, word), Rotation: block(&p.rotation, word), Scale: block(&p.scale, word)}
 	if alpha < 1 {
 		if moved := p.moved[positions][word]; moved != 0 {
@@ -135,39 +135,39 @@ func (s Snapshot) ComposeWord(out Shapes, first Slot, alpha float32, scratch *Bl
 			in.Scale = blendVectors(&scratch.scale, block(&p.previous.scale, word), in.Scale, moved, alpha)
 		}
 	}
-	kernel.Compose(out.Summary, out.Matrices, out.Spheres, in, out.Meshes, out.Bounds, WordSlots)
+	kernel.Compose(out.Summary, out.Matrices, out.Spheres, in, out.Meshes, out.Bounds, WordObjects)
 }
 
-func blendVectors(out, previous, current *[WordSlots]mgl32.Vec3, moved uint64, alpha float32) *[WordSlots]mgl32.Vec3 {
-	floats := func(v *[WordSlots]mgl32.Vec3) []float32 { return unsafe.Slice(&v[0][0], 3*WordSlots) }
+func blendVectors(out, previous, current *[WordObjects]mgl32.Vec3, moved uint64, alpha float32) *[WordObjects]mgl32.Vec3 {
+	floats := func(v *[WordObjects]mgl32.Vec3) []float32 { return unsafe.Slice(&v[0][0], 3*WordObjects) }
 	kernel.Lerp(floats(out), floats(previous), floats(current), alpha)
 	copyMasked(out, current, ^moved)
 	return out
 }
 
-// ComposeSlots is ComposeWord for up to a word's worth of scattered slots of one page.
-func (s Snapshot) ComposeSlots(out Shapes, slots []Slot, alpha float32, scratch *Block) {
-	p := s.b.pages[slots[0].Page()]
-	for i, slot := range slots { // A loop with nothing else in it lets the cache misses overlap.
-		at := slot.Index()
+// ComposeScattered is ComposeWord for up to a word's worth of scattered IDs of one page.
+func (s Snapshot) ComposeScattered(out Shapes, ids []ID, alpha float32, scratch *Block) {
+	p := s.b.pages[ids[0].Page()]
+	for i, id := range ids { // A loop with nothing else in it lets the cache misses overlap.
+		at := id.Offset()
 		scratch.position[i], scratch.rotation[i], scratch.scale[i] = p.position[at], p.rotation[at], p.scale[at]
 	}
 	if alpha < 1 {
-		for i, slot := range slots {
-			pose := s.Pose(slot, alpha)
+		for i, id := range ids {
+			pose := s.Pose(id, alpha)
 			scratch.position[i], scratch.rotation[i], scratch.scale[i] = pose.Position, pose.Rotation, pose.Scale
 		}
 	}
 	in := kernel.Poses{Position: &scratch.position, Rotation: &scratch.rotation, Scale: &scratch.scale}
-	kernel.Compose(out.Summary, out.Matrices, out.Spheres, in, out.Meshes, out.Bounds, len(slots))
+	kernel.Compose(out.Summary, out.Matrices, out.Spheres, in, out.Meshes, out.Bounds, len(ids))
 }
 
-// Each yields the slots of a page whose bits are set, in order.
-func (b *Bits) Each(page int) func(yield func(Slot) bool) {
-	return func(yield func(Slot) bool) {
+// Each yields the IDs of a page whose bits are set, in order.
+func (b *Bits) Each(page int) func(yield func(ID) bool) {
+	return func(yield func(ID) bool) {
 		for word, mask := range b {
 			for ; mask != 0; mask &= mask - 1 {
-				if !yield(Slot(page*PageSlots + word*WordSlots + bits.TrailingZeros64(mask))) {
+				if !yield(ID(page*PageObjects + word*WordObjects + bits.TrailingZeros64(mask))) {
 					return
 				}
 			}

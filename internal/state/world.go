@@ -18,7 +18,7 @@ type buffer struct {
 	clock          Clock
 	pace           Pace
 	tables         tables
-	Stage
+	Globals
 }
 
 // Clock is a tick's place in game time.
@@ -36,7 +36,7 @@ type Pace struct {
 // World is the writing side. It belongs to the game goroutine, but for Pin, Release and Fail.
 // Outside a running loop a tick is always open, so a scene can be built and changed before and between runs.
 type World struct {
-	Stage
+	Globals
 	Clock Clock
 	Pace  Pace
 	Pool  *job.Pool // Spreads bulk work. It may be nil.
@@ -51,19 +51,19 @@ type World struct {
 	attached    atomic.Bool
 	epoch       Clock // Where Delta last changed. Times are counted from it, so that rounding never adds up.
 
-	ledgers      []*ledger
+	books        []*bookkeeping
 	firstFree    int // No page before this one has room.
 	count        int
 	generation   uint32
 	interpolates bool
 	swapped      bool
 	unseen       bool
-	walk         []Slot
+	walk         []ID
 
 	tables
 	library library
 	rigging rigging
-	lightOf map[Slot]int
+	lightOf map[ID]int
 
 	openPages, settlePages func(worker, begin, end int)
 
@@ -80,7 +80,7 @@ var worlds atomic.Uint32
 
 // NewWorld returns an empty world with its first tick open.
 func NewWorld() *World {
-	w := &World{swapper: job.NewSwapper(new(buffer), new(buffer)), lightOf: map[Slot]int{}, open: true}
+	w := &World{swapper: job.NewSwapper(new(buffer), new(buffer)), lightOf: map[ID]int{}, open: true}
 	// Worlds start their generations far apart, so that one's handles are stale in another.
 	w.generation = worlds.Add(1) * 0x9E3779B9 &^ 1
 	w.back, w.front, _ = w.swapper.Begin()
@@ -116,7 +116,7 @@ func (w *World) Attach(pool *job.Pool, delta float64, interpolate bool) bool {
 	w.Cut = true
 	for i, p := range w.back.pages {
 		w.keepPrevious(p)
-		w.ledgers[i].jumped = w.ledgers[i].alive
+		w.books[i].jumped = w.books[i].alive
 	}
 	return true
 }
@@ -145,18 +145,18 @@ func (w *World) Begin() {
 	w.Clock.Number++
 	w.Clock.Time = w.epoch.Time + float64(w.Clock.Number-w.epoch.Number)*w.Clock.Delta
 	w.back, w.front, w.swapped = w.swapper.Begin()
-	for len(w.back.pages) < len(w.ledgers) {
+	for len(w.back.pages) < len(w.books) {
 		w.back.pages = append(w.back.pages, new(page))
 	}
-	w.Pool.For(len(w.ledgers), pageGrain, w.openPages)
-	w.beginStage()
+	w.Pool.For(len(w.books), pageGrain, w.openPages)
+	w.beginTick()
 }
 
 func (w *World) openRange(_, begin, end int) {
 	for i := begin; i < end; i++ {
 		p := w.back.pages[i]
 		if w.swapped {
-			p.catchUp(w.front.pages[i], w.ledgers[i])
+			p.catchUp(w.front.pages[i], w.books[i])
 		}
 		p.moved = [columns]Bits{}
 		w.keepPrevious(p)
@@ -177,11 +177,11 @@ func (w *World) End() {
 	if w.unseen = w.seen.Load() < w.front.version; w.unseen {
 		b.since = w.front.since
 	}
-	w.Pool.For(len(w.ledgers), pageGrain, w.settlePages)
+	w.Pool.For(len(w.books), pageGrain, w.settlePages)
 	w.markRigs()
 	w.markDescendants()
 	b.tables.copyFrom(&w.tables)
-	b.copyStage(&w.Stage)
+	b.Globals.copyFrom(&w.Globals)
 	w.open = false
 	w.swapper.End()
 }
@@ -192,7 +192,7 @@ func (w *World) settleRange(_, begin, end int) {
 		if w.unseen && i < len(w.front.pages) {
 			unseen = w.front.pages[i]
 		}
-		w.back.pages[i].settle(w.ledgers[i], unseen)
+		w.back.pages[i].settle(w.books[i], unseen)
 	}
 }
 

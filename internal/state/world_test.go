@@ -15,7 +15,7 @@ import (
 
 // Package extract's model test covers every order of ticks and frames on one goroutine. This one runs them at once.
 func TestAReaderThatFollowsTheChangesSeesWholeTicks(t *testing.T) {
-	const objects, ticks = PageSlots + 500, 300
+	const objects, ticks = PageObjects + 500, 300
 	pool := job.NewPool(job.Config{Workers: 3})
 	defer pool.Close()
 	w := NewWorld()
@@ -55,15 +55,15 @@ func TestAReaderThatFollowsTheChangesSeesWholeTicks(t *testing.T) {
 		s := w.Pin()
 		for page := range s.Pages() {
 			changes := s.Changes(page)
-			for slot := range changes.Changed.Each(page) {
-				kept[slot] = s.Pose(slot, 1).Position[0]
+			for id := range changes.Changed.Each(page) {
+				kept[id] = s.Pose(id, 1).Position[0]
 			}
 		}
 		var sum, halfway float32
-		for slot := range Slot(objects) {
-			sum, halfway = sum+kept[slot], halfway+s.Pose(slot, 0.5).Position[0]
-			if got := s.Pose(slot, 1).Position[0]; got != kept[slot] {
-				t.Errorf("version %d: slot %d went from %v to %v unannounced", s.Version(), slot, kept[slot], got)
+		for id := range ID(objects) {
+			sum, halfway = sum+kept[id], halfway+s.Pose(id, 0.5).Position[0]
+			if got := s.Pose(id, 1).Position[0]; got != kept[id] {
+				t.Errorf("version %d: id %d went from %v to %v unannounced", s.Version(), id, kept[id], got)
 			}
 		}
 		if sum != 0 || halfway != 0 || s.Since() > version {
@@ -77,29 +77,29 @@ func TestAReaderThatFollowsTheChangesSeesWholeTicks(t *testing.T) {
 	}
 }
 
-func TestAddTakesTheLowestFreeSlot(t *testing.T) {
+func TestAddTakesTheLowestFreeID(t *testing.T) {
 	w := NewWorld()
-	for range 2 * PageSlots {
+	for range 2 * PageObjects {
 		w.Add(Record{}, geom.Pose{})
 	}
 	old := w.Handle(70)
-	for _, slot := range []Slot{PageSlots + 3, 70, 5} {
-		w.Remove(slot, func(Slot, Record) {})
+	for _, id := range []ID{PageObjects + 3, 70, 5} {
+		w.Remove(id, func(ID, Record) {})
 	}
-	for _, want := range []Slot{5, 70, PageSlots + 3, 2 * PageSlots} {
-		if got := w.Add(Record{}, geom.Pose{}); got.Slot != want || !w.Alive(got) || w.Alive(old) {
-			t.Errorf("got %+v, want slot %d", got, want)
+	for _, want := range []ID{5, 70, PageObjects + 3, 2 * PageObjects} {
+		if got := w.Add(Record{}, geom.Pose{}); got.ID != want || !w.Alive(got) || w.Alive(old) {
+			t.Errorf("got %+v, want id %d", got, want)
 		}
 	}
 }
 
 func TestSettingWhatIsThereAlreadyChangesNothing(t *testing.T) {
 	w, pose := NewWorld(), geom.Pose{Position: mgl32.Vec3{1, 2, 3}}
-	slot := w.Add(Record{}, pose).Slot
+	id := w.Add(Record{}, pose).ID
 	for tick := range 3 {
 		w.Begin()
-		w.SetPose(slot, pose)
-		w.SetHidden(slot, false)
+		w.SetPose(id, pose)
+		w.SetHidden(id, false)
 		w.End()
 		if changed := w.Pin().Changes(0) != (Changes{}); changed != (tick == 0) {
 			t.Errorf("tick %d: changed is %v", tick, changed)

@@ -15,7 +15,7 @@ import (
 	schema "github.com/qmuntal/gltf"
 	"golang.org/x/image/webp"
 
-	"github.com/weft/weft/scene"
+	"github.com/weft/weft/internal/limits"
 )
 
 // Picture is an image whose header has been checked. Images that name the same data share one.
@@ -135,8 +135,8 @@ func (p *Picture) checkHeader() error {
 		return p.explain(err)
 	}
 	p.Width, p.Height = config.Width, config.Height
-	if min(p.Width, p.Height) < 1 || max(p.Width, p.Height) > scene.MaxTextureSize {
-		return fmt.Errorf("it is %dx%d pixels, and each side must be from 1 to %d: scale it down", p.Width, p.Height, scene.MaxTextureSize)
+	if min(p.Width, p.Height) < 1 || max(p.Width, p.Height) > limits.TextureSize {
+		return fmt.Errorf("it is %dx%d pixels, and each side must be from 1 to %d: scale it down", p.Width, p.Height, limits.TextureSize)
 	}
 	if int64(p.Width)*int64(p.Height) > p.codec.mostPixels(p.data) {
 		return fmt.Errorf("the %s is truncated: %d bytes cannot hold %dx%d pixels", p.Format, len(p.data), p.Width, p.Height)

@@ -130,7 +130,7 @@ func meshBuffers(layout asset.Layout) []vk.VertexBuffer {
 			attribute(8, vk.R32Uint, unsafe.Offsetof(v.DeltasBack)),
 			attribute(9, vk.R32Uint, unsafe.Offsetof(v.Deltas)),
 		}},
-		InstanceBuffer: {Stride: int(unsafe.Sizeof(state.Slot(0))), PerInstance: true, Attributes: []vk.Attribute{{Location: 10, Format: vk.R32Uint}}},
+		InstanceBuffer: {Stride: int(unsafe.Sizeof(state.ID(0))), PerInstance: true, Attributes: []vk.Attribute{{Location: 10, Format: vk.R32Uint}}},
 	}
 }
 

@@ -27,7 +27,7 @@ type Slot struct {
 }
 
 var usages = [drawlist.Buffers]vk.BufferUsage{
-	drawlist.Views: vk.UniformUsage, drawlist.Instances: vk.VertexUsage, drawlist.Sketch: vk.VertexUsage, drawlist.Indirect: vk.IndirectUsage,
+	drawlist.Views: vk.UniformUsage, drawlist.Instances: vk.VertexUsage, drawlist.DebugDraw: vk.VertexUsage, drawlist.Indirect: vk.IndirectUsage,
 }
 
 // Slot returns the buffers of a frame slot.
@@ -59,7 +59,7 @@ func (s *Slot) Reserve(which drawlist.Buffer, size int) (memory []byte, fresh bo
 		limit = s.store.device.Info().MaxStorageRange
 	}
 	if which == drawlist.Objects && size > limit {
-		return nil, false, fmt.Errorf("the scene has too many objects: this device can draw %d", limit/int(unsafe.Sizeof(drawlist.ObjectPage{}))*state.PageSlots)
+		return nil, false, fmt.Errorf("the scene has too many objects: this device can draw %d", limit/int(unsafe.Sizeof(drawlist.ObjectPage{}))*state.PageObjects)
 	} else if size > limit {
 		return nil, false, fmt.Errorf("the frame's %s take %d MiB, and this device's limit is %d", which, size>>20, limit>>20)
 	}

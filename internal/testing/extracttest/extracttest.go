@@ -6,9 +6,9 @@ import (
 
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/crew"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
 )
@@ -78,7 +78,7 @@ type Renderer struct {
 	T         Fataler
 	Scene     *scene.Scene
 	World     *state.World
-	Workers   *crew.Crew
+	Workers   *workers.Group
 	Extractor *extract.Extractor
 	Assets    drawlist.Assets
 	Screen    image.Point
@@ -93,7 +93,7 @@ type Renderer struct {
 
 // New attaches to a scene, with some frames in flight.
 func New(t Fataler, s *scene.Scene, pool *job.Pool, slots int, staged, interpolate bool) *Renderer {
-	r := &Renderer{T: t, Scene: s, World: state.Of(s), Workers: crew.New(pool, nil), Slots: make([]Memory, slots), Screen: image.Pt(320, 200)}
+	r := &Renderer{T: t, Scene: s, World: state.Of(s), Workers: workers.New(pool, nil), Slots: make([]Memory, slots), Screen: image.Pt(320, 200)}
 	r.Extractor = extract.New(r.Workers)
 	for i := range r.Slots {
 		r.Slots[i].staged = staged

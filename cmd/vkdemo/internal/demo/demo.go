@@ -24,10 +24,10 @@ type Key struct{ Name, Does string }
 
 // Host is where a demo runs, and what the command line has asked of it.
 type Host struct {
-	Renderer *render.Renderer
-	Window   Window // Nil without one.
-	Logger   *slog.Logger
-	Look     Look
+	Renderer  *render.Renderer
+	Window    Window // Nil without one.
+	Logger    *slog.Logger
+	Overrides Overrides
 }
 
 // Window is what a demo may ask of its window, from any goroutine.

@@ -20,7 +20,7 @@ func lights(g *grid) (Scene, error) {
 	if g.Objects > scene.MaxLights {
 		return Scene{}, fmt.Errorf("more than %d lights is an %w", scene.MaxLights, errors.ErrUnsupported)
 	}
-	lit, err := cubes.New(cubes.Config{Objects: litCubes}, demo.Look{})
+	lit, err := cubes.New(cubes.Config{Objects: litCubes}, demo.Overrides{})
 	if err != nil {
 		return Scene{}, err
 	}

@@ -71,7 +71,7 @@ func New(name string, objects, stateEvery int) (Scene, error) {
 	if stateEvery > 0 && r.noStateChanges {
 		return Scene{}, fmt.Errorf("choosing how often state changes is an %w in the %s scene", errors.ErrUnsupported, name)
 	}
-	base, err := cubes.NewGrid(cubes.Config{Objects: objects, Moving: r.moving}, demo.Look{})
+	base, err := cubes.NewGrid(cubes.Config{Objects: objects, Moving: r.moving}, demo.Overrides{})
 	if err != nil {
 		return Scene{}, err
 	}

@@ -45,17 +45,17 @@ type Grid struct {
 	Meshes    [Meshes]*scene.Mesh
 	Materials [Materials]*scene.Material
 
-	look   demo.Look
-	side   int
-	framed bool
-	moving []scene.Object
-	steps  []mgl32.Quat
-	turn   func(scene.Batch)
+	overrides demo.Overrides
+	side      int
+	framed    bool
+	moving    []scene.Object
+	steps     []mgl32.Quat
+	turn      func(scene.Batch)
 }
 
 // New returns the scene.
-func New(config Config, look demo.Look) (*demo.Demo, error) {
-	g, err := NewGrid(config, look)
+func New(config Config, overrides demo.Overrides) (*demo.Demo, error) {
+	g, err := NewGrid(config, overrides)
 	if err != nil {
 		return nil, err
 	}
@@ -66,13 +66,13 @@ func New(config Config, look demo.Look) (*demo.Demo, error) {
 }
 
 // NewGrid returns the scene without its objects.
-func NewGrid(config Config, look demo.Look) (*Grid, error) {
+func NewGrid(config Config, overrides demo.Overrides) (*Grid, error) {
 	if err := config.Check(); err != nil {
 		return nil, err
 	}
 	moving := int(math.Ceil(float64(config.Objects) * config.Moving))
 	g := &Grid{
-		Config: config, Scene: scene.New(), look: look, side: max(int(math.Ceil(math.Cbrt(float64(config.Objects)))), 1),
+		Config: config, Scene: scene.New(), overrides: overrides, side: max(int(math.Ceil(math.Cbrt(float64(config.Objects)))), 1),
 		moving: make([]scene.Object, 0, moving), steps: make([]mgl32.Quat, 0, moving),
 	}
 	g.turn = func(b scene.Batch) { b.Turn(g.steps[b.Begin:b.End]) }
@@ -84,8 +84,8 @@ func NewGrid(config Config, look demo.Look) (*Grid, error) {
 	for i := range g.Materials {
 		g.Materials[i] = scene.NewMaterial(Surface(i))
 	}
-	g.Scene.SetEnvironment(look.Environment(scene.Environment{Sun: scene.Sun{NoShadows: true}}))
-	g.Scene.SetViews(look.View(scene.View{}))
+	g.Scene.SetEnvironment(overrides.Environment(scene.Environment{Sun: scene.Sun{NoShadows: true}}))
+	g.Scene.SetViews(overrides.View(scene.View{}))
 	return g, errors.Join(failures[:]...)
 }
 
@@ -124,8 +124,8 @@ func (g *Grid) Tick(t *scene.Tick) error {
 	if !g.framed {
 		// A tenth to spare keeps even the corners' bounds inside the view.
 		half := 1.1 * (float32(g.side)/2 + 0.5)
-		camera, g.framed = g.look.Camera(scene.Camera{FOV: g.look.FOV}.Framing(scene.Box{Min: mgl32.Vec3{-half, -half, -half}, Max: mgl32.Vec3{half, half, half}}, t.Input.Size)), true
-	} else if !g.look.Aimed() {
+		camera, g.framed = g.overrides.Camera(scene.Camera{FOV: g.overrides.FOV}.Framing(scene.Box{Min: mgl32.Vec3{-half, -half, -half}, Max: mgl32.Vec3{half, half, half}}, t.Input.Size)), true
+	} else if !g.overrides.Aimed() {
 		camera.Eye = camera.Target.Add(mgl32.Rotate3DY(orbitSpeed * float32(t.Delta)).Mul3x1(camera.Eye.Sub(camera.Target)))
 	}
 	t.SetCamera(camera.Orbited(&t.Input))

@@ -46,7 +46,7 @@ type gallery struct {
 
 // New builds the scene.
 func New(host *demo.Host) (*demo.Demo, error) {
-	g := &gallery{Scene: scene.New(), random: rand.New(rand.NewPCG(1, 2)), steered: host.Look.Aimed()}
+	g := &gallery{Scene: scene.New(), random: rand.New(rand.NewPCG(1, 2)), steered: host.Overrides.Aimed()}
 	reflection, broadcast := g.target(scene.TargetSize{}), g.target(scene.TargetSize{Width: 512, Height: 320})
 	g.addCourt(reflection)
 	g.addLandscape()
@@ -55,13 +55,13 @@ func New(host *demo.Host) (*demo.Demo, error) {
 	g.addLights()
 	g.addCrowd()
 
-	main := host.Look.View(scene.View{Camera: home})
+	main := host.Overrides.View(scene.View{Camera: home})
 	mirror, closeUp := main, main
 	mirror.Target, mirror.Layers, mirror.Mirror = reflection, solidLayer, mgl32.Vec4{0, 1, 0, -waterLevel}
 	closeUp.Target, closeUp.Layers, closeUp.NoShadows = broadcast, solidLayer, true
 	closeUp.Camera = scene.Camera{Eye: hostPlace.Add(vec3{0.5, 1.5, 2}), Target: hostPlace.Add(vec3{-0.1, 1.5, 0}), FOV: 0.55}
 	g.SetViews(closeUp, mirror, main)
-	g.SetEnvironment(host.Look.Environment(dusk))
+	g.SetEnvironment(host.Overrides.Environment(dusk))
 
 	keys := []demo.Key{{Name: "drag, wheel", Does: "orbit and zoom"}, {Name: "right drag", Does: "slide"}}
 	return &demo.Demo{Scene: g.Scene, Tick: g.tick, Keys: keys}, errors.Join(errors.Join(g.failures...), g.Err())

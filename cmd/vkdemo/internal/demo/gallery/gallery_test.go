@@ -13,9 +13,9 @@ import (
 	"github.com/weft/weft/scene"
 )
 
-func build(t *testing.T, look demo.Look) *demo.Demo {
+func build(t *testing.T, overrides demo.Overrides) *demo.Demo {
 	t.Helper()
-	d, err := gallery.New(&demo.Host{Look: look})
+	d, err := gallery.New(&demo.Host{Overrides: overrides})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +23,7 @@ func build(t *testing.T, look demo.Look) *demo.Demo {
 }
 
 func TestPicture(t *testing.T) {
-	d := build(t, demo.Look{})
+	d := build(t, demo.Overrides{})
 	picture := rendertest.New(t, render.Config{Size: image.Pt(256, 144), Anisotropy: 1}).Step(d.Scene, d.Tick, 2)
 	// It is full of small leaves and highlights, on which drivers differ.
 	rendertest.GoldenWithin(t, "gallery", picture, rendertest.Tolerance{Color: 10, Pixels: 0.05})
@@ -31,7 +31,7 @@ func TestPicture(t *testing.T) {
 
 func TestTicksObeyTheLookAndDoNotAllocate(t *testing.T) {
 	eye := mgl32.Vec3{4, 5, 6}
-	d := build(t, demo.Look{Eye: &eye, NoShadows: true})
+	d := build(t, demo.Overrides{Eye: &eye, NoShadows: true})
 	tick := &scene.Tick{Scene: d.Scene}
 	allocations := testing.AllocsPerRun(100, func() {
 		tick.Time++

@@ -103,7 +103,7 @@ func (v *viewer) frameSelection(size mgl32.Vec2) {
 func (v *viewer) aim(in *scene.Input, orbit bool) {
 	l := &v.lens
 	if !l.framed {
-		l.own, l.framed = l.frame(v.host.Look.FOV, in.Size), true
+		l.own, l.framed = l.frame(v.host.Overrides.FOV, in.Size), true
 		v.Cut()
 	}
 	camera := l.own
@@ -132,5 +132,5 @@ func (v *viewer) aim(in *scene.Input, orbit bool) {
 
 	// Close up, sharp shadows matter more than distant ones. The distance goes in steps, or they would shimmer.
 	shadows := math.Exp2(math.Ceil(4*math.Log2(float64(min(1.1*reach, 50*distance)))) / 4)
-	v.SetEnvironment(v.host.Look.Environment(scene.Environment{Sun: scene.Sun{ShadowDistance: float32(shadows)}}))
+	v.SetEnvironment(v.host.Overrides.Environment(scene.Environment{Sun: scene.Sun{ShadowDistance: float32(shadows)}}))
 }

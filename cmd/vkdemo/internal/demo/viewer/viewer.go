@@ -102,9 +102,9 @@ func open(ctx context.Context, config Config, host *demo.Host) (*viewer, error) 
 	if clip == none && host.Window != nil {
 		clip = 0
 	}
-	v.SetViews(host.Look.View(scene.View{}))
+	v.SetViews(host.Overrides.View(scene.View{}))
 	v.show(model, clip, config.Time)
-	v.lens.eye, v.lens.target = host.Look.Eye, host.Look.Target
+	v.lens.eye, v.lens.target = host.Overrides.Eye, host.Overrides.Target
 	return v, nil
 }
 

@@ -98,11 +98,11 @@ func TestFramesAnySizeAndOffset(t *testing.T) {
 
 func TestEyeOrTargetAlone(t *testing.T) {
 	r, config, point := renderer(t), Config{Path: save(t, "a.glb", square(1, 0))}, mgl32.Vec3{0, 9, 4}
-	s := sit(t, r, config, demo.Host{Look: demo.Look{Eye: &point}})
+	s := sit(t, r, config, demo.Host{Overrides: demo.Overrides{Eye: &point}})
 	if s.send(); s.Camera().Eye != point || s.Camera().Target != (mgl32.Vec3{}) {
 		t.Errorf("with an eye, the camera is %+v", s.Camera())
 	}
-	s = sit(t, r, config, demo.Host{Look: demo.Look{Target: &point}})
+	s = sit(t, r, config, demo.Host{Overrides: demo.Overrides{Target: &point}})
 	s.send()
 	if pixel, _ := s.Camera().Project(mgl32.Vec3{1, -1, 0}, mgl32.Vec2{1, 1}); s.Camera().Target != point || pixel[1] > 1 {
 		t.Errorf("with a target, the camera is %+v, and shows a corner at %v", s.Camera(), pixel)

@@ -85,9 +85,9 @@ func (g *glows) pose(i int) (position, scale mgl32.Vec3) {
 	return b.Position.Add(b.Velocity.Mul(g.lead)), mgl32.Vec3{size, size, size}
 }
 
-func (g *glows) showBodies(t *scene.Tick, stage *physics.Stage) {
-	g.state = stage.States.Pin()
-	defer stage.States.Release()
+func (g *glows) showBodies(t *scene.Tick, simulation *physics.Simulation) {
+	g.state = simulation.States.Pin()
+	defer simulation.States.Release()
 	// The two clocks tick apart, so a state may be a step older or newer than the last. Carrying it on hides that.
 	g.lead = mgl32.Clamp(float32(t.Time-float64(g.state.Steps)/physics.Rate), -2.0/physics.Rate, 2.0/physics.Rate)
 	t.Update(g.bodies, g.place)
@@ -106,10 +106,10 @@ func (g *glows) showBodies(t *scene.Tick, stage *physics.Stage) {
 }
 
 // showHits lights one flash a tick, for the collision that would look brightest, and dims the others.
-func (g *glows) showHits(t *scene.Tick, stage *physics.Stage, eye mgl32.Vec3) {
+func (g *glows) showHits(t *scene.Tick, simulation *physics.Simulation, eye mgl32.Vec3) {
 	var best physics.Hit
 	var brightest float32
-	for hit, ok := stage.Hits.Pop(); ok; hit, ok = stage.Hits.Pop() {
+	for hit, ok := simulation.Hits.Pop(); ok; hit, ok = simulation.Hits.Pop() {
 		if seen := hit.Speed / (20 + hit.Position.Sub(eye).Len()); seen > brightest {
 			best, brightest = hit, seen
 		}

@@ -34,10 +34,10 @@ type pilot struct {
 	mayTour    bool
 }
 
-func newPilot(seed terrain.Seed, look demo.Look) *pilot {
+func newPilot(seed terrain.Seed, overrides demo.Overrides) *pilot {
 	eye, target := tourAt(seed, tourStart)
-	camera := look.Camera(scene.Camera{Eye: eye, Target: target, FOV: fieldOfView})
-	p := &pilot{seed: seed, eye: camera.Eye, fov: camera.FOV, idle: tourAfter, mayTour: !look.Aimed()}
+	camera := overrides.Camera(scene.Camera{Eye: eye, Target: target, FOV: fieldOfView})
+	p := &pilot{seed: seed, eye: camera.Eye, fov: camera.FOV, idle: tourAfter, mayTour: !overrides.Aimed()}
 	p.yaw, p.pitch = angles(camera.Target.Sub(camera.Eye))
 	return p
 }

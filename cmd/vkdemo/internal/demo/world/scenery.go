@@ -46,7 +46,7 @@ type scenery struct {
 	radius      float32
 }
 
-func newScenery(s *scene.Scene, quality quality, look demo.Look) (*scenery, error) {
+func newScenery(s *scene.Scene, quality quality, overrides demo.Overrides) (*scenery, error) {
 	groundShader, groundErr := loadShader("", "terrain.frag")
 	waterShader, waterErr := loadShader("", "water.frag")
 	reflection, targetErr := scene.NewTarget(scene.TargetSize{Scale: quality.reflection})
@@ -59,12 +59,12 @@ func newScenery(s *scene.Scene, quality quality, look demo.Look) (*scenery, erro
 		Roughness: 0.95, Shader: groundShader, Parameters: [4]mgl32.Vec4{{terrain.SeaLevel}, deep, haze},
 	})}
 	sc.environment.Sun.ShadowDistance = quality.shadows
-	sc.environment = look.Environment(sc.environment)
+	sc.environment = overrides.Environment(sc.environment)
 	sc.water = s.Add(scene.Spec{Mesh: plane, Material: scene.NewMaterial(scene.Surface{
 		Alpha: scene.Blend, Shader: waterShader,
 		ShaderMaps: [3]scene.Map{{Texture: reflection, Sampler: scene.Sampler{WrapU: scene.Clamp, WrapV: scene.Clamp}}},
 	})})
-	s.SetViews(look.View(scene.View{Target: reflection, Mirror: mgl32.Vec4{0, 1, 0, -terrain.SeaLevel}}), look.View(scene.View{}))
+	s.SetViews(overrides.View(scene.View{Target: reflection, Mirror: mgl32.Vec4{0, 1, 0, -terrain.SeaLevel}}), overrides.View(scene.View{}))
 	return sc, nil
 }
 

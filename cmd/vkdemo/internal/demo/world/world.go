@@ -2,7 +2,7 @@
 //
 //	game goroutine   pilot, edits, walkers, flashes     this package
 //	background jobs  generating and meshing, A*         stream, terrain, walkers
-//	its own stage    2,000 bodies at 120 Hz             physics
+//	its own clock    2,000 bodies at 120 Hz             physics
 //
 // They share the terrain as immutable copies, and nothing else but a swapper and a ring.
 package world
@@ -66,7 +66,7 @@ type world struct {
 	crowd   *walkers.Crowd
 	glows   *glows
 
-	physics  *physics.Stage // Nil until the first tick.
+	physics  *physics.Simulation // Nil until the first tick.
 	spawning *job.Future[int]
 }
 
@@ -76,16 +76,16 @@ func New(ctx context.Context, host *demo.Host) (*demo.Demo, error) {
 	if host.Renderer.Device().Software {
 		quality = onCPU
 	}
-	w, err := newWorld(ctx, quality, host.Look)
+	w, err := newWorld(ctx, quality, host.Overrides)
 	if err != nil {
 		return nil, err
 	}
 	return &demo.Demo{Scene: w.scene, Tick: w.tick, Keys: keys, Close: w.close}, nil
 }
 
-func newWorld(ctx context.Context, quality quality, look demo.Look) (*world, error) {
+func newWorld(ctx context.Context, quality quality, overrides demo.Overrides) (*world, error) {
 	s := scene.New()
-	scenery, sceneryErr := newScenery(s, quality, look)
+	scenery, sceneryErr := newScenery(s, quality, overrides)
 	glows, glowsErr := newGlows(s, quality.bodies)
 	model, modelErr := figure.New()
 	shirts, shaderErr := loadShader("walker.vert", "")
@@ -93,7 +93,7 @@ func newWorld(ctx context.Context, quality quality, look demo.Look) (*world, err
 		return nil, err
 	}
 	w := &world{
-		quality: quality, scene: s, pilot: newPilot(seed, look), scenery: scenery, glows: glows,
+		quality: quality, scene: s, pilot: newPilot(seed, overrides), scenery: scenery, glows: glows,
 		crowd:  walkers.New(model, scene.NewMaterial(scene.Surface{Roughness: 0.8, Shader: shirts})),
 		chunks: stream.New(stream.Config{Seed: seed, Radius: quality.radius, Material: scenery.ground}),
 	}
@@ -135,8 +135,8 @@ func (w *world) updatePhysics(t *scene.Tick, focus mgl32.Vec3) error {
 	if t.Number == 0 {
 		w.physics = physics.New(t.Jobs, w.quality.bodies, around)
 	}
-	// Game time stands still during the first frame, so the stage's own clock starts with the second tick.
-	if w.physics.Surround(around); !t.Realtime || t.Number <= 1 {
+	// Game time stands still during the first frame, so the simulation's own clock starts with the second tick.
+	if w.physics.SetSurroundings(around); !t.Realtime || t.Number <= 1 {
 		w.physics.StepTo(t.Time)
 	}
 	if t.Realtime && t.Number == 1 {

@@ -23,8 +23,8 @@ import (
 
 var small = quality{radius: 48, shadows: 30, reflection: 0.5, bodies: 300, walkers: 12}
 
-func newSmall(t *testing.T, look demo.Look) *world {
-	w, err := newWorld(t.Context(), small, look)
+func newSmall(t *testing.T, overrides demo.Overrides) *world {
+	w, err := newWorld(t.Context(), small, overrides)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +37,7 @@ func TestTimeStaysTrueAtFiveFramesASecond(t *testing.T) {
 		defer pool.Close()
 		loop := game.Start(game.Config{Pool: pool, TickRate: 60, Realtime: true, Budget: time.Millisecond})
 		defer loop.Close()
-		w := newSmall(t, demo.Look{})
+		w := newSmall(t, demo.Overrides{})
 		defer w.close()
 
 		var ticks, flashes int
@@ -84,8 +84,8 @@ type player struct {
 	next scene.Tick
 }
 
-func newPlayer(t *testing.T, look demo.Look) *player {
-	w := newSmall(t, look)
+func newPlayer(t *testing.T, overrides demo.Overrides) *player {
+	w := newSmall(t, overrides)
 	t.Cleanup(w.close)
 	p := &player{w, t, scene.Tick{Scene: w.scene, Delta: 1.0 / 60, Game: job.NewDispatcher()}}
 	p.send(scene.Event{Kind: scene.Resized, Vector: mgl32.Vec2{200, 100}}, scene.Event{Kind: scene.CursorMoved, Vector: mgl32.Vec2{100, 50}})
@@ -108,7 +108,7 @@ func TestClicksDigAndBuildButDragsLook(t *testing.T) {
 	z := int(seed.River(10))
 	top := terrain.Cell{X: 10, Y: seed.Height(10, z) - 1, Z: z}
 	eye, target := top.Foot().Add(mgl32.Vec3{-1, 12, 0}), top.Foot().Add(mgl32.Vec3{0, 1, 0})
-	p := newPlayer(t, demo.Look{Eye: &eye, Target: &target})
+	p := newPlayer(t, demo.Overrides{Eye: &eye, Target: &target})
 
 	p.send(press('4'), press(scene.MouseRight), release(scene.MouseRight))
 	if got := p.chunks.Land().At(top.Add(0, 1, 0)); got != terrain.Lantern {
@@ -131,7 +131,7 @@ func TestClicksDigAndBuildButDragsLook(t *testing.T) {
 
 func TestSteadyTickDoesNotAllocate(t *testing.T) {
 	eye, _ := tourAt(seed, tourStart)
-	p := newPlayer(t, demo.Look{Eye: &eye})
+	p := newPlayer(t, demo.Overrides{Eye: &eye})
 	for range 100 {
 		p.send()
 	}
@@ -142,7 +142,7 @@ func TestSteadyTickDoesNotAllocate(t *testing.T) {
 }
 
 func TestTourYieldsToInputAndResumes(t *testing.T) {
-	p, land := newPilot(seed, demo.Look{}), new(terrain.Land)
+	p, land := newPilot(seed, demo.Overrides{}), new(terrain.Land)
 	var in scene.Input
 	fly := func(seconds int, events ...scene.Event) (moved mgl32.Vec3) {
 		from := p.eye
@@ -174,7 +174,7 @@ func TestTourYieldsToInputAndResumes(t *testing.T) {
 }
 
 func TestTourKeepsClearOfTheLand(t *testing.T) {
-	p, chunks := newPilot(seed, demo.Look{}), stream.New(stream.Config{Seed: seed, Radius: 30})
+	p, chunks := newPilot(seed, demo.Overrides{}), stream.New(stream.Config{Seed: seed, Radius: 30})
 	tick := scene.Tick{Scene: scene.New()}
 	for p.eye[0] < 1000 {
 		if err := chunks.Update(t.Context(), &tick, p.eye, 0); err != nil {
@@ -197,7 +197,7 @@ func TestSamePixelsOnAnyNumberOfWorkers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		w := newSmall(t, demo.Look{})
+		w := newSmall(t, demo.Overrides{})
 		pictures[i], err = r.Render(t.Context(), w.scene, w.tick, 4)
 		w.close()
 		if closeErr := r.Close(); err != nil || closeErr != nil || len(r.Findings()) > 0 {

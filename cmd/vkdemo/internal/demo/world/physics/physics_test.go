@@ -115,13 +115,13 @@ func TestSameResultOnAnyNumberOfWorkers(t *testing.T) {
 	for i, workers := range []int{1, 5} {
 		pool := job.NewPool(job.Config{Workers: workers})
 		defer pool.Close()
-		stage := New(pool, 2*grain+50, level())
-		stage.StepTo(0.5)
-		state := stage.States.Pin()
+		simulation := New(pool, 2*grain+50, level())
+		simulation.StepTo(0.5)
+		state := simulation.States.Pin()
 		if bodies[i] = state.Bodies; state.Steps != Rate/2 {
 			t.Errorf("half a second took %d steps", state.Steps)
 		}
-		for hit, ok := stage.Hits.Pop(); ok; hit, ok = stage.Hits.Pop() {
+		for hit, ok := simulation.Hits.Pop(); ok; hit, ok = simulation.Hits.Pop() {
 			hits[i] = append(hits[i], hit)
 		}
 	}
@@ -139,8 +139,8 @@ func TestStepDoesNotAllocate(t *testing.T) {
 }
 
 func BenchmarkStep(b *testing.B) {
-	stage := New(nil, 2000, level())
+	simulation := New(nil, 2000, level())
 	for b.Loop() {
-		stage.step()
+		simulation.step()
 	}
 }

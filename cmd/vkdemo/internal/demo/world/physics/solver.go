@@ -1,4 +1,4 @@
-// Package physics bounces balls off the terrain and each other, as a stage with its own clock.
+// Package physics bounces balls off the terrain and each other, as a simulation with its own clock.
 package physics
 
 import (
@@ -38,13 +38,13 @@ type Body struct {
 	Fountain int32 // The number of the one that launched it.
 }
 
-// State is what the stage hands to the game.
+// State is what the simulation hands to the game.
 type State struct {
 	Steps  int64
 	Bodies []Body
 }
 
-// Surroundings are what the game hands to the stage.
+// Surroundings are what the game hands to the simulation.
 type Surroundings struct {
 	Land      *terrain.Land
 	Fountains [3]terrain.Fountain

@@ -1,4 +1,4 @@
-package crew
+package workers
 
 import (
 	"sync/atomic"
@@ -11,17 +11,17 @@ import (
 
 func TestForKeepsToItsLimitAndAccountsForTheWork(t *testing.T) {
 	const items, workers = 24, 4
-	for asked, limit := range map[int]int{0: 1, 2: 2, 4: 4, 99: 4} {
+	for asked, active := range map[int]int{0: 1, 2: 2, 4: 4, 99: 4} {
 		synctest.Test(t, func(t *testing.T) {
 			pool := job.NewPool(job.Config{Workers: workers})
 			defer pool.Close()
-			c := New(pool, nil)
+			g := New(pool, nil)
 			for frame := range int64(2) {
 				var done [items]int
 				var inUse [workers]atomic.Bool
-				c.Start(frame, asked)
-				c.For("nothing", 0, nil)
-				c.For("work", items, func(worker, item int) {
+				g.Start(frame, asked)
+				g.For("nothing", 0, nil)
+				g.For("work", items, func(worker, item int) {
 					if inUse[worker].Swap(true) {
 						t.Errorf("worker %d runs two items at once", worker)
 					}
@@ -30,16 +30,16 @@ func TestForKeepsToItsLimitAndAccountsForTheWork(t *testing.T) {
 					inUse[worker].Store(false)
 				})
 				var busy time.Duration
-				for worker := range c.Size() {
-					busy += c.Busy(worker)
+				for worker := range g.Size() {
+					busy += g.Busy(worker)
 				}
 				for item, times := range done {
 					if times != 1 {
 						t.Errorf("item %d ran %d times", item, times)
 					}
 				}
-				if c.Active() != limit || busy != items*time.Second || c.Elapsed() != busy/time.Duration(limit) {
-					t.Errorf("limit %d: %d workers were busy for %v in %v", asked, c.Active(), busy, c.Elapsed())
+				if g.Active() != active || busy != items*time.Second || g.Elapsed() != busy/time.Duration(active) {
+					t.Errorf("active %d: %d workers were busy for %v in %v", asked, g.Active(), busy, g.Elapsed())
 				}
 			}
 		})

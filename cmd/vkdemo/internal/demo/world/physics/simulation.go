@@ -10,11 +10,11 @@ import (
 	"github.com/weft/weft/job"
 )
 
-// A stage that is further behind than this gives the time up, as the game does.
+// A simulation that is further behind than this gives the time up, as the game does.
 const longestBacklog = time.Second
 
-// Stage runs the physics. Its methods, the reading side of States and the popping of Hits belong to the game goroutine.
-type Stage struct {
+// Simulation runs the physics. Its methods, the reading side of States and the popping of Hits belong to the game goroutine.
+type Simulation struct {
 	States *job.Swapper[State]
 	Hits   *job.Ring[Hit]
 
@@ -28,9 +28,9 @@ type Stage struct {
 	running *job.Future[struct{}] // Nil until Start.
 }
 
-// New returns a stage whose fountains have been playing for a while, at step 0.
-func New(pool *job.Pool, bodies int, around Surroundings) *Stage {
-	s := &Stage{Hits: job.NewRing[Hit](1024), solver: newSolver(pool, bodies), around: around}
+// New returns a simulation whose fountains have been playing for a while, at step 0.
+func New(pool *job.Pool, bodies int, around Surroundings) *Simulation {
+	s := &Simulation{Hits: job.NewRing[Hit](1024), solver: newSolver(pool, bodies), around: around}
 	s.advance = func(state *State) { s.solver.advance(state, s.Hits) }
 
 	const prelude = Lifetime * 2 / 3
@@ -45,14 +45,14 @@ func New(pool *job.Pool, bodies int, around Surroundings) *Stage {
 	return s
 }
 
-// Surround sets what the next steps collide with.
-func (s *Stage) Surround(around Surroundings) {
+// SetSurroundings sets what the next steps collide with.
+func (s *Simulation) SetSurroundings(around Surroundings) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.around = around
 }
 
-func (s *Stage) step() {
+func (s *Simulation) step() {
 	s.mutex.Lock()
 	s.solver.around = s.around
 	s.mutex.Unlock()
@@ -65,21 +65,21 @@ func catchUp(back, front *State) {
 	copy(back.Bodies, front.Bodies)
 }
 
-// StepTo runs the steps that are due by a time, in seconds, on the caller. It is for a stage that has not been started.
-func (s *Stage) StepTo(seconds float64) {
+// StepTo runs the steps that are due by a time, in seconds, on the caller. It is for a simulation that has not been started.
+func (s *Simulation) StepTo(seconds float64) {
 	for s.steps < int64(math.Round(seconds*Rate)) {
 		s.step()
 	}
 }
 
-// Start gives the stage a goroutine that follows the wall clock until ctx ends.
-func (s *Stage) Start(ctx context.Context) {
+// Start gives the simulation a goroutine that follows the wall clock until ctx ends.
+func (s *Simulation) Start(ctx context.Context) {
 	var settle func(struct{}, error) bool
 	s.running, settle = job.NewPromise[struct{}](context.WithoutCancel(ctx))
 	go func() { settle(struct{}{}, job.Catch(func() error { return s.keepTime(ctx) })) }()
 }
 
-func (s *Stage) keepTime(ctx context.Context) error {
+func (s *Simulation) keepTime(ctx context.Context) error {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for start, number := time.Now(), 1.0; ; number++ {
@@ -97,8 +97,8 @@ func (s *Stage) keepTime(ctx context.Context) error {
 	}
 }
 
-// Err returns what has stopped a started stage, such as a *job.PanicError.
-func (s *Stage) Err() error {
+// Err returns what has stopped a started simulation, such as a *job.PanicError.
+func (s *Simulation) Err() error {
 	if s.running == nil {
 		return nil
 	}
@@ -106,8 +106,8 @@ func (s *Stage) Err() error {
 	return err
 }
 
-// Wait returns once the stage has no goroutine. It is safe on nil.
-func (s *Stage) Wait() {
+// Wait returns once the simulation has no goroutine. It is safe on nil.
+func (s *Simulation) Wait() {
 	if s != nil && s.running != nil {
 		<-s.running.Done()
 	}

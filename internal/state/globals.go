@@ -6,8 +6,8 @@ import (
 	"github.com/weft/weft/internal/geom"
 )
 
-// Stage is what a tick sets besides objects. Package scene documents the fields, and fills in their defaults.
-type Stage struct {
+// Globals are what a tick sets besides objects. Package scene documents the fields, and fills in their defaults.
+type Globals struct {
 	Environment Environment
 	Views       []View
 	Cut         bool // The cameras have jumped.
@@ -79,14 +79,14 @@ const (
 	DirectionalLight
 )
 
-func (s *Stage) beginStage() {
+func (s *Globals) beginTick() {
 	s.Lines, s.XRay, s.Quads, s.Cut = s.Lines[:0], s.XRay[:0], s.Quads[:0], false
 	for i := range s.Views {
 		s.Views[i].Previous = s.Views[i].Camera
 	}
 }
 
-func (s *Stage) copyStage(master *Stage) {
+func (s *Globals) copyFrom(master *Globals) {
 	s.Environment, s.Cut = master.Environment, master.Cut
 	s.Views = append(s.Views[:0], master.Views...)
 	s.Lines = append(s.Lines[:0], master.Lines...)
@@ -98,7 +98,7 @@ func (s *Stage) copyStage(master *Stage) {
 func (w *World) LightCount() int { return len(w.lightOf) }
 
 // SetLight gives an object a light, or changes it.
-func (w *World) SetLight(s Slot, light Light) {
+func (w *World) SetLight(s ID, light Light) {
 	light.Object = LinkTo(s)
 	if w.Record(s).Flags&HasLight != 0 {
 		*w.Lights.edit(uint32(w.lightOf[s])) = light
@@ -109,7 +109,7 @@ func (w *World) SetLight(s Slot, light Light) {
 }
 
 // RemoveLight takes away an object's light, if it has one.
-func (w *World) RemoveLight(s Slot) {
+func (w *World) RemoveLight(s ID) {
 	if w.Record(s).Flags&HasLight != 0 {
 		w.Edit(s).Flags &^= HasLight
 		w.Lights.remove(uint32(w.lightOf[s]))
