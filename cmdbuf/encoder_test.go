@@ -133,7 +133,7 @@ func (d *desk) want(pass *drawlist.Pass) (out []drawn) {
 			mesh, material := d.store.Meshes[run.Mesh], d.store.Materials[run.Material]
 			one := drawn{
 				key:   pipelines.Key{Class: run.Class, Layout: mesh.Layout, Mirrored: run.Mirrored != pass.Mirrored, Clipped: pass.Clipped},
-				frame: vktest.Handle(d.lit), view: uint64(pass.View * drawlist.ViewStride),
+				frame: vktest.Handle(d.lit), view: uint64(pass.View * drawlist.UniformsStride),
 				geometry: vktest.Handle(mesh.Block.Set), vertices: vktest.Handle(mesh.Block.Buffer), indices: vktest.Handle(mesh.Block.Buffer),
 			}
 			if pass.Override != drawlist.None {

@@ -37,7 +37,7 @@ func (e *encoder) look(pass *drawlist.Pass, area image.Rectangle) {
 	if pass.Kind == drawlist.ShadowPass {
 		set = e.casting
 	}
-	e.stream.BindSet(e.layouts.Pipeline, pipelines.FrameSet, set, uint32(pass.View*drawlist.ViewStride))
+	e.stream.BindSet(e.layouts.Pipeline, pipelines.FrameSet, set, uint32(pass.View*drawlist.UniformsStride))
 	e.limit(area)
 }
 

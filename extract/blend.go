@@ -31,18 +31,18 @@ const (
 
 // sorter is a parallel radix sort.
 type sorter struct {
-	pass        *pass
+	view        *view
 	keys, spare []uint64
 	shift       int
 	next        [][1 << digitBits]uint32 // By chunk and digit.
 }
 
 // orderBlended sorts a view's blended objects, and deals them out to the backs of its lists.
-func (x *Extractor) orderBlended(view *pass) {
+func (x *Extractor) orderBlended(v *view) {
 	s := &x.sorter
-	s.pass, s.keys = view, s.keys[:0]
-	for i := range view.lists {
-		s.keys = append(s.keys, view.lists[i].depths...)
+	s.view, s.keys = v, s.keys[:0]
+	for i := range v.lists {
+		s.keys = append(s.keys, v.lists[i].depths...)
 	}
 	if len(s.keys) == 0 {
 		return
@@ -53,11 +53,11 @@ func (x *Extractor) orderBlended(view *pass) {
 		x.sortKeys()
 	}
 	rest := s.keys
-	for i := range view.lists {
-		l := &view.lists[i]
+	for i := range v.lists {
+		l := &v.lists[i]
 		l.sorted, rest = rest[:len(l.depths)], rest[len(l.depths):]
 	}
-	x.workers.For("blend", len(view.lists), x.steps.listBlended)
+	x.workers.For("blend", len(v.lists), x.steps.listBlended)
 }
 
 func (x *Extractor) sortKeys() {
@@ -98,7 +98,7 @@ func (s *sorter) moveKeys(_, chunk int) {
 }
 
 func (x *Extractor) listBlended(_, index int) {
-	l := &x.sorter.pass.lists[index]
+	l := &x.sorter.view.lists[index]
 	runs, out := l.blended.Runs[:0], x.instances[l.region][l.opaque.Objects:]
 	first := uint32(l.region*state.PageObjects + l.opaque.Objects)
 	for i, key := range l.sorted {

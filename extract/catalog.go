@@ -7,14 +7,13 @@ import (
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/limits"
-	"github.com/weft/weft/internal/state"
 )
 
 // catalog is the assets as the pages last saw them, and which rows have changed in this frame.
 type catalog struct {
 	version   uint64
-	meshes    []state.Entry[asset.Mesh]
-	materials []state.Entry[state.Material]
+	meshes    []asset.Entry[asset.Mesh]
+	materials []asset.Entry[asset.MaterialRow]
 	bounds    []geom.Sphere // By mesh.
 
 	meshChanged, materialChanged       []bool
@@ -23,7 +22,7 @@ type catalog struct {
 	// What each frame slot's buffer holds.
 	factors [limits.FramesInFlight]struct {
 		version uint64
-		rows    []*state.Material
+		rows    []*asset.MaterialRow
 	}
 }
 

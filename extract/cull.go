@@ -10,13 +10,13 @@ import (
 	"github.com/weft/weft/internal/state"
 )
 
-// list is what one pass draws of one page. It has a region of the Instances buffer as long as a page, so workers need
-// no offsets from each other. Opaque objects fill the front of it, and the pass's blended ones share the backs.
+// list is what one view draws of one page. It has a region of the Instances buffer as long as a page, so workers need
+// no offsets from each other. Opaque objects fill the front of it, and the view's blended ones share the backs.
 type list struct {
 	opaque  drawlist.Batch
 	blended drawlist.Batch
 	depths  []uint64 // A sort key for each of the page's own visible blended objects.
-	sorted  []uint64 // Its share of the pass's keys.
+	sorted  []uint64 // Its share of the view's keys.
 
 	region    int
 	grouping  uint32 // The version of the page's groups.
@@ -32,22 +32,22 @@ type lister struct {
 	ids     [state.PageObjects]state.ID
 }
 
-// list culls a page for a pass, and rewrites the list if that has changed it.
-func (x *Extractor) list(p *page, pass *pass, s *lister) {
-	l, visible := &pass.lists[p.index], &s.visible
-	p.cull(visible, pass)
+// list culls a page for a view, and rewrites the list if that has changed it.
+func (x *Extractor) list(p *page, v *view, s *lister) {
+	l, visible := &v.lists[p.index], &s.visible
+	p.cull(visible, v)
 	l.depths = l.depths[:0]
 	for word, blended := range &p.blended {
-		if pass.blendsAll {
+		if v.blendsAll {
 			blended = ^uint64(0)
 		}
 		for mask := visible[word] & blended; mask != 0; mask &= mask - 1 {
 			center := p.spheres[word][bits.TrailingZeros64(mask)%state.WordObjects].Center
-			l.depths = append(l.depths, depthKey(center.Sub(pass.view.Eye).Dot(pass.view.Forward), p.id(word, mask)))
+			l.depths = append(l.depths, depthKey(center.Sub(v.uniforms.Eye).Dot(v.uniforms.Forward), p.id(word, mask)))
 		}
 		visible[word] &^= blended
 	}
-	if region := p.index*len(x.passes) + pass.index; l.region != region || l.grouping != p.groups.version || l.visible != *visible {
+	if region := p.index*len(x.views) + v.index; l.region != region || l.grouping != p.groups.version || l.visible != *visible {
 		l.region, l.grouping, l.visible, l.current = region, p.groups.version, *visible, [limits.FramesInFlight]bool{}
 	}
 	if l.rewritten = !l.current[x.in.Slot]; l.rewritten {
@@ -58,28 +58,28 @@ func (x *Extractor) list(p *page, pass *pass, s *lister) {
 }
 
 // cull tests the page's box, then its words' boxes, and only where those cross a plane the objects' spheres.
-func (p *page) cull(visible *state.Bits, pass *pass) {
+func (p *page) cull(visible *state.Bits, v *view) {
 	*visible = state.Bits{}
-	side := pass.volume.Classify(&p.box)
+	side := v.volume.Classify(&p.box)
 	if side == geom.Outside {
 		return
 	}
-	for layers := p.anyLayer & pass.layers; layers != 0; layers &= layers - 1 {
+	for layers := p.anyLayer & v.layers; layers != 0; layers &= layers - 1 {
 		for word, members := range &p.layers[bits.TrailingZeros16(layers)] {
 			visible[word] |= members
 		}
 	}
 	for word := range visible {
 		mask := visible[word] & p.drawable[word] & p.valid[word]
-		if pass.Kind == drawlist.ShadowPass {
+		if v.Kind == drawlist.ShadowPass {
 			mask &= p.caster[word]
 		}
 		if mask != 0 && side == geom.Across {
-			switch pass.volume.Classify(&p.boxes[word]) {
+			switch v.volume.Classify(&p.boxes[word]) {
 			case geom.Outside:
 				mask = 0
 			case geom.Across:
-				mask &= kernel.Cull(&p.spheres[word], &pass.volume)
+				mask &= kernel.Cull(&p.spheres[word], &v.volume)
 			}
 		}
 		visible[word] = mask

@@ -21,19 +21,19 @@ const (
 
 // edits are what a tick can do, each to the scene and to the model.
 var edits = map[string]func(*machine, dice){
-	"add":       func(m *machine, d dice) { m.add(m.someSpec(d)) },
-	"add many":  (*machine).addMany,
-	"spawn":     (*machine).spawn,
-	"update":    (*machine).update,
-	"draw":      (*machine).drawOnce,
-	"assets":    (*machine).changeAssets,
-	"views":     (*machine).changeViews,
-	"free a id": (*machine).freeFiller,
-	"despawn":   onSome((*machine).despawn),
-	"reparent":  onSome((*machine).reparent),
-	"move":      onSome((*machine).move),
-	"restyle":   onSome((*machine).restyle),
-	"play":      (*machine).play,
+	"add":        func(m *machine, d dice) { m.add(m.someSpec(d)) },
+	"add many":   (*machine).addMany,
+	"spawn":      (*machine).spawn,
+	"update":     (*machine).update,
+	"draw":       (*machine).drawOnce,
+	"assets":     (*machine).changeAssets,
+	"views":      (*machine).changeViews,
+	"free an ID": (*machine).freeFiller,
+	"despawn":    onSome((*machine).despawn),
+	"reparent":   onSome((*machine).reparent),
+	"move":       onSome((*machine).move),
+	"restyle":    onSome((*machine).restyle),
+	"play":       (*machine).play,
 }
 
 // onSome repeats an edit on a few objects.

@@ -34,7 +34,7 @@ type shape struct {
 	reach                  float32 // From the centre. No sound bounds need be larger.
 	deformer               rig.Deformer
 	class                  asset.Class
-	meshRef, materialRef   state.Ref
+	meshRef, materialRef   asset.Ref
 	triangles, hasMorphing bool
 }
 
@@ -79,12 +79,12 @@ func (e *expectation) checkTables(snapshot state.Snapshot) {
 		e.T.Fatalf("the time is %v, want %v", got, e.model.time)
 	}
 	for _, m := range e.model.meshes {
-		if row := snapshot.Meshes().At(int(m.ref.Index)); m.ref.Serial != 0 && (row.Holds(m.ref) == m.released || !m.released && row.Value.Vertices != m.vertices) {
+		if row := snapshot.Assets().Meshes.At(int(m.ref.Index)); m.ref.Serial != 0 && (row.Holds(m.ref) == m.released || !m.released && row.Value.Vertices != m.vertices) {
 			e.T.Fatalf("mesh %+v has row %+v", m, row)
 		}
 	}
 	for _, m := range e.model.materials {
-		if row := snapshot.Materials().At(int(m.ref.Index)); m.ref.Serial != 0 && (row.Holds(m.ref) == m.released || !m.released && row.Value.Factors.Roughness != m.mark) {
+		if row := snapshot.Assets().Materials.At(int(m.ref.Index)); m.ref.Serial != 0 && (row.Holds(m.ref) == m.released || !m.released && row.Value.Factors.Roughness != m.mark) {
 			e.T.Fatalf("material %+v has row %+v", m, row)
 		}
 	}
@@ -253,7 +253,7 @@ func (e *expectation) checkDeforms(id state.ID, first int, want []float32) {
 }
 
 // checkLights checks that each light in the view's bins is one of the model's, where that has it now.
-func (e *expectation) checkLights(u *drawlist.View) {
+func (e *expectation) checkLights(u *drawlist.Uniforms) {
 	for index := range binned(e.bench, u, 0, drawlist.BinsPerAxis) {
 		at := e.light(index).Position
 		// A point light needs no rotation, so one that the model cannot place may shine from anywhere.

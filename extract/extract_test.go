@@ -217,8 +217,8 @@ func TestLinesAndQuadsLastOneTick(t *testing.T) {
 	if f := b.Draw(); f.LineVertices != 24 || f.XRayVertices != 2 || f.Quads != 2 {
 		t.Fatalf("got %+v", f)
 	}
-	vertices := asset.Cast[state.LineVertex](b.Memory.Device[drawlist.DebugDraw])
-	if quads := asset.Cast[state.Quad](asset.Bytes(vertices[26:])); vertices[24].Position[0] != 7 || quads[1].Glyph != 'b' || !mgl32.FloatEqualThreshold(quads[1].Min[0]-quads[0].Min[0], 16, 1e-5) {
+	vertices := asset.Cast[asset.LineVertex](b.Memory.Device[drawlist.DebugDraw])
+	if quads := asset.Cast[asset.Quad](asset.Bytes(vertices[26:])); vertices[24].Position[0] != 7 || quads[1].Glyph != 'b' || !mgl32.FloatEqualThreshold(quads[1].Min[0]-quads[0].Min[0], 16, 1e-5) {
 		t.Errorf("got %v and %v", vertices[24], quads[:2])
 	}
 	if f := b.Draw(); f.LineVertices+f.XRayVertices+f.Quads != 0 {

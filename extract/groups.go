@@ -18,7 +18,7 @@ import (
 type groupKey struct {
 	class          asset.Class
 	mirrored       bool
-	material, mesh state.Ref
+	material, mesh asset.Ref
 }
 
 func (k *groupKey) compare(other *groupKey) int {

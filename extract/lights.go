@@ -76,7 +76,7 @@ func binsSize(lights int) int { return drawlist.BinsPerAxis * (1 + 3*chunks(ligh
 func (x *Extractor) reserveLights() (err error) {
 	l := &x.lights
 	if l.views = 0; len(l.placed) > 0 {
-		l.views = len(x.views)
+		l.views = len(x.cameras)
 	}
 	if l.memory, err = rewrite[drawlist.Light](x, drawlist.Lights, l.views*len(l.placed)); err != nil {
 		return err
@@ -86,8 +86,8 @@ func (x *Extractor) reserveLights() (err error) {
 }
 
 // binLights lists the lights that reach a view, by depth, and marks the columns, rows and slices that each covers.
-func (x *Extractor) binLights(v *pass) {
-	placed, u := x.lights.placed, &v.view
+func (x *Extractor) binLights(v *view) {
+	placed, u := x.lights.placed, &v.uniforms
 	u.FirstLight, u.FirstBin = uint32(v.index*len(placed)), uint32(v.index*binsSize(len(placed)))
 	out, order := x.lights.memory[u.FirstLight:u.FirstLight], v.bins.order[:0]
 	var farthest float32 = 1e-20
@@ -129,7 +129,7 @@ func (x *Extractor) binLights(v *pass) {
 }
 
 // binRanges returns the first and last column, row and depth slice that the box round a sphere reaches.
-func binRanges(u *drawlist.View, s geom.Sphere) (covered [3][2]int) {
+func binRanges(u *drawlist.Uniforms, s geom.Sphere) (covered [3][2]int) {
 	bin := func(at float32) int { return int(geom.Min(drawlist.BinsPerAxis-1, geom.Max(0, at))) }
 	offset := s.Center.Sub(u.Eye)
 	depth := offset.Dot(u.Forward)

@@ -13,7 +13,7 @@ import (
 )
 
 // binned returns the lights that are in any of some bins, which are counted through the columns, rows and slices.
-func binned(b *bench, u *drawlist.View, first, end int) map[uint32]bool {
+func binned(b *bench, u *drawlist.Uniforms, first, end int) map[uint32]bool {
 	lights := map[uint32]bool{}
 	words := asset.Cast[uint32](b.Memory.Device[drawlist.Bins])[u.FirstBin:]
 	for bin := first; bin < end; bin++ {
@@ -27,7 +27,7 @@ func binned(b *bench, u *drawlist.View, first, end int) map[uint32]bool {
 }
 
 // visited returns the positions of the lights that the fragment shader would visit for a point.
-func visited(b *bench, u *drawlist.View, point mgl32.Vec3) map[mgl32.Vec3]bool {
+func visited(b *bench, u *drawlist.Uniforms, point mgl32.Vec3) map[mgl32.Vec3]bool {
 	const bins = drawlist.BinsPerAxis
 	clip, depth := u.ClipFromWorld.Mul4x1(point.Vec4(1)), max(point.Sub(u.Eye).Dot(u.Forward), 1e-20)
 	var in [3]map[uint32]bool

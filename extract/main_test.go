@@ -65,11 +65,11 @@ func read[T any](b *bench, which drawlist.Buffer, offset int) *T {
 	return (*T)(unsafe.Pointer(&bytes[0]))
 }
 
-func (b *bench) view(pass *drawlist.Pass) *drawlist.View {
-	return read[drawlist.View](b, drawlist.Views, pass.View*drawlist.ViewStride)
+func (b *bench) view(pass *drawlist.Pass) *drawlist.Uniforms {
+	return read[drawlist.Uniforms](b, drawlist.Views, pass.View*drawlist.UniformsStride)
 }
 
-func (b *bench) lastView() *drawlist.View { return b.view(&b.Frame.Passes[len(b.Frame.Passes)-1]) }
+func (b *bench) lastView() *drawlist.Uniforms { return b.view(&b.Frame.Passes[len(b.Frame.Passes)-1]) }
 
 func (b *bench) object(id state.ID) (*geom.Affine, drawlist.Object) {
 	page := read[drawlist.ObjectPage](b, drawlist.Objects, id.Page()*int(unsafe.Sizeof(drawlist.ObjectPage{})))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/rig"
 	"github.com/weft/weft/internal/state"
@@ -42,14 +43,14 @@ type object struct {
 
 type mesh struct {
 	*scene.Mesh
-	ref      state.Ref // Once used.
+	ref      asset.Ref // Once used.
 	vertices int
 	released bool
 }
 
 type material struct {
 	*scene.Material
-	ref      state.Ref
+	ref      asset.Ref
 	mark     float32 // Its roughness, which differs for each version.
 	released bool
 }
@@ -71,7 +72,7 @@ func (m *model) begin() {
 	m.viewsBefore, m.cut, m.time = m.views, false, m.time+delta
 }
 
-// under reports whether ID is root or a descendant of it.
+// under reports whether an object is root or a descendant of it.
 func (m *model) under(id, root state.ID) bool {
 	for id != root && m.objects[id].parent != 0 {
 		id = m.objects[id].parent.ID()

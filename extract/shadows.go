@@ -21,10 +21,10 @@ const (
 	casterReach = 16
 )
 
-// planShadows adds the shadow passes after the views, so that views keep their places when shadows come and go.
+// planShadows adds the shadow maps after the views, so that views keep their places when shadows come and go.
 func (x *Extractor) planShadows() {
-	var main *pass // The first view that shows shadows; one on the screen, if there is any, and no mirror.
-	for _, v := range x.views {
+	var main *view // The first view that shows shadows; one on the screen, if there is any, and no mirror.
+	for _, v := range x.cameras {
 		if v.shaded && (main == nil || main.Mirrored && !v.Mirrored || main.Kind != drawlist.ScreenPass && v.Kind == drawlist.ScreenPass && !v.Mirrored) {
 			main = v
 		}
@@ -32,13 +32,13 @@ func (x *Extractor) planShadows() {
 	if main == nil {
 		return
 	}
-	for _, v := range x.views {
+	for _, v := range x.cameras {
 		if v.shaded && (!v.Mirrored || v == main) && x.globals.Environment.ShadowDistance > 0 {
 			x.planCascades(v)
 		}
 	}
 	x.planSpots(main)
-	for _, v := range x.views {
+	for _, v := range x.cameras {
 		if v.shaded && v.Mirrored {
 			v.shadows = main.shadows
 		} else if v.shaded {
@@ -47,13 +47,13 @@ func (x *Extractor) planShadows() {
 	}
 }
 
-func (x *Extractor) addShadowPass(layers uint16) *pass {
-	return x.addPass(drawlist.ShadowPass, image.Rect(0, 0, x.in.ShadowSize, x.in.ShadowSize), layers)
+func (x *Extractor) addShadowView(layers uint16) *view {
+	return x.addView(drawlist.ShadowPass, image.Rect(0, 0, x.in.ShadowSize, x.in.ShadowSize), layers)
 }
 
 // planCascades fits each cascade to a sphere, whose size does not change as the camera turns,
 // and moves it by whole texels. So a shadow's edge stays on the same texels, and doesn't shimmer.
-func (x *Extractor) planCascades(v *pass) {
+func (x *Extractor) planCascades(v *view) {
 	e := &x.globals.Environment
 	toSun := geom.LookAlong(mgl32.Vec3{}, e.SunDirection.Mul(-1), mgl32.Vec3{0, 1, 0})
 	// Lengths of Right and Down would do, but for rounding that differs from one direction to the next.
@@ -63,29 +63,29 @@ func (x *Extractor) planCascades(v *pass) {
 	for i, end := range cascadeEnds {
 		far := end * e.ShadowDistance
 		depth, radius := (near+far)/2, mgl32.Vec2{corner, (far - near) / 2}.Len()
-		if v.view.Orthographic == 0 {
+		if v.uniforms.Orthographic == 0 {
 			depth = min(far, depth*(1+corner*corner))
 			radius = mgl32.Vec2{far * corner, far - depth}.Len()
 		}
 		radius *= cascadeMargin
 		texel := 2 * radius / float32(x.in.ShadowSize)
-		center := toSun.Mul4x1(v.view.Eye.Add(v.view.Forward.Mul(depth)).Vec4(1))
+		center := toSun.Mul4x1(v.uniforms.Eye.Add(v.uniforms.Forward.Mul(depth)).Vec4(1))
 		for axis := range 3 {
 			center[axis] = float32(math.Round(float64(center[axis]/texel))) * texel
 		}
 		length := 2*radius + casterReach*e.ShadowDistance
-		p := x.addShadowPass(v.layers)
+		p := x.addShadowView(v.layers)
 		p.setCamera(toSun, mgl32.Mat4{
 			0: 1 / radius, 5: -1 / radius, 10: 1 / length,
 			12: -center[0] / radius, 13: center[1] / radius, 14: (radius - center[2]) / length, 15: 1,
 		}, true)
-		p.view.Eye, p.view.Shadows[0].Texel = v.view.Eye, texel
+		p.uniforms.Eye, p.uniforms.Shadows[0].Texel = v.uniforms.Eye, texel
 		v.shadows[i], near = p, far
 	}
 }
 
 // planSpots gives shadows to the nearest spots that ask for them and that some view can see.
-func (x *Extractor) planSpots(main *pass) {
+func (x *Extractor) planSpots(main *view) {
 	for shadow := drawlist.Cascades; shadow < len(main.shadows); shadow++ {
 		var nearest *placedLight
 		distance := float32(math.MaxFloat32)
@@ -94,7 +94,7 @@ func (x *Extractor) planSpots(main *pass) {
 			if !l.wantsShadow || l.Shadow != drawlist.None {
 				continue
 			}
-			if d := l.Position.Sub(main.view.Eye).Len(); d < distance && x.anyViewTouches(l.bounds) {
+			if d := l.Position.Sub(main.uniforms.Eye).Len(); d < distance && x.anyViewTouches(l.bounds) {
 				nearest, distance = l, d
 			}
 		}
@@ -103,15 +103,15 @@ func (x *Extractor) planSpots(main *pass) {
 		}
 		reach := 1 / geom.Sqrt(nearest.InverseRangeSquared)
 		camera := geom.Camera{FOV: min(2*nearest.cone*cascadeMargin, 3), Near: min(reach/1000, 0.05), Far: reach}
-		p, projection := x.addShadowPass(main.layers), camera.Projection(1)
+		p, projection := x.addShadowView(main.layers), camera.Projection(1)
 		p.setCamera(geom.LookAlong(nearest.Position, nearest.Direction, mgl32.Vec3{0, 1, 0}), projection, false)
-		p.view.Eye, p.view.Shadows[0].Texel = main.view.Eye, 2/projection[0]/float32(x.in.ShadowSize)
+		p.uniforms.Eye, p.uniforms.Shadows[0].Texel = main.uniforms.Eye, 2/projection[0]/float32(x.in.ShadowSize)
 		main.shadows[shadow], nearest.Shadow = p, uint32(shadow)
 	}
 }
 
 func (x *Extractor) anyViewTouches(s geom.Sphere) bool {
-	for _, v := range x.views {
+	for _, v := range x.cameras {
 		if v.shaded && v.volume.Touches(s) {
 			return true
 		}
@@ -120,17 +120,17 @@ func (x *Extractor) anyViewTouches(s geom.Sphere) bool {
 }
 
 // shade tells a view where its shadow maps are, once it is known which of them have anything in them.
-func (p *pass) shade(size int) {
-	p.view.ShadowTexel = 1 / float32(size)
-	for i, source := range p.shadows {
-		shadow := &p.view.Shadows[i]
+func (v *view) shade(size int) {
+	v.uniforms.ShadowTexel = 1 / float32(size)
+	for i, source := range v.shadows {
+		shadow := &v.uniforms.Shadows[i]
 		if shadow.Layer = -1; source == nil {
 			continue
 		}
-		shadow.ClipFromWorld, shadow.Texel = source.view.ClipFromWorld, source.view.Shadows[0].Texel
+		shadow.ClipFromWorld, shadow.Texel = source.uniforms.ClipFromWorld, source.uniforms.Shadows[0].Texel
 		if source.Objects > 0 {
 			shadow.Layer = float32(source.Layer)
-			p.view.SunShadows |= flag(i < drawlist.Cascades)
+			v.uniforms.SunShadows |= flag(i < drawlist.Cascades)
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (x *Extractor) cutSpans(drawPerObject bool) {
 	}
 	for i := range f.Passes {
 		pass := &f.Passes[i]
-		source, first := x.passes[pass.View-1], len(f.Spans)
+		source, first := x.views[pass.View-1], len(f.Spans)
 		c.cut(i, 0, source.opaque)
 		late := len(f.Spans)
 		c.cut(i, source.opaque, len(pass.Batches))

@@ -84,7 +84,7 @@ func (r *Renderer) pin() (snapshot state.Snapshot, alpha float32) {
 // cull is all that needs the snapshot, which it releases.
 func (r *Renderer) cull(slot *frames.Slot, snapshot state.Snapshot, alpha float32) error {
 	defer r.world.Release()
-	if err := r.store.Update(slot, snapshot, r.waits()); err != nil {
+	if err := r.store.Update(slot, snapshot.Assets(), r.waits()); err != nil {
 		return err
 	}
 	return r.extractor.Cull(extract.Input{

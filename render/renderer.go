@@ -18,6 +18,7 @@ import (
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
 	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/ticker"
 	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
@@ -41,7 +42,7 @@ type Renderer struct {
 	config Config
 	device *vk.Device
 	pool   *job.Pool
-	game   *game.Loop
+	game   *ticker.Ticker
 	// builder makes pipelines. In pool they would queue behind the game's background jobs, however long those take.
 	builder *job.Pool
 
@@ -110,7 +111,10 @@ func (r *Renderer) open() (err error) {
 		return err
 	}
 	r.pool = job.NewPool(job.Config{Workers: c.Workers, Name: workers.Label(r)})
-	r.game = game.Start(game.Config{Label: workers.Label(r), Pool: r.pool, Timeline: c.Timeline, TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget})
+	r.game = ticker.Start(game.Config{
+		Label: workers.Label(r), Pool: r.pool, Timeline: c.Timeline,
+		TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget,
+	})
 	r.group = workers.New(r.pool, c.Timeline)
 	r.meter.init(c.Timeline, c.Workers)
 	r.builder = job.NewPool(job.Config{Workers: 1, Name: workers.Label(r)})

@@ -5,7 +5,6 @@ import (
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/font"
-	"github.com/weft/weft/internal/state"
 )
 
 // Pen says how debug lines look. The zero value is white, and hidden by what is in front.
@@ -20,7 +19,7 @@ func (s *Scene) DrawLine(from, to mgl32.Vec3, pen Pen) {
 	if pen.XRay {
 		list = &s.world.XRay
 	}
-	*list = append(*list, state.LineVertex{Position: from, Color: color}, state.LineVertex{Position: to, Color: color})
+	*list = append(*list, asset.LineVertex{Position: from, Color: color}, asset.LineVertex{Position: to, Color: color})
 }
 
 // DrawBox shows the edges of a box, as DrawLine does.
@@ -66,7 +65,10 @@ func (s *Scene) DrawText(text string, x, y, height float32, color mgl32.Vec4) {
 }
 
 func (s *Scene) addQuad(r Rect, color, glyph uint32) {
-	s.world.Quads = append(s.world.Quads, state.Quad{Min: mgl32.Vec2{r.X, r.Y}, Max: mgl32.Vec2{r.X + r.Width, r.Y + r.Height}, Color: color, Glyph: glyph})
+	if s.world.Font == (asset.Ref{}) {
+		s.world.Font = s.world.UseTexture(font.Atlas())
+	}
+	s.world.Quads = append(s.world.Quads, asset.Quad{Min: mgl32.Vec2{r.X, r.Y}, Max: mgl32.Vec2{r.X + r.Width, r.Y + r.Height}, Color: color, Glyph: glyph})
 }
 
 func packOrWhite(color mgl32.Vec4) uint32 {

@@ -57,16 +57,16 @@ func (s *Scene) record(spec *Spec) state.Record {
 	return r
 }
 
-func (s *Scene) useMesh(m *Mesh) state.Ref {
+func (s *Scene) useMesh(m *Mesh) asset.Ref {
 	if m == nil {
-		return state.Ref{}
+		return asset.Ref{}
 	}
 	return s.world.UseMesh(&m.cell)
 }
 
-func (s *Scene) useMaterial(m *Material) state.Ref {
+func (s *Scene) useMaterial(m *Material) asset.Ref {
 	if m == nil {
-		return state.Ref{}
+		return asset.Ref{}
 	}
 	return s.world.UseMaterial(&m.cell)
 }

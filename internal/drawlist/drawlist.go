@@ -8,7 +8,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/state"
 )
 
 // Buffer names one of the buffers that each frame slot has.
@@ -47,8 +46,8 @@ type Range struct{ Offset, Size int }
 // Assets are the versions that draws can use now, by the rows of a snapshot's tables.
 // They lag behind the snapshot while uploads are under way.
 type Assets struct {
-	Meshes    []state.Entry[asset.Mesh]
-	Materials []state.Entry[state.Material]
+	Meshes    []asset.Entry[asset.Mesh]
+	Materials []asset.Entry[asset.MaterialRow]
 	Version   uint64 // Changes whenever a row does.
 }
 

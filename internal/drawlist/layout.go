@@ -11,7 +11,7 @@ import (
 )
 
 // The types in this file are read by shaders/weft/v1, against which users compile their own shaders.
-// Fields may be added at the end of View, and nothing else may change.
+// Fields may be added at the end of Uniforms, and nothing else may change.
 
 // ObjectPage is the Objects buffer's unit. Matrices are apart from the rest, since they change far more often.
 type ObjectPage struct {
@@ -35,7 +35,7 @@ type Light struct {
 	Position            mgl32.Vec3
 	InverseRangeSquared float32
 	Color               mgl32.Vec3
-	Shadow              uint32 // An index into View.Shadows, or None.
+	Shadow              uint32 // An index into Uniforms.Shadows, or None.
 	Direction           mgl32.Vec3
 	_                   float32
 	ConeScale           float32
@@ -60,8 +60,8 @@ type Shadow struct {
 	_             [2]float32
 }
 
-// View is the uniform block of a pass.
-type View struct {
+// Uniforms is the uniform block of a view.
+type Uniforms struct {
 	ClipFromWorld mgl32.Mat4
 	Eye           mgl32.Vec3
 	Time          float32
@@ -96,11 +96,14 @@ type View struct {
 	Shadows                       [Cascades + SpotShadows]Shadow
 }
 
-// ViewStride is the distance between Views: a multiple of the coarsest alignment that a device may ask for.
-const ViewStride = (int(unsafe.Sizeof(View{})) + 255) &^ 255
+// UniformsStride is the distance between Uniforms: a multiple of the coarsest alignment that a device may ask for.
+const UniformsStride = (int(unsafe.Sizeof(Uniforms{})) + 255) &^ 255
 
-// The values of View.Shading and View.ToneMap that Go needs to know. They are package scene's.
+// The values of Uniforms.Shading and Uniforms.ToneMap that Go needs to know. They are package scene's.
 const (
 	ShadingLit  = 0
 	ToneMapNone = 3
 )
+
+// InstanceSize is the size of an entry of the Instances buffer.
+const InstanceSize = int(unsafe.Sizeof(state.ID(0)))

@@ -16,7 +16,7 @@ import (
 )
 
 func TestGoLayoutsMatchEveryShader(t *testing.T) {
-	blocks := map[int]reflect.Type{0: reflect.TypeFor[View](), 2: reflect.TypeFor[asset.Factors](), 4: reflect.TypeFor[Light]()} // By binding.
+	blocks := map[int]reflect.Type{0: reflect.TypeFor[Uniforms](), 2: reflect.TypeFor[asset.Factors](), 4: reflect.TypeFor[Light]()} // By binding.
 	names, _ := fs.Glob(shaders.Files(), "*.spv")
 	found := map[int]bool{}
 	for _, name := range names {
@@ -89,7 +89,7 @@ func TestFieldsAreInTheOrderOfTheGLSL(t *testing.T) {
 	light, _ := fs.ReadFile(shaders.Files(), "weft/v1/light.glsl")
 	source := regexp.MustCompile(`//.*`).ReplaceAllString(string(common)+string(light), "")
 	for name, own := range map[string]any{
-		"WeftView": View{}, "WeftShadow": Shadow{}, "WeftLight": Light{}, "WeftMaterial": asset.Factors{}, "WeftMapping": asset.Mapping{},
+		"WeftView": Uniforms{}, "WeftShadow": Shadow{}, "WeftLight": Light{}, "WeftMaterial": asset.Factors{}, "WeftMapping": asset.Mapping{},
 	} {
 		_, body, _ := strings.Cut(source, name+" {")
 		body, _, _ = strings.Cut(body, "}")

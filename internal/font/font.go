@@ -42,8 +42,8 @@ func Glyph(r rune) uint32 {
 	return uint32(r)
 }
 
-// Atlas returns the grid, with coverage in every channel.
-var Atlas = sync.OnceValue(func() *asset.Texture {
+// Atlas returns the grid, with coverage in every channel. Scenes use it as they do any texture.
+var Atlas = sync.OnceValue(func() *asset.Cell[asset.Texture] {
 	parsed, err := opentype.Parse(gomono.TTF)
 	if err != nil {
 		panic(err) // The font is a constant.
@@ -60,5 +60,7 @@ var Atlas = sync.OnceValue(func() *asset.Texture {
 			drawer.DrawString(string(r))
 		}
 	}
-	return asset.NewTexture(grid, true)
+	cell := new(asset.Cell[asset.Texture])
+	cell.Init(asset.NewTexture(grid, true))
+	return cell
 })

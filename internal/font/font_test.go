@@ -3,7 +3,7 @@ package font
 import "testing"
 
 func TestEachLetterHasInkAndKeepsToItsCell(t *testing.T) {
-	atlas := Atlas()
+	atlas := Atlas().Load()
 	for r := range rune(Columns * Columns) {
 		var ink, onEdge int
 		for y := range cellHeight {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/job"
-	"github.com/weft/weft/scene"
 )
 
 // Config has no defaults, but the pool and the timeline may be nil.
@@ -21,9 +20,17 @@ type Config struct {
 	TickRate float64
 	Realtime bool
 	Budget   time.Duration // For each dispatcher's turn, if Realtime.
+	Quit     error         // What a tick returns to end its game well.
 }
 
-// Loop is the main thread's handle on the game goroutine. Only Send is for other goroutines.
+// Game is what a loop plays. In each tick the game goroutine opens the world, calls TakeInput, gives its dispatcher
+// a turn, and calls Tick.
+type Game interface {
+	TakeInput()
+	Tick() error
+}
+
+// Loop is the main thread's handle on the game goroutine. Other goroutines may use only its dispatchers.
 type Loop struct {
 	config Config
 	player player
@@ -34,18 +41,12 @@ type Loop struct {
 	outcome error // Of the game, as of the tick that is pinned.
 	main    *job.Dispatcher
 	bell    bell
-
-	input struct {
-		sync.Mutex
-		events []scene.Event
-	}
 }
 
 // run is one scene's time in the loop.
 type run struct {
-	scene *scene.Scene
 	world *state.World
-	tick  func(*scene.Tick) error
+	game  Game
 
 	steps   chan struct{} // In step, each lets one tick run. In real time, the first starts the clock.
 	stepped int64         // How many have been sent,
@@ -66,17 +67,13 @@ func Start(config Config) *Loop {
 	}
 	l := &Loop{config: config, runs: make(chan *run), exited: make(chan struct{}), main: job.NewDispatcher()}
 	l.main.Notify(l.bell.ring)
-	l.player = player{loop: l, track: config.Timeline.Track("game")}
-	l.player.tick = scene.Tick{Delta: 1 / config.TickRate, Realtime: config.Realtime, Jobs: config.Pool, Game: job.NewDispatcher(), Main: l.main}
+	l.player = player{loop: l, track: config.Timeline.Track("game"), dispatcher: job.NewDispatcher()}
 	go l.player.live()
 	return l
 }
 
-// Close fails what is pending on both dispatchers, and joins the game goroutine. It is safe on nil, and to repeat.
+// Close fails what is pending on both dispatchers, and joins the game goroutine. It is safe to repeat.
 func (l *Loop) Close() {
-	if l == nil {
-		return
-	}
 	l.CloseMain()
 	if l.runs != nil {
 		close(l.runs)
@@ -88,16 +85,11 @@ func (l *Loop) Close() {
 // CloseMain closes the main thread's dispatcher. Only on that thread does it end the routines that have started.
 func (l *Loop) CloseMain() { l.main.Close() }
 
-// Send queues events for the next tick.
-func (l *Loop) Send(events ...scene.Event) {
-	l.input.Lock()
-	defer l.input.Unlock()
-	l.input.events = append(l.input.events, events...)
-}
+// Dispatchers returns those of the game goroutine and the main thread.
+func (l *Loop) Dispatchers() (game, main *job.Dispatcher) { return l.player.dispatcher, l.main }
 
 // Begin starts a scene's first tick. In step, at most limit ticks run in all; zero is no limit.
-func (l *Loop) Begin(s *scene.Scene, tick func(*scene.Tick) error, limit int) error {
-	world := state.Of(s)
+func (l *Loop) Begin(world *state.World, game Game, limit int) error {
 	if !world.Attach(l.config.Pool, 1/l.config.TickRate, l.config.Realtime) {
 		return errors.New("another renderer is running the scene")
 	}
@@ -106,7 +98,7 @@ func (l *Loop) Begin(s *scene.Scene, tick func(*scene.Tick) error, limit int) er
 		return err
 	}
 	l.main.Bind()
-	l.run = &run{scene: s, world: world, tick: tick, steps: make(chan struct{}, 1), limit: int64(limit) - 1, stop: make(chan struct{})}
+	l.run = &run{world: world, game: game, steps: make(chan struct{}, 1), limit: int64(limit) - 1, stop: make(chan struct{})}
 	if l.config.Realtime {
 		l.run.limit = 1
 	}
@@ -127,7 +119,7 @@ func (l *Loop) End() error {
 	}
 	l.run = nil
 	r.world.Detach() // No sooner: it opens a tick that never ends, for which Pin might wait.
-	if err := r.outcome(); err != nil && (failure == nil || !errors.Is(err, scene.ErrQuit)) {
+	if err := r.outcome(); err != nil && (failure == nil || !errors.Is(err, l.config.Quit)) {
 		return err
 	}
 	return failure

@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
 )
@@ -26,8 +27,32 @@ var errTest = errors.New("test failure")
 // driver is a renderer whose frames only take time.
 type driver struct {
 	*Loop
+	*Queue[scene.Event]
 	t *testing.T
 }
+
+// sceneGame gives a function the ticks of a scene.
+type sceneGame struct {
+	events *Queue[scene.Event]
+	tick   scene.Tick
+	play   func(*scene.Tick) error
+}
+
+func (g *sceneGame) TakeInput() { g.tick.Input.Advance(g.events.Take()...) }
+
+func (g *sceneGame) Tick() error {
+	clock := state.Of(g.tick.Scene).Clock
+	g.tick.Number, g.tick.Time = clock.Number, clock.Time
+	return g.play(&g.tick)
+}
+
+func (d driver) begin(s *scene.Scene, tick func(*scene.Tick) error, count int) error {
+	g := &sceneGame{events: d.Queue, tick: scene.Tick{Scene: s}, play: tick}
+	g.tick.Game, g.tick.Main = d.Dispatchers()
+	return d.Begin(state.Of(s), g, count)
+}
+
+func idle(*scene.Tick) error { return nil }
 
 // frame is what one showed.
 type frame struct {
@@ -41,9 +66,9 @@ func inBubble(t *testing.T, realtime bool, test func(t *testing.T, d driver)) {
 		synctest.Test(t, func(t *testing.T) {
 			pool := job.NewPool(job.Config{Workers: workers})
 			defer pool.Close()
-			loop := Start(Config{Pool: pool, TickRate: rate, Realtime: realtime, Budget: time.Millisecond})
+			loop := Start(Config{Pool: pool, TickRate: rate, Realtime: realtime, Budget: time.Millisecond, Quit: scene.ErrQuit})
 			defer loop.Close()
-			test(t, driver{loop, t})
+			test(t, driver{loop, new(Queue[scene.Event]), t})
 		})
 	}
 }
@@ -55,7 +80,7 @@ func inBothModes(t *testing.T, test func(t *testing.T, d driver)) {
 
 // play draws frames that pin the world for one time and then take another, until there are enough or the game ends.
 func (d driver) play(s *scene.Scene, count int, pinned, rest time.Duration, tick func(*scene.Tick) error) (frames []frame, err error) {
-	if err := d.Begin(s, tick, count); err != nil {
+	if err := d.begin(s, tick, count); err != nil {
 		return nil, err
 	}
 	defer func() { err = d.End() }()
@@ -253,15 +278,15 @@ func TestBeginRefusesASceneThatIsMistakenOrInUse(t *testing.T) {
 	inBubble(t, false, func(t *testing.T, d driver) {
 		s := scene.New()
 		s.SetVisible(scene.Object{}, true)
-		if err := d.Begin(s, nil, 0); !errors.Is(err, scene.ErrStale) {
+		if err := d.begin(s, idle, 0); !errors.Is(err, scene.ErrStale) {
 			t.Fatalf("got %v", err)
 		}
-		if err := d.Begin(s, nil, 0); err != nil {
+		if err := d.begin(s, idle, 0); err != nil {
 			t.Fatal(err)
 		}
 		other := Start(Config{TickRate: rate})
 		defer other.Close()
-		if err := other.Begin(s, nil, 0); err == nil || !strings.Contains(err.Error(), "another renderer") {
+		if err := other.Begin(state.Of(s), nil, 0); err == nil || !strings.Contains(err.Error(), "another renderer") {
 			t.Errorf("got %v", err)
 		}
 		if err := d.End(); err != nil {
@@ -334,11 +359,12 @@ func TestAWarmStepAllocatesNothing(t *testing.T) {
 	defer pool.Close()
 	loop := Start(Config{Pool: pool, TickRate: rate})
 	defer loop.Close()
-	if err := loop.Begin(scene.New(), nil, 0); err != nil {
+	d := driver{loop, new(Queue[scene.Event]), t}
+	if err := d.begin(scene.New(), idle, 0); err != nil {
 		t.Fatal(err)
 	}
 	allocations := testing.AllocsPerRun(200, func() {
-		loop.Send(scene.Event{Kind: scene.Scrolled})
+		d.Send(scene.Event{Kind: scene.Scrolled})
 		loop.ServeMain()
 		loop.Pin()
 		loop.Step()

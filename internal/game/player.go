@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/weft/weft/job"
-	"github.com/weft/weft/scene"
 )
 
 // A game that is further behind the wall clock than this gives the time up, so that a stop in a debugger,
@@ -16,12 +15,11 @@ const longestBacklog = time.Second
 
 // player is the game goroutine's own state.
 type player struct {
-	loop  *Loop
-	track *job.Track
-	tick  scene.Tick
-	run   *run
-	step  func() error
-	spare []scene.Event
+	loop       *Loop
+	track      *job.Track
+	dispatcher *job.Dispatcher
+	run        *run
+	step       func() error
 
 	// How long after its due time a tick is usually published.
 	// Frames trail the clock by this much more, so that they have a newer pose to move towards.
@@ -31,7 +29,7 @@ type player struct {
 // live is the game goroutine. It outlasts runs, so that routines do.
 func (p *player) live() {
 	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels("pool", p.loop.config.Label, "worker", "game")))
-	p.tick.Game.Bind()
+	p.dispatcher.Bind()
 	p.step = p.runTick
 	returned := false
 	defer func() {
@@ -47,12 +45,12 @@ func (p *player) live() {
 	}
 	returned = true
 	defer close(p.loop.exited)
-	p.tick.Game.Close()
+	p.dispatcher.Close()
 }
 
 func (p *player) finish() {
 	r := p.run
-	p.run, p.tick.Scene = nil, nil
+	p.run = nil
 	r.stopped.Store(true)
 	p.loop.bell.ring()
 }
@@ -90,7 +88,7 @@ func (p *player) keepTime() {
 	start, number := time.Now(), 0
 	for {
 		number++
-		due := start.Add(time.Duration(float64(number) * p.tick.Delta * float64(time.Second)))
+		due := start.Add(time.Duration(float64(number) * (1 / p.loop.config.TickRate) * float64(time.Second)))
 		wait := time.Until(due)
 		if wait < -longestBacklog {
 			start, number, due = time.Now(), 0, time.Now()
@@ -118,7 +116,7 @@ func (p *player) advance(due time.Time) bool {
 	w, started := p.run.world, time.Now()
 	w.Pace.Started = started
 	err := job.Catch(p.step)
-	if mistake := w.TakeErr(); mistake != nil && (err == nil || errors.Is(err, scene.ErrQuit)) {
+	if mistake := w.TakeErr(); mistake != nil && (err == nil || errors.Is(err, p.loop.config.Quit)) {
 		err = mistake
 	}
 	if !due.IsZero() {
@@ -131,18 +129,11 @@ func (p *player) advance(due time.Time) bool {
 }
 
 func (p *player) runTick() error {
-	r, t := p.run, &p.tick
+	r := p.run
 	r.world.Begin()
-	input := &p.loop.input
-	input.Lock()
-	p.spare, input.events = input.events, p.spare[:0]
-	input.Unlock()
-	t.Input.Advance(p.spare...)
-	t.Scene, t.Number, t.Time = r.scene, r.world.Clock.Number, r.world.Clock.Time
-	if t.Game.Run(p.loop.config.Budget); r.tick == nil {
-		return nil
-	}
-	return r.tick(t)
+	r.game.TakeInput()
+	p.dispatcher.Run(p.loop.config.Budget)
+	return r.game.Tick()
 }
 
 // publish ends a tick, even one that failed: the main thread may be waiting for it.

@@ -3,6 +3,7 @@ package state
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/geom"
 )
 
@@ -12,10 +13,12 @@ type Globals struct {
 	Views       []View
 	Cut         bool // The cameras have jumped.
 
+	Font asset.Ref // The texture that quads are cut from, once there has been one.
+
 	// For this tick only.
-	Lines []LineVertex // Pairs. Those that show through objects are in XRay.
-	XRay  []LineVertex
-	Quads []Quad
+	Lines []asset.LineVertex // Pairs. Those that show through objects are in XRay.
+	XRay  []asset.LineVertex
+	Quads []asset.Quad
 }
 
 // Environment is a scene.Environment.
@@ -37,26 +40,13 @@ type Environment struct {
 type View struct {
 	Camera, Previous geom.Camera
 	Viewport         mgl32.Vec4 // Left, top, right and bottom, from 0 to 1.
-	Target, Override Ref
+	Target, Override asset.Ref
 	NoSky, NoShadows bool
 	Background       mgl32.Vec4
 	Layers           uint16
 	Shading          uint32
 	ClipPlanes       [4]mgl32.Vec4
 	Mirror           mgl32.Vec4
-}
-
-// LineVertex is one end of a debug line, as shaders read it.
-type LineVertex struct {
-	Position mgl32.Vec3
-	Color    uint32
-}
-
-// Quad is a rectangle or a letter on the screen, as shaders read it.
-type Quad struct {
-	Min, Max mgl32.Vec2 // Pixels.
-	Color    uint32
-	Glyph    uint32 // A cell of the font, or font.Solid.
 }
 
 // Light is a scene.Light, and the object that carries it.
@@ -87,7 +77,7 @@ func (s *Globals) beginTick() {
 }
 
 func (s *Globals) copyFrom(master *Globals) {
-	s.Environment, s.Cut = master.Environment, master.Cut
+	s.Environment, s.Cut, s.Font = master.Environment, master.Cut, master.Font
 	s.Views = append(s.Views[:0], master.Views...)
 	s.Lines = append(s.Lines[:0], master.Lines...)
 	s.XRay = append(s.XRay[:0], master.XRay...)
@@ -101,18 +91,18 @@ func (w *World) LightCount() int { return len(w.lightOf) }
 func (w *World) SetLight(s ID, light Light) {
 	light.Object = LinkTo(s)
 	if w.Record(s).Flags&HasLight != 0 {
-		*w.Lights.edit(uint32(w.lightOf[s])) = light
+		*w.Lights.Edit(uint32(w.lightOf[s])) = light
 		return
 	}
 	w.Edit(s).Flags |= HasLight
-	w.lightOf[s] = int(w.Lights.add(light))
+	w.lightOf[s] = int(w.Lights.Add(light))
 }
 
 // RemoveLight takes away an object's light, if it has one.
 func (w *World) RemoveLight(s ID) {
 	if w.Record(s).Flags&HasLight != 0 {
 		w.Edit(s).Flags &^= HasLight
-		w.Lights.remove(uint32(w.lightOf[s]))
+		w.Lights.Remove(uint32(w.lightOf[s]))
 		delete(w.lightOf, s)
 	}
 }

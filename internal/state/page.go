@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/kernel"
 	"github.com/weft/weft/internal/rig"
 )
@@ -39,7 +40,7 @@ func (b *Bits) Clear(s ID) { b[s.Offset()/WordObjects] &^= 1 << (s % WordObjects
 
 // Record is all of an object but its pose. An ID that is not in use has the zero value.
 type Record struct {
-	Mesh, Material Ref
+	Mesh, Material asset.Ref
 	Parent         Link
 	Rig            uint32 // A row of the rigs, or 0. With one, the object has a Binding.
 	Tint           uint32 // See asset.PackColor.

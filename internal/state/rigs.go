@@ -28,11 +28,11 @@ func (w *World) AddRig(skeleton *rig.Skeleton) uint32 {
 	if r.floats == nil {
 		r.weights, r.floats = arena.New(0), arena.New(0)
 	}
-	row := w.Rigs.add(Rig{Skeleton: skeleton, Weights: claim(r.weights, len(skeleton.Weights)), Floats: claim(r.floats, skeleton.Floats())})
+	row := w.Rigs.Add(Rig{Skeleton: skeleton, Weights: claim(r.weights, len(skeleton.Weights)), Floats: claim(r.floats, skeleton.Floats())})
 	for len(r.members) <= int(row) {
 		r.members = append(r.members, nil)
 	}
-	w.Weights.rows = append(w.Weights.rows, make([]float32, r.weights.Size()-len(w.Weights.rows))...)
+	w.Weights.Grow(r.weights.Size())
 	copy(w.EditWeights(row), skeleton.Weights)
 	return row
 }
@@ -63,7 +63,7 @@ func (w *World) RemoveRig(row uint32) {
 	if n := old.Skeleton.Floats(); n > 0 {
 		r.floats.Free(old.Floats, n)
 	}
-	w.Rigs.remove(row)
+	w.Rigs.Remove(row)
 }
 
 // EditPlayer returns a rig's player for writing.
@@ -73,25 +73,22 @@ func (w *World) EditPlayer(row uint32) *rig.Player {
 	for _, member := range members {
 		w.books[member.ID.Page()].nudged.Set(member.ID)
 	}
-	edited := w.Rigs.edit(row)
-	edited.Version = w.Rigs.version
+	edited := w.Rigs.Edit(row)
+	edited.Version = w.Rigs.Version()
 	return &edited.Player
 }
 
 // EditWeights returns a rig's morph weights at rest for writing.
 func (w *World) EditWeights(row uint32) []float32 {
 	w.EditPlayer(row)
-	r := &w.Rigs.rows[row]
-	if len(r.Skeleton.Weights) > 0 {
-		w.Weights.version++
-	}
-	return w.Weights.rows[r.Weights:][:len(r.Skeleton.Weights)]
+	r := w.Rigs.Peek(row)
+	return w.Weights.EditRange(r.Weights, len(r.Skeleton.Weights))
 }
 
 // markRigs marks what follows a rig that has moved since the tick before.
 func (w *World) markRigs() {
-	for row := range w.Rigs.rows {
-		if r := &w.Rigs.rows[row]; r.Skeleton == nil || !r.Player.Moving(w.Clock.Time-w.Clock.Delta) {
+	for row := range uint32(w.Rigs.Len()) {
+		if r := w.Rigs.Peek(row); r.Skeleton == nil || !r.Player.Moving(w.Clock.Time-w.Clock.Delta) {
 			continue
 		}
 		for _, member := range w.rigging.members[row] {
@@ -112,6 +109,6 @@ func (w *World) PoseRig(row uint32, out *rig.Posed, scratch *rig.Scratch) {
 }
 
 func (t *tables) poseRig(row uint32, time float64, out *rig.Posed, scratch *rig.Scratch) {
-	r := &t.Rigs.rows[row]
-	r.Skeleton.Pose(out, &r.Player, t.Weights.rows[r.Weights:][:len(r.Skeleton.Weights)], time, scratch)
+	r := t.Rigs.Peek(row)
+	r.Skeleton.Pose(out, &r.Player, t.Weights.PeekRange(r.Weights, len(r.Skeleton.Weights)), time, scratch)
 }

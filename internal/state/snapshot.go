@@ -10,6 +10,7 @@ import (
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/kernel"
 	"github.com/weft/weft/internal/rig"
+	"github.com/weft/weft/internal/table"
 )
 
 // Snapshot reads one buffer, from any number of goroutines. It hands out copies, so it has no way to write.
@@ -52,28 +53,22 @@ func (s Snapshot) Binding(id ID) rig.Binding {
 	return s.b.pages[id.Page()].bindings[id.Offset()]
 }
 
-// Meshes returns the meshes that the world has used and not released.
-func (s Snapshot) Meshes() Table[Entry[asset.Mesh]] { return s.b.tables.Meshes }
-
-// Textures is Meshes for textures.
-func (s Snapshot) Textures() Table[Entry[asset.Texture]] { return s.b.tables.Textures }
-
-// Materials is Meshes for materials.
-func (s Snapshot) Materials() Table[Entry[Material]] { return s.b.tables.Materials }
+// Assets returns the assets that the world has used and not released.
+func (s Snapshot) Assets() asset.Tables {
+	t := &s.b.tables
+	return asset.Tables{Meshes: t.Meshes.View, Textures: t.Textures.View, Materials: t.Materials.View}
+}
 
 // Lights returns the lights.
-func (s Snapshot) Lights() Table[Light] { return s.b.tables.Lights }
+func (s Snapshot) Lights() table.View[Light] { return s.b.tables.Lights.View }
 
 // Rigs returns the rigs.
-func (s Snapshot) Rigs() Table[Rig] { return s.b.tables.Rigs }
+func (s Snapshot) Rigs() table.View[Rig] { return s.b.tables.Rigs.View }
 
 // PoseRig evaluates a rig at a game time.
 func (s Snapshot) PoseRig(row uint32, time float64, out *rig.Posed, scratch *rig.Scratch) {
 	s.b.tables.poseRig(row, time, out, scratch)
 }
-
-// HasQuads reports whether the tick drew rectangles or text.
-func (s Snapshot) HasQuads() bool { return len(s.b.Quads) > 0 }
 
 // CopyGlobals copies the globals into out, reusing its lists.
 func (s Snapshot) CopyGlobals(out *Globals) { out.copyFrom(&s.b.Globals) }

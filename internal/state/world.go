@@ -86,7 +86,7 @@ func NewWorld() *World {
 	w.back, w.front, _ = w.swapper.Begin()
 	w.openPages, w.settlePages = w.openRange, w.settleRange
 	w.initLibrary()
-	w.Rigs.add(Rig{})
+	w.Rigs.Add(Rig{})
 	return w
 }
 
@@ -180,8 +180,8 @@ func (w *World) End() {
 	w.Pool.For(len(w.books), pageGrain, w.settlePages)
 	w.markRigs()
 	w.markDescendants()
-	b.tables.copyFrom(&w.tables)
-	b.Globals.copyFrom(&w.Globals)
+	b.tables.follow(&w.tables)
+	b.copyFrom(&w.Globals)
 	w.open = false
 	w.swapper.End()
 }

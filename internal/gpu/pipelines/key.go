@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/shaders"
 	"github.com/weft/weft/vk"
 )
@@ -130,22 +130,22 @@ func meshBuffers(layout asset.Layout) []vk.VertexBuffer {
 			attribute(8, vk.R32Uint, unsafe.Offsetof(v.DeltasBack)),
 			attribute(9, vk.R32Uint, unsafe.Offsetof(v.Deltas)),
 		}},
-		InstanceBuffer: {Stride: int(unsafe.Sizeof(state.ID(0))), PerInstance: true, Attributes: []vk.Attribute{{Location: 10, Format: vk.R32Uint}}},
+		InstanceBuffer: {Stride: drawlist.InstanceSize, PerInstance: true, Attributes: []vk.Attribute{{Location: 10, Format: vk.R32Uint}}},
 	}
 }
 
 // LineVertexSize is the stride of debug lines.
-const LineVertexSize = int(unsafe.Sizeof(state.LineVertex{}))
+const LineVertexSize = int(unsafe.Sizeof(asset.LineVertex{}))
 
 var (
 	lineBuffers = []vk.VertexBuffer{{Stride: LineVertexSize, Attributes: []vk.Attribute{
 		{Location: 0, Format: vk.RGB32F},
-		{Location: 1, Format: vk.RGBA8, Offset: int(unsafe.Offsetof(state.LineVertex{}.Color))},
+		{Location: 1, Format: vk.RGBA8, Offset: int(unsafe.Offsetof(asset.LineVertex{}.Color))},
 	}}}
-	quadBuffers = []vk.VertexBuffer{{Stride: int(unsafe.Sizeof(state.Quad{})), PerInstance: true, Attributes: []vk.Attribute{
+	quadBuffers = []vk.VertexBuffer{{Stride: int(unsafe.Sizeof(asset.Quad{})), PerInstance: true, Attributes: []vk.Attribute{
 		{Location: 0, Format: vk.RGBA32F},
-		{Location: 1, Format: vk.RGBA8, Offset: int(unsafe.Offsetof(state.Quad{}.Color))},
-		{Location: 2, Format: vk.R32Uint, Offset: int(unsafe.Offsetof(state.Quad{}.Glyph))},
+		{Location: 1, Format: vk.RGBA8, Offset: int(unsafe.Offsetof(asset.Quad{}.Color))},
+		{Location: 2, Format: vk.R32Uint, Offset: int(unsafe.Offsetof(asset.Quad{}.Glyph))},
 	}}}
 )
 

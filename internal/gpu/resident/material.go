@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/vk"
 )
 
@@ -29,8 +28,8 @@ func (m *Material) Samples(c *Canvas) bool {
 }
 
 // updateMaterials shows each material once its textures are resident, and until then its version before.
-func (s *Store) updateMaterials(snapshot state.Snapshot) error {
-	table := snapshot.Materials()
+func (s *Store) updateMaterials(tables asset.Tables) error {
+	table := tables.Materials
 	if s.materialVersion == table.Version() && !s.texturesChanged {
 		return nil
 	}
@@ -41,14 +40,14 @@ func (s *Store) updateMaterials(snapshot state.Snapshot) error {
 		if wanted == *shown && !s.texturesChanged {
 			continue
 		}
-		contents, ready := s.resolve(wanted.Value, snapshot)
+		contents, ready := s.resolve(wanted.Value, tables)
 		if !ready {
 			if wanted.Serial != shown.Serial {
-				wanted = state.Entry[state.Material]{}
+				wanted = asset.Entry[asset.MaterialRow]{}
 			} else {
 				wanted = *shown
 			}
-			contents, _ = s.resolve(wanted.Value, snapshot)
+			contents, _ = s.resolve(wanted.Value, tables)
 		}
 		if wanted != *shown {
 			*shown = wanted
@@ -62,7 +61,7 @@ func (s *Store) updateMaterials(snapshot state.Snapshot) error {
 }
 
 // resolve finds a material's pictures. It is ready unless one is still on its way; one that is released is left out.
-func (s *Store) resolve(m *state.Material, snapshot state.Snapshot) (contents maps, ready bool) {
+func (s *Store) resolve(m *asset.MaterialRow, tables asset.Tables) (contents maps, ready bool) {
 	if m == nil {
 		return contents, true
 	}
@@ -72,14 +71,14 @@ func (s *Store) resolve(m *state.Material, snapshot state.Snapshot) (contents ma
 			contents.images[i] = shown.held.image()
 			// A target has one level, on which anisotropic filtering can take a software device minutes.
 			contents.samplers[i].NoMipmaps = m.Samplers[i].NoMipmaps || shown.Value.IsTarget()
-		} else if snapshot.Textures().At(int(ref.Index)).Holds(ref) {
+		} else if tables.Textures.At(int(ref.Index)).Holds(ref) {
 			ready = false
 		}
 	}
 	return contents, ready
 }
 
-func (s *Store) bind(out *Material, m *state.Material, contents maps) (err error) {
+func (s *Store) bind(out *Material, m *asset.MaterialRow, contents maps) (err error) {
 	old := *out
 	if *out = (Material{maps: contents}); m != nil {
 		out.Class, out.Shader = m.Class, m.Shader

@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	"github.com/weft/weft/frames"
+	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/gpu/upload"
-	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/table"
 )
 
 // shelf follows one table of assets with their copies on the GPU.
@@ -20,7 +21,7 @@ type shelf[Asset any, Copy frames.Resource] struct {
 	// busy reports that enough is waiting already. Making a copy allocates, so that is spread over frames too.
 	busy func() bool
 	// changed hears that a row shows something else. An empty row has a zero entry.
-	changed func(index int, entry state.Entry[Asset], held Copy)
+	changed func(index int, entry asset.Entry[Asset], held Copy)
 
 	rows      []row[Asset, Copy]
 	version   uint64
@@ -33,7 +34,7 @@ type shelf[Asset any, Copy frames.Resource] struct {
 type row[Asset any, Copy frames.Resource] struct{ shown, coming version[Asset, Copy] }
 
 type version[Asset any, Copy frames.Resource] struct {
-	state.Entry[Asset]
+	asset.Entry[Asset]
 	held   Copy
 	ticket *upload.Ticket // Nil if there is nothing to upload.
 }
@@ -41,15 +42,15 @@ type version[Asset any, Copy frames.Resource] struct {
 func (v *version[Asset, Copy]) ready() bool { return v.ticket == nil || v.ticket.Ready() }
 
 // request starts the uploads that a snapshot's table calls for, and drops what it no longer has.
-func (s *shelf[Asset, Copy]) request(table state.Table[state.Entry[Asset]]) (err error) {
+func (s *shelf[Asset, Copy]) request(rows table.View[asset.Entry[Asset]]) (err error) {
 	newRound := len(s.replacing) == 0
-	if s.version == table.Version() && (!s.deferred || !newRound) && (!s.postponed || s.busy()) {
+	if s.version == rows.Version() && (!s.deferred || !newRound) && (!s.postponed || s.busy()) {
 		return nil
 	}
-	s.version, s.deferred, s.postponed = table.Version(), false, false
-	s.rows = append(s.rows, make([]row[Asset, Copy], table.Len()-len(s.rows))...)
+	s.version, s.deferred, s.postponed = rows.Version(), false, false
+	s.rows = append(s.rows, make([]row[Asset, Copy], rows.Len()-len(s.rows))...)
 	for i := range s.rows {
-		r, wanted := &s.rows[i], table.At(i)
+		r, wanted := &s.rows[i], rows.At(i)
 		if wanted == r.coming.Entry && wanted.Value != nil || wanted == r.shown.Entry && r.coming.Value == nil {
 			continue
 		}

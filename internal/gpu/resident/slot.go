@@ -112,7 +112,7 @@ func (s *Slot) writeSets() {
 	}
 	s.moved, s.shadows, s.sky = false, shadows, sky
 	for _, set := range [...]*vk.Set{s.Lit, s.Casting} {
-		set.WriteBuffer(pipelines.ViewBinding, s.Buffer(drawlist.Views), 0, drawlist.ViewStride)
+		set.WriteBuffer(pipelines.ViewBinding, s.Buffer(drawlist.Views), 0, drawlist.UniformsStride)
 		set.WriteBuffer(pipelines.ObjectsBinding, s.Buffer(drawlist.Objects), 0, 0)
 		set.WriteBuffer(pipelines.MaterialsBinding, s.Buffer(drawlist.Materials), 0, 0)
 		set.WriteBuffer(pipelines.DeformsBinding, s.Buffer(drawlist.Deforms), 0, 0)

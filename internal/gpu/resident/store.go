@@ -13,7 +13,6 @@ import (
 	"github.com/weft/weft/internal/font"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/upload"
-	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/vk"
 )
 
@@ -70,7 +69,7 @@ func New(device *vk.Device, ring *frames.Ring, layouts *pipelines.Layouts, confi
 	}
 	s.textures = shelf[asset.Texture, *texture]{
 		ring: ring, upload: s.uploadTexture, busy: s.busy,
-		changed:     func(int, state.Entry[asset.Texture], *texture) { s.texturesChanged = true },
+		changed:     func(int, asset.Entry[asset.Texture], *texture) { s.texturesChanged = true },
 		needsUpload: func(t *asset.Texture) bool { return !t.IsTarget() },
 	}
 	if err := s.create(); err != nil {
@@ -103,19 +102,19 @@ func (s *Store) create() (err error) {
 
 // Update starts the uploads that a snapshot calls for, stages a budget of them into the frame or with everything
 // all of them, and brings Assets, Meshes and Materials up to what the frame can draw.
-func (s *Store) Update(slot *frames.Slot, snapshot state.Snapshot, everything bool) (err error) {
-	if s.font == nil && snapshot.HasQuads() {
-		if s.font, s.fontTicket, err = s.builtIn(font.Atlas()); err != nil {
+func (s *Store) Update(slot *frames.Slot, tables asset.Tables, everything bool) (err error) {
+	if s.font == nil && tables.Textures.Len() > 1 {
+		if s.font, s.fontTicket, err = s.builtIn(font.Atlas().Load()); err != nil {
 			return err
 		}
 	}
-	rows := snapshot.Meshes().Len()
+	rows := tables.Meshes.Len()
 	s.Meshes, s.Assets.Meshes = extend(s.Meshes, rows), extend(s.Assets.Meshes, rows)
 	s.everything = everything
-	if err := s.textures.request(snapshot.Textures()); err != nil {
+	if err := s.textures.request(tables.Textures); err != nil {
 		return err
 	}
-	if err := s.meshes.request(snapshot.Meshes()); err != nil {
+	if err := s.meshes.request(tables.Meshes); err != nil {
 		return err
 	}
 	if everything {
@@ -137,7 +136,7 @@ func (s *Store) Update(slot *frames.Slot, snapshot state.Snapshot, everything bo
 	if err := s.fitTargets(slot.Size, &slot.Commands); err != nil {
 		return err
 	}
-	err = s.updateMaterials(snapshot)
+	err = s.updateMaterials(tables)
 	s.texturesChanged = false
 	return err
 }
@@ -146,7 +145,7 @@ func (s *Store) busy() bool {
 	return !s.everything && s.uploads.Pending() > 2*cmp.Or(s.config.UploadBudget, upload.DefaultBudget)
 }
 
-func (s *Store) showMesh(index int, entry state.Entry[asset.Mesh], held *placement) {
+func (s *Store) showMesh(index int, entry asset.Entry[asset.Mesh], held *placement) {
 	s.Assets.Meshes[index], s.Meshes[index] = entry, Mesh{}
 	if held != nil {
 		s.Meshes[index] = held.Mesh

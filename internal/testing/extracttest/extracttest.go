@@ -8,6 +8,7 @@ import (
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/table"
 	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
@@ -103,17 +104,17 @@ func New(t Fataler, s *scene.Scene, pool *job.Pool, slots int, staged, interpola
 }
 
 // upload follows a table as the resident store does: rows appear empty, and Version changes only when one's contents do.
-func upload[T any](shown *[]state.Entry[T], table state.Table[state.Entry[T]], version *uint64, arrives func() bool) {
-	for i := range table.Len() {
+func upload[T any](shown *[]asset.Entry[T], rows table.View[asset.Entry[T]], version *uint64, arrives func() bool) {
+	for i := range rows.Len() {
 		if i == len(*shown) {
-			*shown = append(*shown, state.Entry[T]{})
+			*shown = append(*shown, asset.Entry[T]{})
 		}
-		row, wanted := &(*shown)[i], table.At(i)
+		row, wanted := &(*shown)[i], rows.At(i)
 		if wanted != *row && i > 0 && !arrives() {
 			if wanted.Serial == row.Serial {
 				continue
 			}
-			wanted = state.Entry[T]{}
+			wanted = asset.Entry[T]{}
 		}
 		if wanted != *row {
 			*row = wanted
@@ -127,8 +128,8 @@ func AtOnce() bool { return true }
 
 // Cull runs the extractor's first half, with the assets that have arrived.
 func (r *Renderer) Cull(snapshot state.Snapshot, alpha float32, workers int, arrives func() bool) {
-	upload(&r.Assets.Meshes, snapshot.Meshes(), &r.Assets.Version, arrives)
-	upload(&r.Assets.Materials, snapshot.Materials(), &r.Assets.Version, arrives)
+	upload(&r.Assets.Meshes, snapshot.Assets().Meshes, &r.Assets.Version, arrives)
+	upload(&r.Assets.Materials, snapshot.Assets().Materials, &r.Assets.Version, arrives)
 	slot := r.frames % len(r.Slots)
 	r.frames, r.Memory = r.frames+1, &r.Slots[slot]
 	r.Workers.Start(int64(r.frames), workers)

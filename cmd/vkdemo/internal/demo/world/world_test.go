@@ -16,6 +16,7 @@ import (
 	"github.com/weft/weft/cmd/vkdemo/internal/demo/world/terrain"
 	"github.com/weft/weft/internal/game"
 	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/ticker"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
@@ -35,7 +36,7 @@ func TestTimeStaysTrueAtFiveFramesASecond(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		pool := job.NewPool(job.Config{Workers: 2})
 		defer pool.Close()
-		loop := game.Start(game.Config{Pool: pool, TickRate: 60, Realtime: true, Budget: time.Millisecond})
+		loop := ticker.Start(game.Config{Pool: pool, TickRate: 60, Realtime: true, Budget: time.Millisecond})
 		defer loop.Close()
 		w := newSmall(t, demo.Overrides{})
 		defer w.close()

@@ -51,7 +51,7 @@ func (r *rig) block() (unblock func()) {
 }
 
 // ref looks inside a mesh, whose cell is its only field, as no game can.
-func (r *rig) ref(c shown) state.Ref {
+func (r *rig) ref(c shown) asset.Ref {
 	return state.Of(r.tick.Scene).UseMesh((*asset.Cell[asset.Mesh])(unsafe.Pointer(c.mesh)))
 }
 

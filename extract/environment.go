@@ -1,0 +1,37 @@
+package extract
+
+import (
+	"image"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/state"
+)
+
+func (v *view) setEnvironment(e *state.Environment, settings *state.View) {
+	u := &v.uniforms
+	u.Origin, u.Shading, u.Exposure, u.ToneMap = vector(v.Rect.Min), settings.Shading, e.Exposure, e.ToneMap
+	u.SunDirection, u.SunColor, u.SkyLight, u.Ambient = e.SunDirection, e.SunColor, e.SkyLight, e.Ambient
+	u.SkyColors = [...]mgl32.Vec4{e.Zenith.Vec4(0), e.Horizon.Vec4(0), e.Ground.Vec4(0), e.Cloud.Vec4(0)}
+	if settings.Shading != drawlist.ShadingLit {
+		u.Exposure, u.ToneMap = 1, drawlist.ToneMapNone
+	} else if e.FogEnd > 0 {
+		u.FogColor, u.FogFromSky, u.FogStart, u.FogScale = e.FogColor, flag(e.FogFromSky), e.FogStart, 1/max(e.FogEnd-e.FogStart, 1e-6)
+	}
+	// On the screen the background is mixed in after tone mapping, which keeps it exact.
+	if background := settings.Background.Vec3().Mul(settings.Background[3]).Vec4(settings.Background[3]); v.Kind == drawlist.TargetPass {
+		v.Clear = background
+	} else {
+		u.Background = background
+	}
+}
+
+func vector(p image.Point) mgl32.Vec2 { return mgl32.Vec2{float32(p.X), float32(p.Y)} }
+
+func flag(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}

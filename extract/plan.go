@@ -1,0 +1,94 @@
+package extract
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/state"
+)
+
+func (x *Extractor) addView(kind drawlist.Kind, rect image.Rectangle, layers uint16) *view {
+	if x.viewCount == len(x.views) {
+		x.views = append(x.views, &view{index: x.viewCount})
+	}
+	p := x.views[x.viewCount]
+	x.viewCount++
+	// The first place in the Views buffer is the screen's own.
+	p.plan = plan{Pass: drawlist.Pass{Kind: kind, View: x.viewCount, Rect: rect, Override: drawlist.None, Batches: p.Batches[:0]}, layers: layers}
+	p.uniforms.Size, p.uniforms.Time, p.uniforms.Override = vector(rect.Size()), float32(x.time), drawlist.None
+	return p
+}
+
+// planViews decides what this frame's views see.
+func (x *Extractor) planViews() {
+	x.viewCount, x.cameras = 0, x.cameras[:0]
+	views, textures := x.globals.Views, x.in.Snapshot.Assets().Textures
+	aspect := ratio(x.in.Screen)
+	for i := range views {
+		if views[i].Target == (asset.Ref{}) {
+			aspect = ratio(x.viewport(&views[i]).Size())
+			break
+		}
+	}
+	for i := range views {
+		v := &views[i]
+		if target := textures.At(int(v.Target.Index)); target.Holds(v.Target) {
+			x.planView(v, drawlist.TargetPass, image.Rectangle{Max: target.Value.Fit(x.in.Screen, x.in.MaxSize)}, aspect)
+		}
+	}
+	for i := range views {
+		if v := &views[i]; v.Target == (asset.Ref{}) && !x.viewport(v).Empty() {
+			x.planView(v, drawlist.ScreenPass, x.viewport(v), aspect)
+		}
+	}
+	x.planShadows()
+}
+
+func (x *Extractor) viewport(v *state.View) image.Rectangle {
+	edge := func(share float32, pixels int) int {
+		return int(math.Round(float64(min(max(share, 0), 1)) * float64(pixels)))
+	}
+	size := x.in.Screen
+	return image.Rect(edge(v.Viewport[0], size.X), edge(v.Viewport[1], size.Y), edge(v.Viewport[2], size.X), edge(v.Viewport[3], size.Y))
+}
+
+// planView gives a mirror the main view's aspect, whatever its target's, so that the two line up in screen space.
+func (x *Extractor) planView(v *state.View, kind drawlist.Kind, rect image.Rectangle, mainAspect float32) {
+	p := x.addView(kind, rect, v.Layers)
+	x.cameras = append(x.cameras, p)
+	p.Target, p.Mirrored, p.camera = v.Target.Index, v.Mirror != mgl32.Vec4{}, x.interpolate(v)
+	p.sky, p.shaded = !v.NoSky, !v.NoShadows && v.Shading == drawlist.ShadingLit
+	if v.Override != (asset.Ref{}) && x.catalog.materials[v.Override.Index].Holds(v.Override) {
+		p.Override, p.uniforms.Override = v.Override.Index, v.Override.Index
+		p.blendsAll = x.catalog.materials[v.Override.Index].Value.Class&asset.Blended != 0
+	}
+	aspect, viewFromWorld, planes := ratio(rect.Size()), p.camera.View(), p.uniforms.ClipPlanes[:0]
+	if p.uniforms.Eye = p.camera.Eye; p.Mirrored {
+		reflection, side := geom.Reflection(v.Mirror), v.Mirror
+		if side.Dot(p.camera.Eye.Vec4(1)) < 0 {
+			side = side.Mul(-1)
+		}
+		viewFromWorld = viewFromWorld.Mul4(reflection)
+		p.uniforms.Eye = reflection.Mul4x1(p.camera.Eye.Vec4(1)).Vec3()
+		planes = append(planes, side)
+		if kind == drawlist.TargetPass {
+			aspect = mainAspect
+		}
+	}
+	for _, plane := range v.ClipPlanes {
+		if plane != (mgl32.Vec4{}) {
+			planes = append(planes, plane)
+		}
+	}
+	p.setCamera(viewFromWorld, p.camera.Projection(aspect), p.camera.Height > 0)
+	for _, plane := range planes {
+		p.volume.Cut(plane)
+	}
+	p.Clipped = len(planes) > 0
+	p.setEnvironment(&x.globals.Environment, v)
+}

@@ -1,0 +1,61 @@
+// Package ticker joins a game loop, which knows only a world, to a user's function, which takes a scene.Tick.
+package ticker
+
+import (
+	"github.com/weft/weft/internal/game"
+	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/scene"
+)
+
+// Ticker is the game that a loop plays. Any goroutine may Send. During a run the rest belongs to the game goroutine.
+type Ticker struct {
+	game.Queue[scene.Event]
+	*game.Loop
+
+	tick scene.Tick
+	user func(*scene.Tick) error
+}
+
+// Start starts a loop. It sets the config's Quit.
+func Start(config game.Config) *Ticker {
+	config.Quit = scene.ErrQuit
+	t := &Ticker{Loop: game.Start(config)}
+	t.tick = scene.Tick{Delta: 1 / config.TickRate, Realtime: config.Realtime, Jobs: config.Pool}
+	t.tick.Game, t.tick.Main = t.Dispatchers()
+	return t
+}
+
+// Begin is the loop's, for a scene. tick may be nil.
+func (t *Ticker) Begin(s *scene.Scene, tick func(*scene.Tick) error, limit int) error {
+	t.tick.Scene, t.user = s, tick
+	return t.Loop.Begin(state.Of(s), t, limit)
+}
+
+// End is the loop's, and lets go of the scene.
+func (t *Ticker) End() error {
+	err := t.Loop.End()
+	t.tick.Scene, t.user = nil, nil
+	return err
+}
+
+// Close is the loop's. It is safe on nil.
+func (t *Ticker) Close() {
+	if t != nil {
+		t.Loop.Close()
+	}
+}
+
+// TakeInput serves game.Game.
+func (t *Ticker) TakeInput() {
+	clock := state.Of(t.tick.Scene).Clock
+	t.tick.Number, t.tick.Time = clock.Number, clock.Time
+	t.tick.Input.Advance(t.Take()...)
+}
+
+// Tick serves game.Game.
+func (t *Ticker) Tick() error {
+	if t.user == nil {
+		return nil
+	}
+	return t.user(&t.tick)
+}
