@@ -27,6 +27,8 @@ enum {
   VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO = 26,
   VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO = 27,
   VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO = 28,
+  VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO = 29,
+  VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO = 30,
   VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO = 32,
   VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO = 33,
   VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET = 35,
@@ -42,6 +44,7 @@ enum {
   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2 = 1000059000,
   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2 = 1000059001,
   VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT = 1000128000,
+  VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT = 1000128002,
   VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT = 1000128004,
   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR = 1000163000,
   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES = 1000196000,
@@ -58,9 +61,11 @@ enum {
   VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT = 1,
   VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT = 2,
   VK_PIPELINE_BIND_POINT_GRAPHICS = 0,
+  VK_PIPELINE_BIND_POINT_COMPUTE = 1,
   VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS = 1,
   VK_SHADER_STAGE_VERTEX_BIT = 1,
   VK_SHADER_STAGE_FRAGMENT_BIT = 0x10,
+  VK_SHADER_STAGE_COMPUTE_BIT = 0x20,
   VK_DYNAMIC_STATE_VIEWPORT = 0,
   VK_DYNAMIC_STATE_SCISSOR = 1,
   VK_COMPARE_OP_GREATER_OR_EQUAL = 6,
@@ -70,7 +75,6 @@ enum {
   VK_IMAGE_ASPECT_DEPTH_BIT = 2,
   VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL = 2,
   VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL = 3,
-  VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL = 5,
   VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL = 6,
   VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL = 7,
   VK_QUERY_RESULT_64_BIT = 1,
@@ -98,7 +102,7 @@ typedef struct { uint64_t size; u32 flags; } VkMemoryHeap;
 typedef struct { u32 memoryTypeCount; VkMemoryType memoryTypes[32]; u32 memoryHeapCount; VkMemoryHeap memoryHeaps[16]; } VkPhysicalDeviceMemoryProperties;
 typedef struct {
   u32 unused0, fullDrawIndexUint32, unused1[7], multiDrawIndirect, drawIndirectFirstInstance;
-  u32 unused2[8], samplerAnisotropy, unused3[35];
+  u32 unused2[8], samplerAnisotropy, unused3[2], textureCompressionBC, unused4[32];
 } VkPhysicalDeviceFeatures;
 typedef struct { CHAINED; VkPhysicalDeviceFeatures features; } VkPhysicalDeviceFeatures2;
 typedef struct { CHAINED; u32 unused[15]; } VkPhysicalDevicePortabilitySubsetFeaturesKHR;
@@ -112,9 +116,10 @@ typedef struct {
   const VkPhysicalDeviceFeatures *pEnabledFeatures;
 } VkDeviceCreateInfo;
 
-// Validation
+// Validation and labels
 
 typedef struct { CHAINED; u32 objectType; uint64_t objectHandle; const char *pObjectName; } VkDebugUtilsObjectNameInfoEXT;
+typedef struct { CHAINED; const char *pLabelName; float color[4]; } VkDebugUtilsLabelEXT;
 typedef struct {
   CHAINED; u32 flags; const char *pMessageIdName; int32_t messageIdNumber; const char *pMessage;
   uint64_t unused[4]; u32 objectCount; const VkDebugUtilsObjectNameInfoEXT *pObjects;
@@ -182,6 +187,14 @@ typedef struct {
   const void *pRasterizationState, *pMultisampleState, *pDepthStencilState, *pColorBlendState, *pDynamicState;
   Handle layout, renderPass; u32 subpass; Handle basePipelineHandle; int32_t basePipelineIndex;
 } VkGraphicsPipelineCreateInfo;
+typedef struct {
+  CHAINED; u32 flags; VkPipelineShaderStageCreateInfo stage; Handle layout, basePipelineHandle; int32_t basePipelineIndex;
+} VkComputePipelineCreateInfo;
+typedef struct { u32 stageFlags, offset, size; } VkPushConstantRange;
+typedef struct {
+  CHAINED; u32 flags, setLayoutCount; const Handle *pSetLayouts;
+  u32 pushConstantRangeCount; const VkPushConstantRange *pPushConstantRanges;
+} VkPipelineLayoutCreateInfo;
 
 // Commands
 

@@ -18,6 +18,8 @@
   X(Result, CreateDebugUtilsMessengerEXT, Handle, const VkDebugUtilsMessengerCreateInfoEXT *, const void *, Handle *) \
   X(void, DestroyDebugUtilsMessengerEXT, Handle, Handle, const void *)                         \
   X(Result, SetDebugUtilsObjectNameEXT, Handle, const VkDebugUtilsObjectNameInfoEXT *)         \
+  X(void, CmdBeginDebugUtilsLabelEXT, Handle, const VkDebugUtilsLabelEXT *)                    \
+  X(void, CmdEndDebugUtilsLabelEXT, Handle)                                                    \
   X(void, DestroySurfaceKHR, Handle, Handle, const void *)                                     \
   X(Result, GetPhysicalDeviceSurfaceSupportKHR, Handle, u32, Handle, u32 *)                    \
   X(Result, GetPhysicalDeviceSurfaceCapabilitiesKHR, Handle, Handle, VkSurfaceCapabilitiesKHR *) \
@@ -30,6 +32,8 @@
   X(Result, CreateDescriptorSetLayout, Handle, const VkDescriptorSetLayoutCreateInfo *, const void *, Handle *) \
   X(Result, CreateDescriptorPool, Handle, const VkDescriptorPoolCreateInfo *, const void *, Handle *) \
   X(Result, CreateGraphicsPipelines, Handle, Handle, u32, const VkGraphicsPipelineCreateInfo *, const void *, Handle *) \
+  X(Result, CreateComputePipelines, Handle, Handle, u32, const VkComputePipelineCreateInfo *, const void *, Handle *) \
+  X(Result, CreatePipelineLayout, Handle, const VkPipelineLayoutCreateInfo *, const void *, Handle *) \
   X(void, UpdateDescriptorSets, Handle, u32, const VkWriteDescriptorSet *, u32, const void *)  \
   X(Result, ResetCommandPool, Handle, Handle, u32)                                             \
   X(Result, BeginCommandBuffer, Handle, const VkCommandBufferBeginInfo *)                      \
@@ -43,6 +47,8 @@
   X(void, CmdDraw, Handle, u32, u32, u32, u32)                                                 \
   X(void, CmdDrawIndexed, Handle, u32, u32, u32, int32_t, u32)                                 \
   X(void, CmdDrawIndexedIndirect, Handle, Handle, uint64_t, u32, u32)                          \
+  X(void, CmdPushConstants, Handle, Handle, u32, u32, u32, const void *)                       \
+  X(void, CmdDispatch, Handle, u32, u32, u32)                                                  \
   X(void, CmdBeginRenderPass, Handle, const VkRenderPassBeginInfo *, u32)                      \
   X(void, CmdEndRenderPass, Handle)                                                            \
   X(void, CmdExecuteCommands, Handle, u32, const Handle *)                                     \
@@ -73,6 +79,7 @@ typedef struct Report {
 typedef struct {
   Handle instance, messenger, surface, device;
   u32 graphics_family, transfer_family, present_family;
+  bool labels;     // The instance has debug_utils.
   Report *reports; // Newest first. Any thread pushes; Go swaps the whole list out.
 #define MEMBER(result, name, ...) result (*name)(__VA_ARGS__);
   INSTANCE_FUNCTIONS(MEMBER)
@@ -99,7 +106,7 @@ Result weft_create_device(Bridge *b, Handle physical, const char *const *extensi
 
 // objects.c
 
-enum { MAX_CONSTANTS = 32, MAX_VERTEX_INPUTS = 16 };
+enum { MAX_CONSTANTS = 32, MAX_VERTEX_INPUTS = 16, MAX_COLORS = 4 };
 
 typedef struct {
   Handle cache, layout, pass, vertex, fragment;
@@ -113,12 +120,14 @@ typedef struct {
 } PipelineState;
 
 Result weft_create_pipeline(const Bridge *b, const PipelineState *state, Handle *out);
-Result weft_create_pass(const Bridge *b, const VkAttachmentDescription *attachments, bool color, bool depth, bool resolve,
-                        const VkSubpassDependency dependencies[2], Handle *out);
+Result weft_create_pass(const Bridge *b, const VkAttachmentDescription *attachments, u32 colors, bool depth, bool resolve,
+                        const VkSubpassDependency *dependencies, u32 dependency_count, Handle *out);
+Result weft_create_compute_pipeline(const Bridge *b, Handle cache, Handle layout, Handle shader, Handle *out);
+Result weft_create_pipeline_layout(const Bridge *b, const Handle *sets, u32 count, VkPushConstantRange push, Handle *out);
 Result weft_create_set_layout(const Bridge *b, const VkDescriptorSetLayoutBinding *bindings, u32 count, Handle *out);
 Result weft_create_set_pool(const Bridge *b, u32 sets, const VkDescriptorPoolSize *sizes, u32 count, Handle *out);
 void weft_write_buffer(const Bridge *b, Handle set, u32 binding, u32 type, Handle buffer, uint64_t offset, uint64_t size);
-void weft_write_image(const Bridge *b, Handle set, u32 binding, u32 type, Handle view, Handle sampler);
+void weft_write_image(const Bridge *b, Handle set, u32 binding, u32 type, Handle view, u32 layout, Handle sampler);
 
 // replay.c
 
@@ -129,8 +138,9 @@ enum {
   OP_DRAW, OP_DRAW_INDEXED, OP_DRAW_INDEXED_EACH, OP_DRAW_INDEXED_INDIRECT,
   OP_BEGIN_PASS, OP_END_PASS, OP_EXECUTE, OP_COPY_BUFFER, OP_COPY_TO_IMAGE, OP_COPY_FROM_IMAGE,
   OP_BARRIER, OP_BUFFER_BARRIER, OP_IMAGE_BARRIER, OP_RESET_TIMESTAMPS, OP_TIMESTAMP, OP_COPY_TIMESTAMPS,
+  OP_BIND_COMPUTE_PIPELINE, OP_BIND_COMPUTE_SET, OP_PUSH, OP_DISPATCH, OP_TRANSITIONS, OP_BEGIN_LABEL, OP_END_LABEL,
 };
-enum { MAX_DYNAMIC_OFFSETS = 12 };
+enum { MAX_DYNAMIC_OFFSETS = 12, MAX_PUSH_WORDS = 32, MAX_TRANSITIONS = 16, TRANSITION_WORDS = 10 };
 
 Result weft_reset_pool(const Bridge *b, Handle pool);
 Result weft_begin(const Bridge *b, Handle commands, Handle pass);
@@ -146,11 +156,11 @@ enum { MAX_WAITS = 5 };
 typedef struct {
   Handle queue, commands, signal, fence, waits[MAX_WAITS];
   u32 wait_count, wait_stages[MAX_WAITS];
-} Batch;
+} Submit;
 
 typedef struct { Result result; u32 image; } Acquired;
 
-Result weft_submit(const Bridge *b, Batch batch);
+Result weft_submit(const Bridge *b, Submit submit);
 Result weft_wait_fence(const Bridge *b, Handle fence);
 Result weft_reset_fence(const Bridge *b, Handle fence);
 Result weft_can_present(const Bridge *b, Handle physical, u32 family, u32 *out);

@@ -18,8 +18,9 @@ type Descriptor uint32
 // The kinds of resource. A dynamic buffer takes a further offset when its set is bound.
 const (
 	SampledImage   Descriptor = 1 // With its sampler.
+	StorageImage   Descriptor = 3 // For compute shaders.
 	Uniform        Descriptor = 6
-	Storage        Descriptor = 7 // Read-only.
+	Storage        Descriptor = 7 // Only compute shaders may write it.
 	DynamicUniform Descriptor = 8
 )
 
@@ -30,12 +31,13 @@ type Stages uint32
 const (
 	VertexStage   Stages = 0x01
 	FragmentStage Stages = 0x10
+	ComputeStage  Stages = 0x20
 )
 
 // Binding describes one resource in a set.
 type Binding struct {
 	Kind Descriptor // 0 leaves the binding's number unused.
-	// Stages may read it. Default: both. A device may allow a stage as few as 4 storage buffers,
+	// Stages may read it. Default: vertex and fragment. A device may allow a stage as few as 4 storage buffers,
 	// 12 uniform buffers and 16 images.
 	Stages Stages
 }
@@ -167,7 +169,7 @@ func (s *Set) WriteBuffer(binding int, buffer *Buffer, offset, size int) {
 		size = buffer.size - offset
 	}
 	kind := s.layout.bindings[binding].Kind
-	if kind == 0 || kind == SampledImage {
+	if kind == 0 || kind == SampledImage || kind == StorageImage {
 		panic("vk: WriteBuffer to a binding that is not a buffer")
 	}
 	handle := buffer.handle
@@ -181,9 +183,33 @@ func (s *Set) WriteImage(binding int, image *Image, sampler *Sampler) {
 	if s.layout.bindings[binding].Kind != SampledImage || image.sampled == 0 {
 		panic("vk: WriteImage needs a SampledImage binding and an image made with UseShader")
 	}
-	handle := sampler.handle
+	s.writeView(binding, image.sampled, UseShader, sampler.handle)
+}
+
+// WriteSubimage is WriteImage for part of an image. Shaders see all its layers as the image was described, one
+// of several as a plain image, and any others as an array. A StorageImage binding takes one level, which must be
+// ready for UseComputeWrite, and no sampler; it sees a cube as an array.
+func (s *Set) WriteSubimage(binding int, part Subimage, sampler *Sampler) error {
+	kind := s.layout.bindings[binding].Kind
+	if kind != SampledImage && kind != StorageImage {
+		panic("vk: WriteSubimage to a binding that is not an image")
+	}
+	view, err := part.shaderView(kind == StorageImage)
+	if err != nil {
+		return err
+	}
+	if kind == StorageImage {
+		s.writeView(binding, view, UseComputeWrite, 0)
+	} else {
+		s.writeView(binding, view, UseShader, sampler.handle)
+	}
+	return nil
+}
+
+func (s *Set) writeView(binding int, view C.Handle, use Use, sampler C.Handle) {
+	kind := s.layout.bindings[binding].Kind
 	s.device.enter()
-	C.weft_write_image(s.device.bridge, s.handle, C.u32(binding), C.u32(SampledImage), image.sampled, handle)
+	C.weft_write_image(s.device.bridge, s.handle, C.u32(binding), C.u32(kind), view, C.u32(use.layout(0)), sampler)
 	s.device.leave()
 }
 

@@ -37,6 +37,13 @@ const (
 	opResetTimestamps     op = C.OP_RESET_TIMESTAMPS
 	opTimestamp           op = C.OP_TIMESTAMP
 	opCopyTimestamps      op = C.OP_COPY_TIMESTAMPS
+	opBindComputePipeline op = C.OP_BIND_COMPUTE_PIPELINE
+	opBindComputeSet      op = C.OP_BIND_COMPUTE_SET
+	opPush                op = C.OP_PUSH
+	opDispatch            op = C.OP_DISPATCH
+	opTransitions         op = C.OP_TRANSITIONS
+	opBeginLabel          op = C.OP_BEGIN_LABEL
+	opEndLabel            op = C.OP_END_LABEL
 )
 
 var opNames = [...]string{
@@ -62,6 +69,13 @@ var opNames = [...]string{
 	opResetTimestamps:     "ResetTimestamps",
 	opTimestamp:           "Timestamp",
 	opCopyTimestamps:      "CopyTimestamps",
+	opBindComputePipeline: "BindComputePipeline",
+	opBindComputeSet:      "BindComputeSet",
+	opPush:                "Push",
+	opDispatch:            "Dispatch",
+	opTransitions:         "Transitions",
+	opBeginLabel:          "BeginLabel",
+	opEndLabel:            "EndLabel",
 }
 
 func header(kind op, arguments int) uint64 { return uint64(kind) | uint64(arguments)<<32 }

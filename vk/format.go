@@ -1,5 +1,7 @@
 package vk
 
+import "github.com/weft/weft/internal/texel"
+
 // Format is the layout of a texel or a vertex attribute. Its values are Vulkan's; 0 is none.
 type Format uint32
 
@@ -28,16 +30,19 @@ const (
 )
 
 // IsSRGB reports whether the device encodes what a shader writes, and decodes what it samples.
-func (f Format) IsSRGB() bool { return f == RGBA8SRGB || f == BGRA8SRGB }
+func (f Format) IsSRGB() bool { return f == BGRA8SRGB || texel.Format(f).Layout().SRGB }
 
 func (f Format) isDepth() bool { return f == Depth16 || f == Depth24 || f == Depth32 }
 
-// Size returns the bytes in one texel or attribute.
+// Size returns the bytes in one texel or attribute, or in one block of a compressed format.
 func (f Format) Size() int {
+	if bytes := texel.Format(f).Layout().BlockBytes; bytes != 0 {
+		return bytes
+	}
 	switch f {
 	case Depth16:
 		return 2
-	case RGBA16F, RGBA16, RGBA16Uint, RG32F:
+	case RGBA16, RGBA16Uint, RG32F:
 		return 8
 	case RGB32F:
 		return 12

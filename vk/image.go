@@ -8,6 +8,7 @@ import (
 	"image"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/vulkan-go/vulkan"
 )
@@ -20,9 +21,13 @@ type ImageConfig struct {
 	Levels  int // Mip levels. Default 1.
 	Layers  int // If not 0, shaders see an array of this many.
 	Samples int // Default 1.
-	// Use is every way in which the image will be used: any of UseTarget, UseShader, UseCopyTo
-	// and UseCopyFrom. Default: UseShader|UseCopyTo, a texture.
+	// Use is every way in which the image will be used: any of UseTarget, UseShader, UseComputeRead,
+	// UseComputeWrite, UseCopyTo and UseCopyFrom. Default: UseShader|UseCopyTo, a texture.
 	Use Use
+	// Cube shows shaders a cube map. It needs a square size, and six layers: +X, -X, +Y, -Y, +Z and -Z.
+	Cube bool
+	// Transient is for an attachment that no pass loads or stores. A tiled GPU then gives it no memory.
+	Transient bool
 }
 
 // Image is a texture or a render target in device memory. Any goroutine may use it.
@@ -32,8 +37,12 @@ type Image struct {
 	format         Format
 	levels, layers int
 	memory         allocation
-	sampled        C.Handle   // A view of everything.
-	targets        []C.Handle // A view of each layer's first level.
+	use            Use
+	viewType       vulkan.ImageViewType // Of a view of all its layers.
+	sampled        C.Handle             // A view of everything.
+
+	mutex sync.Mutex
+	views map[viewKey]C.Handle // Of parts, made when first asked for.
 }
 
 // NewImage creates an image. Its contents are undefined.
@@ -42,9 +51,9 @@ func (d *Device) NewImage(config ImageConfig) (*Image, error) {
 	if config.Use == 0 {
 		config.Use = UseShader | UseCopyTo
 	}
-	m := &Image{size: config.Size, format: config.Format, levels: config.Levels, layers: max(1, config.Layers)}
+	m := newImage(config)
 	d.adopt(&m.object, "image", config.Name, func() {
-		m.destroyViews(d)
+		m.destroyViews()
 		destroy(d, m.handle, vulkan.DestroyImage)
 		d.free(m.memory)
 	})
@@ -52,14 +61,27 @@ func (d *Device) NewImage(config ImageConfig) (*Image, error) {
 	if err == nil {
 		err = m.build(config)
 	}
-	if err == nil {
-		err = m.createViews(d, config)
+	if err == nil && config.Use&sampling != 0 {
+		m.sampled, err = Subimage{Image: m}.view(m.viewType)
 	}
 	if err != nil {
 		m.Destroy()
 		return nil, cannotCreate("image", config.Name, err)
 	}
 	return m, nil
+}
+
+func newImage(config ImageConfig) *Image {
+	m := &Image{
+		size: config.Size, format: config.Format, levels: max(1, config.Levels), layers: max(1, config.Layers),
+		use: config.Use, viewType: vulkan.ImageViewType2d,
+	}
+	if config.Cube {
+		m.viewType = vulkan.ImageViewTypeCube
+	} else if config.Layers > 0 {
+		m.viewType = vulkan.ImageViewType2dArray
+	}
+	return m
 }
 
 func (info *Info) checkImage(c ImageConfig) error {
@@ -71,6 +93,10 @@ func (info *Info) checkImage(c ImageConfig) error {
 		return fmt.Errorf("it has no format")
 	case c.Levels > bits.Len(uint(longest)):
 		return fmt.Errorf("it has %d levels, and its size allows %d", c.Levels, bits.Len(uint(longest)))
+	case c.Cube && (c.Layers != 6 || c.Size.X != c.Size.Y):
+		return fmt.Errorf("it is %dx%d with %d layers, and a cube is square with 6", c.Size.X, c.Size.Y, c.Layers)
+	case c.Transient && c.Use != UseTarget:
+		return fmt.Errorf("it is transient, and so can have no use but UseTarget")
 	case c.Layers > info.MaxImageLayers:
 		return fmt.Errorf("it has %d layers, and this device allows %d", c.Layers, info.MaxImageLayers)
 	}
@@ -85,9 +111,17 @@ func (info *Info) checkSamples(samples int) error {
 }
 
 func (m *Image) build(config ImageConfig) (err error) {
-	d := m.device
+	d, usage, memory := m.device, config.Use.imageUsage(m.format), DeviceMemory
+	if config.Transient {
+		usage, memory = usage|vulkan.ImageUsageTransientAttachmentBit, tileMemory
+	}
+	var flags vulkan.ImageCreateFlagBits
+	if config.Cube {
+		flags = vulkan.ImageCreateCubeCompatibleBit
+	}
 	m.handle, err = create(d, "vkCreateImage", &vulkan.ImageCreateInfo{
 		SType:       vulkan.StructureTypeImageCreateInfo,
+		Flags:       vulkan.ImageCreateFlags(flags),
 		ImageType:   vulkan.ImageType2d,
 		Format:      vulkan.Format(m.format),
 		Extent:      vulkan.Extent3D{Width: uint32(m.size.X), Height: uint32(m.size.Y), Depth: 1},
@@ -95,7 +129,7 @@ func (m *Image) build(config ImageConfig) (err error) {
 		ArrayLayers: uint32(m.layers),
 		Samples:     vulkan.SampleCountFlagBits(config.Samples),
 		Tiling:      vulkan.ImageTilingOptimal,
-		Usage:       vulkan.ImageUsageFlags(config.Use.imageUsage(m.format)),
+		Usage:       vulkan.ImageUsageFlags(usage),
 	}, vulkan.CreateImage)
 	if err != nil {
 		return err
@@ -105,56 +139,12 @@ func (m *Image) build(config ImageConfig) (err error) {
 	d.enter()
 	vulkan.GetImageMemoryRequirements(d.handle, as[vulkan.Image](m.handle), &needs)
 	d.leave()
-	if m.memory, err = d.allocate(&needs, DeviceMemory, true); err != nil {
+	if m.memory, err = d.allocate(&needs, memory, true); err != nil {
 		return err
 	}
 	d.enter()
 	result := vulkan.BindImageMemory(d.handle, as[vulkan.Image](m.handle), as[vulkan.DeviceMemory](m.memory.block.handle), vulkan.DeviceSize(m.memory.offset))
 	return d.finish("vkBindImageMemory", C.Result(result))
-}
-
-func (m *Image) createViews(d *Device, config ImageConfig) (err error) {
-	view := func(kind vulkan.ImageViewType, levels, firstLayer, layers int) (C.Handle, error) {
-		handle, err := create(d, "vkCreateImageView", &vulkan.ImageViewCreateInfo{
-			SType:    vulkan.StructureTypeImageViewCreateInfo,
-			Image:    as[vulkan.Image](m.handle),
-			ViewType: kind,
-			Format:   vulkan.Format(m.format),
-			SubresourceRange: vulkan.ImageSubresourceRange{
-				AspectMask: vulkan.ImageAspectFlags(m.aspect()),
-				LevelCount: uint32(levels), BaseArrayLayer: uint32(firstLayer), LayerCount: uint32(layers),
-			},
-		}, vulkan.CreateImageView)
-		if err == nil {
-			d.label(vulkan.ObjectTypeImageView, handle, config.Name)
-		}
-		return handle, err
-	}
-	if config.Use&UseShader != 0 {
-		kind := vulkan.ImageViewType2d
-		if config.Layers > 0 {
-			kind = vulkan.ImageViewType2dArray
-		}
-		if m.sampled, err = view(kind, m.levels, 0, m.layers); err != nil {
-			return err
-		}
-	}
-	if config.Use&UseTarget != 0 {
-		m.targets = make([]C.Handle, m.layers)
-		for layer := range m.targets {
-			if m.targets[layer], err = view(vulkan.ImageViewType2d, 1, layer, 1); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (m *Image) destroyViews(d *Device) {
-	destroy(d, m.sampled, vulkan.DestroyImageView)
-	for _, view := range m.targets {
-		destroy(d, view, vulkan.DestroyImageView)
-	}
 }
 
 func (m *Image) aspect() uint64 {
@@ -172,6 +162,17 @@ func (m *Image) Format() Format { return m.format }
 
 // Levels returns the number of mip levels.
 func (m *Image) Levels() int { return m.levels }
+
+// Layers returns the number of layers, which is at least 1.
+func (m *Image) Layers() int { return m.layers }
+
+// CanSample reports whether textures may have a format, and be filtered.
+func (d *Device) CanSample(format Format) bool {
+	const needs = vulkan.FormatFeatureSampledImageBit | vulkan.FormatFeatureSampledImageFilterLinearBit
+	d.enter()
+	defer d.leave()
+	return d.formatFeatures(format)&needs == needs
+}
 
 // Destroy frees the image. It does nothing to a swapchain's.
 func (m *Image) Destroy() {

@@ -160,14 +160,18 @@ func (info *Info) setLimits(l *vulkan.PhysicalDeviceLimits, features C.VkPhysica
 	info.TimestampPeriod = l.TimestampPeriod
 }
 
+func (a *adapter) formatFeatures(format Format) vulkan.FormatFeatureFlagBits {
+	var p vulkan.FormatProperties
+	vulkan.GetPhysicalDeviceFormatProperties(as[vulkan.PhysicalDevice](a.physical), vulkan.Format(format), &p)
+	p.Deref()
+	p.Free()
+	return vulkan.FormatFeatureFlagBits(p.OptimalTilingFeatures)
+}
+
 func (a *adapter) findDepthFormats() {
 	best := func(needs vulkan.FormatFeatureFlagBits) Format {
 		for _, format := range []Format{Depth32, Depth24, Depth16} {
-			var p vulkan.FormatProperties
-			vulkan.GetPhysicalDeviceFormatProperties(as[vulkan.PhysicalDevice](a.physical), vulkan.Format(format), &p)
-			p.Deref()
-			p.Free()
-			if vulkan.FormatFeatureFlagBits(p.OptimalTilingFeatures)&needs == needs {
+			if a.formatFeatures(format)&needs == needs {
 				return format
 			}
 		}

@@ -148,7 +148,8 @@ VkPhysicalDeviceFeatures weft_features(const Bridge *b, Handle physical) {
       .fullDrawIndexUint32 = has.features.fullDrawIndexUint32,
       .multiDrawIndirect = has.features.multiDrawIndirect,
       .drawIndirectFirstInstance = has.features.drawIndirectFirstInstance,
-      .samplerAnisotropy = has.features.samplerAnisotropy};
+      .samplerAnisotropy = has.features.samplerAnisotropy,
+      .textureCompressionBC = has.features.textureCompressionBC};
 }
 
 // The device gets one queue from each of the bridge's families.

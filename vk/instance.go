@@ -77,6 +77,10 @@ func (in *instance) open(config Config) error {
 	if portability {
 		extensions = append(extensions, portabilityEnumeration)
 	}
+	in.bridge.labels = C.bool(config.Validate || slices.Contains(offered, debugUtils))
+	if in.bridge.labels {
+		extensions = append(extensions, debugUtils)
+	}
 	var layer *C.char
 	if config.Validate {
 		layer = C.CString(validationLayer)

@@ -12,8 +12,9 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/weft/weft/internal/arena"
 	"github.com/vulkan-go/vulkan"
+
+	"github.com/weft/weft/internal/arena"
 )
 
 // Memory is where a buffer lives.
@@ -24,10 +25,13 @@ const (
 	DeviceMemory   Memory = iota // Fastest for the GPU. Filled by copies.
 	HostMemory                   // The CPU writes it and the GPU reads it. Reading it back may be slow.
 	ReadbackMemory               // The GPU writes it and the CPU reads it.
+
+	tileMemory // DeviceMemory that a tiled GPU need never provide.
 )
 
 const (
 	deviceLocal = vulkan.MemoryPropertyDeviceLocalBit
+	lazy        = vulkan.MemoryPropertyLazilyAllocatedBit
 	hostCached  = vulkan.MemoryPropertyHostCachedBit
 	hostShared  = vulkan.MemoryPropertyHostVisibleBit | vulkan.MemoryPropertyHostCoherentBit
 
@@ -59,6 +63,8 @@ func rankMemory(types []memoryType, allowed uint32, memory Memory, unified bool)
 	switch {
 	case memory == DeviceMemory:
 		wanted, avoided = deviceLocal, hostShared
+	case memory == tileMemory:
+		wanted, avoided = deviceLocal|lazy, hostShared
 	case memory == ReadbackMemory:
 		required, wanted = hostShared, hostCached
 	case unified:
@@ -67,7 +73,7 @@ func rankMemory(types []memoryType, allowed uint32, memory Memory, unified bool)
 		required, wanted, avoided = hostShared, hostCached, deviceLocal
 	}
 	ranked := slices.DeleteFunc(slices.Clone(types), func(t memoryType) bool {
-		exotic := t.flags&^(deviceLocal|hostShared|hostCached) != 0 // Protected or lazily allocated, say.
+		exotic := t.flags&^(deviceLocal|hostShared|hostCached|wanted) != 0 // Protected, say.
 		return allowed>>t.index&1 == 0 || t.flags&required != required || exotic
 	})
 	cost := func(t memoryType) int {
@@ -127,7 +133,8 @@ func (d *Device) allocate(needs *vulkan.MemoryRequirements, memory Memory, image
 	needs.Deref()
 	needs.Free()
 	size, alignment := int(needs.Size), int(needs.Alignment)
-	if memory != DeviceMemory {
+	mapped := memory == HostMemory || memory == ReadbackMemory
+	if mapped {
 		alignment = max(alignment, 64) // Workers that fill different buffers never share a cache line.
 	}
 	d.allocator.mutex.Lock()
@@ -138,7 +145,7 @@ func (d *Device) allocate(needs *vulkan.MemoryRequirements, memory Memory, image
 			continue
 		}
 		var got allocation
-		got, err = d.allocateFrom(blockClass{t.index, images, memory != DeviceMemory}, t.heapSize, size, alignment)
+		got, err = d.allocateFrom(blockClass{t.index, images, mapped}, t.heapSize, size, alignment)
 		if !errors.Is(err, ErrOutOfMemory) {
 			return got, err
 		}

@@ -16,6 +16,8 @@ Result weft_create_pipeline(const Bridge *b, const PipelineState *s, Handle *out
       .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
       .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
       .colorWriteMask = s->fragment ? 0xF : 0};
+  VkPipelineColorBlendAttachmentState blends[MAX_COLORS];
+  for (u32 i = 0; i < s->color_count; i++) blends[i] = premultiplied;
   VkGraphicsPipelineCreateInfo info = {
       VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
       .stageCount = s->fragment ? 2 : 1,
@@ -42,7 +44,7 @@ Result weft_create_pipeline(const Bridge *b, const PipelineState *s, Handle *out
           .depthWriteEnable = s->depth_write,
           .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL},
       .pColorBlendState = &(VkPipelineColorBlendStateCreateInfo){
-          VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = s->color_count, .pAttachments = &premultiplied},
+          VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = s->color_count, .pAttachments = blends},
       .pDynamicState = &(VkPipelineDynamicStateCreateInfo){
           VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, NULL, 0, 2, (u32[]){VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR}},
       .layout = s->layout,
@@ -51,20 +53,37 @@ Result weft_create_pipeline(const Bridge *b, const PipelineState *s, Handle *out
   return b->CreateGraphicsPipelines(b->device, s->cache, 1, &info, NULL, out);
 }
 
-// The attachments that are present come in the order colour, depth, resolve.
-Result weft_create_pass(const Bridge *b, const VkAttachmentDescription *attachments, bool color, bool depth, bool resolve,
-                        const VkSubpassDependency dependencies[2], Handle *out) {
-  VkAttachmentReference color_at = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
-  VkAttachmentReference depth_at = {color, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
-  VkAttachmentReference resolve_at = {color + depth, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+Result weft_create_compute_pipeline(const Bridge *b, Handle cache, Handle layout, Handle shader, Handle *out) {
+  VkComputePipelineCreateInfo info = {
+      VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, NULL, 0, VK_SHADER_STAGE_COMPUTE_BIT, shader, "main", NULL},
+      .layout = layout,
+      .basePipelineIndex = -1};
+  return b->CreateComputePipelines(b->device, cache, 1, &info, NULL, out);
+}
+
+Result weft_create_pipeline_layout(const Bridge *b, const Handle *sets, u32 count, VkPushConstantRange push, Handle *out) {
+  VkPipelineLayoutCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL, 0, count, sets, push.size != 0, &push};
+  return b->CreatePipelineLayout(b->device, &info, NULL, out);
+}
+
+// The attachments that are present come in the order colours, depth, resolves.
+Result weft_create_pass(const Bridge *b, const VkAttachmentDescription *attachments, u32 colors, bool depth, bool resolve,
+                        const VkSubpassDependency *dependencies, u32 dependency_count, Handle *out) {
+  VkAttachmentReference color_at[MAX_COLORS], resolve_at[MAX_COLORS];
+  for (u32 i = 0; i < colors; i++) {
+    color_at[i] = (VkAttachmentReference){i, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+    resolve_at[i] = (VkAttachmentReference){colors + depth + i, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+  }
+  VkAttachmentReference depth_at = {colors, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
   VkSubpassDescription subpass = {
       .pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
-      .colorAttachmentCount = color,
-      .pColorAttachments = &color_at,
-      .pResolveAttachments = resolve ? &resolve_at : NULL,
+      .colorAttachmentCount = colors,
+      .pColorAttachments = color_at,
+      .pResolveAttachments = resolve ? resolve_at : NULL,
       .pDepthStencilAttachment = depth ? &depth_at : NULL};
-  VkRenderPassCreateInfo info = {
-      VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, NULL, 0, color + depth + resolve, attachments, 1, &subpass, 2, dependencies};
+  VkRenderPassCreateInfo info = {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, NULL, 0, colors + depth + resolve * colors,
+                                 attachments, 1, &subpass, dependency_count, dependencies};
   return b->CreateRenderPass(b->device, &info, NULL, out);
 }
 
@@ -84,8 +103,8 @@ void weft_write_buffer(const Bridge *b, Handle set, u32 binding, u32 type, Handl
   b->UpdateDescriptorSets(b->device, 1, &write, 0, NULL);
 }
 
-void weft_write_image(const Bridge *b, Handle set, u32 binding, u32 type, Handle view, Handle sampler) {
+void weft_write_image(const Bridge *b, Handle set, u32 binding, u32 type, Handle view, u32 layout, Handle sampler) {
   VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, set, binding, 0, 1, type,
-                                .pImageInfo = &(VkDescriptorImageInfo){sampler, view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}};
+                                .pImageInfo = &(VkDescriptorImageInfo){sampler, view, layout}};
   b->UpdateDescriptorSets(b->device, 1, &write, 0, NULL);
 }

@@ -11,36 +11,6 @@ import (
 	"github.com/vulkan-go/vulkan"
 )
 
-// PipelineLayout lists the set layouts that pipelines use. Any goroutine may use it.
-type PipelineLayout struct{ object }
-
-// NewPipelineLayout creates a layout whose sets are numbered from 0. Every device allows four.
-func (d *Device) NewPipelineLayout(name string, sets ...*SetLayout) (*PipelineLayout, error) {
-	handles := make([]vulkan.DescriptorSetLayout, len(sets))
-	for i, set := range sets {
-		handles[i] = as[vulkan.DescriptorSetLayout](set.handle)
-	}
-	handle, err := create(d, "vkCreatePipelineLayout", &vulkan.PipelineLayoutCreateInfo{
-		SType:          vulkan.StructureTypePipelineLayoutCreateInfo,
-		SetLayoutCount: uint32(len(handles)),
-		PSetLayouts:    handles,
-	}, vulkan.CreatePipelineLayout)
-	if err != nil {
-		return nil, cannotCreate("pipeline layout", name, err)
-	}
-	l := &PipelineLayout{object{handle: handle}}
-	d.adopt(&l.object, "pipeline layout", name, func() { destroy(d, handle, vulkan.DestroyPipelineLayout) })
-	d.label(vulkan.ObjectTypePipelineLayout, handle, name)
-	return l, nil
-}
-
-// Destroy frees the layout.
-func (l *PipelineLayout) Destroy() {
-	if l != nil {
-		l.destroy()
-	}
-}
-
 // Topology is what vertices form.
 type Topology int
 
@@ -105,8 +75,11 @@ type PipelineConfig struct {
 	Blend                bool    // The shader's colour is premultiplied by its alpha.
 }
 
-// Pipeline is a graphics pipeline. Any goroutine may use it.
-type Pipeline struct{ object }
+// Pipeline is a graphics or compute pipeline. Any goroutine may use it.
+type Pipeline struct {
+	object
+	compute bool
+}
 
 // NewPipeline compiles a pipeline. It is slow, and blocks nothing else on the device.
 func (d *Device) NewPipeline(config PipelineConfig) (*Pipeline, error) {
@@ -114,10 +87,14 @@ func (d *Device) NewPipeline(config PipelineConfig) (*Pipeline, error) {
 	if err != nil {
 		return nil, cannotCreate("pipeline", config.Name, err)
 	}
-	p := &Pipeline{object{handle: handle}}
-	d.adopt(&p.object, "pipeline", config.Name, func() { destroy(d, handle, vulkan.DestroyPipeline) })
-	d.label(vulkan.ObjectTypePipeline, handle, config.Name)
-	return p, nil
+	return d.adoptPipeline(handle, config.Name, false), nil
+}
+
+func (d *Device) adoptPipeline(handle C.Handle, name string, compute bool) *Pipeline {
+	p := &Pipeline{object{handle: handle}, compute}
+	d.adopt(&p.object, "pipeline", name, func() { destroy(d, handle, vulkan.DestroyPipeline) })
+	d.label(vulkan.ObjectTypePipeline, handle, name)
+	return p
 }
 
 func (d *Device) compile(config *PipelineConfig) (C.Handle, error) {
@@ -156,7 +133,7 @@ func (c *PipelineConfig) state(info *Info) (*C.PipelineState, error) {
 	}
 	s := &C.PipelineState{
 		layout: c.Layout.handle, pass: c.Pass.handle,
-		samples: C.u32(c.Pass.config.Samples), color_count: C.u32(bool32(c.Pass.config.Color != 0)),
+		samples: C.u32(c.Pass.samples), color_count: C.u32(c.Pass.colors),
 		topology: C.u32(topologies[c.Topology]), cull: C.u32(c.Cull), front_face: C.u32(bool32(c.Clockwise)),
 		depth_test: c.Depth != DepthNone, depth_write: c.Depth == DepthWrite,
 		bias_constant: C.float(c.DepthBias), bias_slope: C.float(c.SlopeBias), blend: C.bool(c.Blend),

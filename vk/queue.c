@@ -1,10 +1,10 @@
 // Submission, fences and presentation.
 #include "bridge.h"
 
-Result weft_submit(const Bridge *b, Batch batch) {
-  VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, NULL, batch.wait_count, batch.waits, batch.wait_stages,
-                       batch.commands != 0, &batch.commands, batch.signal != 0, &batch.signal};
-  return b->QueueSubmit(batch.queue, 1, &info, batch.fence);
+Result weft_submit(const Bridge *b, Submit submit) {
+  VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, NULL, submit.wait_count, submit.waits, submit.wait_stages,
+                       submit.commands != 0, &submit.commands, submit.signal != 0, &submit.signal};
+  return b->QueueSubmit(submit.queue, 1, &info, submit.fence);
 }
 
 Result weft_wait_fence(const Bridge *b, Handle fence) { return b->WaitForFences(b->device, 1, &fence, true, UINT64_MAX); }

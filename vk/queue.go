@@ -18,7 +18,7 @@ const (
 	TransferQueue       // For copies only. Without Info.TransferQueue, it is the graphics queue.
 )
 
-// Submission is one batch of work. Every part is optional.
+// Submission is one lot of work. Every part is optional.
 type Submission struct {
 	Queue    Queue
 	Commands CommandBuffer // A primary.
@@ -39,31 +39,31 @@ func (d *Device) Submit(s Submission) error {
 	if len(s.Waits) > limit {
 		return fmt.Errorf("a submission waits for %d semaphores, and the limit is %d", len(s.Waits), limit)
 	}
-	batch := C.Batch{queue: d.graphics, commands: C.Handle(s.Commands), wait_count: C.u32(len(s.Waits))}
+	submit := C.Submit{queue: d.graphics, commands: C.Handle(s.Commands), wait_count: C.u32(len(s.Waits))}
 	if s.Queue == TransferQueue {
-		batch.queue = d.transfer
+		submit.queue = d.transfer
 	}
 	for i, wait := range s.Waits {
-		batch.waits[i], batch.wait_stages[i] = wait.Semaphore.handle, C.u32(wait.Before.after().stages)
+		submit.waits[i], submit.wait_stages[i] = wait.Semaphore.handle, C.u32(wait.Before.after().stages)
 	}
 	if s.Signal != nil {
-		batch.signal = s.Signal.handle
+		submit.signal = s.Signal.handle
 	}
 	if s.Fence != nil {
 		if err := s.Fence.reset(); err != nil {
 			return err
 		}
-		batch.fence = s.Fence.handle
+		submit.fence = s.Fence.handle
 	}
 	d.queueMutex.Lock()
 	defer d.queueMutex.Unlock()
 	if s.Queue == TransferQueue && d.turn != 0 {
-		if err := d.takeTurn(&batch); err != nil {
+		if err := d.takeTurn(&submit); err != nil {
 			return err
 		}
 	}
 	d.enter()
-	err := d.finish("vkQueueSubmit", C.weft_submit(d.bridge, batch))
+	err := d.finish("vkQueueSubmit", C.weft_submit(d.bridge, submit))
 	if s.Fence != nil {
 		s.Fence.pending = err == nil
 	}
@@ -73,11 +73,11 @@ func (d *Device) Submit(s Submission) error {
 // takeTurn puts a transfer after all earlier graphics work, for the sake of older validation
 // layers. They take an indexed draw to read its whole vertex buffer, and a transfer queue's own
 // earlier work to be another queue's, so they see races in any upload that overlaps a frame.
-func (d *Device) takeTurn(transfer *C.Batch) error {
+func (d *Device) takeTurn(transfer *C.Submit) error {
 	transfer.waits[transfer.wait_count], transfer.wait_stages[transfer.wait_count] = d.turn, C.u32(vulkan.PipelineStageAllCommandsBit)
 	transfer.wait_count++
 	d.enter()
-	return d.finish("vkQueueSubmit", C.weft_submit(d.bridge, C.Batch{queue: d.graphics, signal: d.turn}))
+	return d.finish("vkQueueSubmit", C.weft_submit(d.bridge, C.Submit{queue: d.graphics, signal: d.turn}))
 }
 
 // Fence tells the CPU that a submission has finished. One goroutine at a time may use it.

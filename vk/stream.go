@@ -9,7 +9,7 @@ import "image"
 // ready. It does not keep the objects that it names alive. One goroutine at a time may use it.
 //
 // The methods from BindPipeline to DrawIndexedIndirect are for secondaries, which inherit no
-// state. The rest are for primaries.
+// state. The rest are for primaries. Binds for compute, Push, labels and Timestamp suit both.
 type Stream struct{ words []uint64 }
 
 // Reset empties the stream and keeps its capacity.
@@ -21,15 +21,25 @@ func (s *Stream) Empty() bool { return len(s.words) == 0 }
 // Append adds another stream's commands.
 func (s *Stream) Append(other *Stream) { s.words = append(s.words, other.words...) }
 
-// BindPipeline chooses the pipeline for the draws that follow.
-func (s *Stream) BindPipeline(pipeline *Pipeline) { s.put(opBindPipeline, pipeline.word()) }
+// BindPipeline chooses the pipeline for the draws or the dispatches that follow.
+func (s *Stream) BindPipeline(pipeline *Pipeline) {
+	if pipeline.compute {
+		s.put(opBindComputePipeline, pipeline.word())
+	} else {
+		s.put(opBindPipeline, pipeline.word())
+	}
+}
 
 // BindSet binds a descriptor set, with an offset for each dynamic buffer in binding order.
 func (s *Stream) BindSet(layout *PipelineLayout, index int, set *Set, offsets ...uint32) {
 	if len(offsets) > C.MAX_DYNAMIC_OFFSETS {
 		panic("vk: more dynamic offsets than Vulkan guarantees")
 	}
-	s.words = append(s.words, header(opBindSet, 3+len(offsets)), layout.word(), uint64(index), set.word())
+	kind := opBindSet
+	if layout.compute {
+		kind = opBindComputeSet
+	}
+	s.words = append(s.words, header(kind, 3+len(offsets)), layout.word(), uint64(index), set.word())
 	for _, offset := range offsets {
 		s.words = append(s.words, uint64(offset))
 	}
@@ -99,14 +109,18 @@ func (s *Stream) DrawIndexedIndirect(buffer *Buffer, offset, draws int) {
 	s.put(opDrawIndexedIndirect, buffer.word(), uint64(offset), uint64(draws), IndirectDrawSize)
 }
 
-// BeginPass starts a pass over a whole framebuffer, clearing colour to the given linear value
-// and depth to the far plane. Only Execute may come before EndPass.
+// BeginPass starts a pass over a whole framebuffer. Colour attachments that it clears get the given linear value,
+// and depth the far plane. Only Execute may come before EndPass.
 func (s *Stream) BeginPass(pass *Pass, target *Framebuffer, color [4]float32) {
-	if pass.config.Color == 0 {
-		color = [4]float32{} // The first clear value is then the depth's.
+	s.BeginPassClearing(pass, target, [MaxColors][4]float32{color, color, color, color})
+}
+
+// BeginPassClearing is BeginPass with a value for each colour attachment.
+func (s *Stream) BeginPassClearing(pass *Pass, target *Framebuffer, colors [MaxColors][4]float32) {
+	s.words = append(s.words, header(opBeginPass, 4+4*pass.colors), pass.word(), target.word(), uint64(target.size.X), uint64(target.size.Y))
+	for _, color := range colors[:pass.colors] {
+		s.words = append(s.words, number(color[0]), number(color[1]), number(color[2]), number(color[3]))
 	}
-	s.put(opBeginPass, pass.word(), target.word(), uint64(target.size.X), uint64(target.size.Y),
-		number(color[0]), number(color[1]), number(color[2]), number(color[3]))
 }
 
 // Execute runs secondaries in order. It skips those that are 0.

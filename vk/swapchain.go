@@ -165,7 +165,7 @@ func (d *Device) NewSwapchain(config SwapchainConfig) (*Swapchain, error) {
 	s := &Swapchain{object: object{handle: handle}}
 	d.adopt(&s.object, "swapchain", "window", func() {
 		for _, m := range s.images {
-			m.destroyViews(d)
+			m.destroyViews()
 		}
 		d.enter()
 		C.weft_destroy_swapchain(d.bridge, handle)
@@ -189,11 +189,9 @@ func (s *Swapchain) wrapImages(config SwapchainConfig) error {
 		return err
 	}
 	for i, handle := range handles {
-		m := &Image{object: object{handle: handle}, size: config.Size, format: config.Format, levels: 1, layers: 1}
+		m := newImage(ImageConfig{Size: config.Size, Format: config.Format, Use: UseTarget})
+		m.object = object{device: d, handle: handle, name: fmt.Sprintf("window image %d", i)} // Not adopted: the swapchain owns it.
 		s.images = append(s.images, m)
-		if err := m.createViews(d, ImageConfig{Name: fmt.Sprintf("window image %d", i), Use: UseTarget}); err != nil {
-			return err
-		}
 	}
 	return nil
 }

@@ -74,6 +74,20 @@ func (s *Stream) Timestamp(t *Timestamps, index int) {
 
 // CopyTimestamps delivers the readings to At. Every one must have been taken.
 func (s *Stream) CopyTimestamps(t *Timestamps) {
-	s.put(opCopyTimestamps, t.word(), uint64(t.count), t.results.word())
+	s.copyTimestamps(t, 0, t.count, vulkan.QueryResultWaitBit)
 	s.Barrier(UseCopyTo, UseHost)
+}
+
+// CopyTimestampsUpTo delivers the readings from 0 to last, which must have been taken after the others.
+// Any of those that was not taken is undefined.
+func (s *Stream) CopyTimestampsUpTo(t *Timestamps, last int) {
+	s.copyTimestamps(t, last, 1, vulkan.QueryResultWaitBit)
+	if last > 0 {
+		s.copyTimestamps(t, 0, last, 0)
+	}
+	s.Barrier(UseCopyTo, UseHost)
+}
+
+func (s *Stream) copyTimestamps(t *Timestamps, first, count int, wait vulkan.QueryResultFlagBits) {
+	s.put(opCopyTimestamps, t.word(), uint64(count), t.results.word(), uint64(first), uint64(vulkan.QueryResult64Bit|wait))
 }

@@ -22,57 +22,21 @@ func (s *Stream) CopyBuffer(from, to *Buffer, regions ...Region) {
 // CopyToImage fills an area of a mip level, in the first layer, from tightly packed rows.
 // The image must be ready for UseCopyTo, and the offset a multiple of 4 and of a texel.
 func (s *Stream) CopyToImage(from *Buffer, offset int, to *Image, level int, area image.Rectangle) {
-	s.copyImage(opCopyToImage, from, offset, to, level, area)
+	s.copyImage(opCopyToImage, from, offset, Subimage{Image: to, Level: level}, area)
+}
+
+// CopyToSubimage is CopyToImage for a subimage's first level and layer. For a compressed format the rows are of
+// blocks, and the area starts and ends at their edges, or at the level's.
+func (s *Stream) CopyToSubimage(from *Buffer, offset int, to Subimage, area image.Rectangle) {
+	s.copyImage(opCopyToImage, from, offset, to, area)
 }
 
 // CopyFromImage is the reverse of CopyToImage. The image must be ready for UseCopyFrom.
 func (s *Stream) CopyFromImage(from *Image, level int, area image.Rectangle, to *Buffer, offset int) {
-	s.copyImage(opCopyFromImage, to, offset, from, level, area)
+	s.copyImage(opCopyFromImage, to, offset, Subimage{Image: from, Level: level}, area)
 }
 
-func (s *Stream) copyImage(kind op, buffer *Buffer, offset int, m *Image, level int, area image.Rectangle) {
-	s.put(kind, buffer.word(), m.word(), uint64(offset), m.aspect(), uint64(level),
-		uint64(area.Min.X), uint64(area.Min.Y), uint64(area.Dx()), uint64(area.Dy()))
-}
-
-// Barrier makes the later uses of all buffers wait for the earlier ones, those of earlier
-// submissions to the queue included.
-func (s *Stream) Barrier(earlier, later Use) {
-	before, after := earlier.before(), later.after()
-	s.put(opBarrier, uint64(before.stages), uint64(after.stages), uint64(before.access), uint64(after.access))
-}
-
-// ImageBarrier readies a whole image for another use. If the earlier use is 0, the contents are
-// discarded, and only an image that is to be copied to waits for anything: for earlier copies.
-func (s *Stream) ImageBarrier(m *Image, earlier, later Use) {
-	before := earlier.before()
-	if earlier == 0 && later == UseCopyTo {
-		// Its memory may have held an image whose upload was cancelled. Older validation layers
-		// don't see that a frame's fence has covered that copy on the transfer queue.
-		before = UseCopyTo.before()
-	}
-	s.imageBarrier(m, earlier, later, before, later.after(), false)
-}
-
-func (s *Stream) imageBarrier(m *Image, earlier, later Use, before, after scope, handOver bool) {
-	s.put(opImageBarrier, uint64(before.stages), uint64(after.stages), uint64(before.access), uint64(after.access), uint64(bool32(handOver)),
-		m.word(), uint64(earlier.layout(m.format)), uint64(later.layout(m.format)), m.aspect(), uint64(m.levels), uint64(m.layers))
-}
-
-// HandOverBuffer passes a range that the transfer queue has copied to over to the graphics
-// queue, by writing the release to one's stream and the acquisition to the other's. The graphics
-// submission must wait, before the later use, for a semaphore that the transfer signals.
-func HandOverBuffer(transfer, graphics *Stream, buffer *Buffer, offset, size int, later Use) {
-	put := func(s *Stream, before, after scope) {
-		s.put(opBufferBarrier, uint64(before.stages), uint64(after.stages), uint64(before.access), uint64(after.access), 1,
-			buffer.word(), uint64(offset), uint64(size))
-	}
-	put(transfer, UseCopyTo.before(), Use(0).after())
-	put(graphics, scope{stages: later.after().stages}, later.after())
-}
-
-// HandOverImage is HandOverBuffer for a whole image, which it also readies for the later use.
-func HandOverImage(transfer, graphics *Stream, m *Image, later Use) {
-	transfer.imageBarrier(m, UseCopyTo, later, UseCopyTo.before(), Use(0).after(), true)
-	graphics.imageBarrier(m, UseCopyTo, later, scope{stages: later.after().stages}, later.after(), true)
+func (s *Stream) copyImage(kind op, buffer *Buffer, offset int, part Subimage, area image.Rectangle) {
+	s.put(kind, buffer.word(), part.Image.word(), uint64(offset), part.Image.aspect(), uint64(part.Level),
+		uint64(area.Min.X), uint64(area.Min.Y), uint64(area.Dx()), uint64(area.Dy()), uint64(part.Layer))
 }

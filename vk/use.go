@@ -8,18 +8,23 @@ type Use uint32
 
 // The uses.
 const (
-	UseCopyTo   Use = 1 << iota // Written by a copy.
-	UseCopyFrom                 // Read by a copy.
-	UseVertices                 // Read as vertices or indices.
-	UseIndirect                 // Read as draw commands.
-	UseShader                   // Read by a vertex or fragment shader: uniform, storage or sampled.
-	UseTarget                   // Drawn to by a pass.
-	UseHost                     // Read by the CPU, after a fence.
-	UsePresent                  // Shown in the window.
+	UseCopyTo       Use = 1 << iota // Written by a copy.
+	UseCopyFrom                     // Read by a copy.
+	UseVertices                     // Read as vertices or indices.
+	UseIndirect                     // Read as draw commands.
+	UseShader                       // Read by a vertex or fragment shader: uniform, storage or sampled.
+	UseTarget                       // Drawn to by a pass.
+	UseHost                         // Read by the CPU, after a fence.
+	UsePresent                      // Shown in the window.
+	UseComputeRead                  // Read by a compute shader: uniform, storage or sampled.
+	UseComputeWrite                 // Written, and perhaps read, by a compute shader, as storage.
 
 	// UseDrawing is every way in which a draw reads a buffer.
 	UseDrawing = UseVertices | UseIndirect | UseShader
 )
+
+// sampling is the uses that an image can have at once.
+const sampling = UseShader | UseComputeRead
 
 type scope struct {
 	stages vulkan.PipelineStageFlagBits
@@ -28,7 +33,8 @@ type scope struct {
 
 const (
 	depthStages = vulkan.PipelineStageEarlyFragmentTestsBit | vulkan.PipelineStageLateFragmentTestsBit
-	writes      = vulkan.AccessTransferWriteBit | vulkan.AccessColorAttachmentWriteBit | vulkan.AccessDepthStencilAttachmentWriteBit
+	writes      = vulkan.AccessTransferWriteBit | vulkan.AccessShaderWriteBit |
+		vulkan.AccessColorAttachmentWriteBit | vulkan.AccessDepthStencilAttachmentWriteBit
 )
 
 // scopes has an entry for each bit of a Use.
@@ -46,6 +52,8 @@ var scopes = [...]scope{
 	{vulkan.PipelineStageHostBit, vulkan.AccessHostReadBit},
 	// A semaphore orders presentation. This stage only chains a barrier to the passes around it.
 	{vulkan.PipelineStageColorAttachmentOutputBit, 0},
+	{vulkan.PipelineStageComputeShaderBit, vulkan.AccessShaderReadBit | vulkan.AccessUniformReadBit},
+	{vulkan.PipelineStageComputeShaderBit, vulkan.AccessShaderReadBit | vulkan.AccessShaderWriteBit},
 }
 
 // after is the second half of a dependency: what must wait.
@@ -80,7 +88,9 @@ func (u Use) layout(format Format) vulkan.ImageLayout {
 		return vulkan.ImageLayoutTransferDstOptimal
 	case u == UseCopyFrom:
 		return vulkan.ImageLayoutTransferSrcOptimal
-	case u == UseShader:
+	case u == UseComputeWrite:
+		return vulkan.ImageLayoutGeneral
+	case u&^sampling == 0:
 		return vulkan.ImageLayoutShaderReadOnlyOptimal
 	case u == UsePresent:
 		return vulkan.ImageLayoutPresentSrc
@@ -89,7 +99,7 @@ func (u Use) layout(format Format) vulkan.ImageLayout {
 	case u == UseTarget:
 		return vulkan.ImageLayoutColorAttachmentOptimal
 	}
-	panic("vk: an image has one use at a time, of UseCopyTo, UseCopyFrom, UseShader, UseTarget and UsePresent")
+	panic("vk: an image has one use at a time, of being copied to, copied from, sampled, stored to, drawn to and presented")
 }
 
 func (u Use) imageUsage(format Format) (usage vulkan.ImageUsageFlagBits) {
@@ -99,7 +109,10 @@ func (u Use) imageUsage(format Format) (usage vulkan.ImageUsageFlagBits) {
 	if u&UseCopyFrom != 0 {
 		usage |= vulkan.ImageUsageTransferSrcBit
 	}
-	if u&UseShader != 0 {
+	if u&UseComputeWrite != 0 {
+		usage |= vulkan.ImageUsageStorageBit
+	}
+	if u&sampling != 0 {
 		usage |= vulkan.ImageUsageSampledBit
 	}
 	if u&UseTarget != 0 && format.isDepth() {

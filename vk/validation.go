@@ -106,7 +106,6 @@ func (in *instance) prepareValidation(layer *C.char) (extensions []string, resto
 	if err != nil {
 		return nil, nil, err
 	}
-	extensions = []string{"VK_EXT_debug_utils"}
 	if features := "VK_EXT_validation_features"; slices.Contains(offered, features) {
 		extensions = append(extensions, features)
 	}
@@ -137,16 +136,4 @@ func checkAcrossSubmissions() (restore func()) {
 			_ = os.Unsetenv(variable)
 		}
 	}
-}
-
-// label names a Vulkan object in findings.
-func (d *Device) label(kind vulkan.ObjectType, handle C.Handle, name string) {
-	if !d.validated || name == "" {
-		return
-	}
-	text := C.CString(name)
-	defer C.free(unsafe.Pointer(text))
-	d.enter()
-	C.weft_name(d.bridge, C.u32(kind), handle, text)
-	d.leave()
 }

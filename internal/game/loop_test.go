@@ -43,6 +43,9 @@ func (g *sceneGame) TakeInput() { g.tick.Input.Advance(g.events.Take()...) }
 func (g *sceneGame) Tick() error {
 	clock := state.Of(g.tick.Scene).Clock
 	g.tick.Number, g.tick.Time = clock.Number, clock.Time
+	if g.play == nil {
+		return nil
+	}
 	return g.play(&g.tick)
 }
 
@@ -51,8 +54,6 @@ func (d driver) begin(s *scene.Scene, tick func(*scene.Tick) error, count int) e
 	g.tick.Game, g.tick.Main = d.Dispatchers()
 	return d.Begin(state.Of(s), g, count)
 }
-
-func idle(*scene.Tick) error { return nil }
 
 // frame is what one showed.
 type frame struct {
@@ -278,10 +279,10 @@ func TestBeginRefusesASceneThatIsMistakenOrInUse(t *testing.T) {
 	inBubble(t, false, func(t *testing.T, d driver) {
 		s := scene.New()
 		s.SetVisible(scene.Object{}, true)
-		if err := d.begin(s, idle, 0); !errors.Is(err, scene.ErrStale) {
+		if err := d.begin(s, nil, 0); !errors.Is(err, scene.ErrStale) {
 			t.Fatalf("got %v", err)
 		}
-		if err := d.begin(s, idle, 0); err != nil {
+		if err := d.begin(s, nil, 0); err != nil {
 			t.Fatal(err)
 		}
 		other := Start(Config{TickRate: rate})
@@ -360,7 +361,7 @@ func TestAWarmStepAllocatesNothing(t *testing.T) {
 	loop := Start(Config{Pool: pool, TickRate: rate})
 	defer loop.Close()
 	d := driver{loop, new(Queue[scene.Event]), t}
-	if err := d.begin(scene.New(), idle, 0); err != nil {
+	if err := d.begin(scene.New(), nil, 0); err != nil {
 		t.Fatal(err)
 	}
 	allocations := testing.AllocsPerRun(200, func() {
