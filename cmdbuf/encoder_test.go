@@ -2,15 +2,14 @@ package cmdbuf
 
 import (
 	"errors"
-	"image"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/gpu/graph"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
 	"github.com/weft/weft/internal/testing/vktest"
@@ -18,6 +17,17 @@ import (
 )
 
 const textured asset.Class = 1 << asset.BaseColorMap
+
+var (
+	signature = &pipelines.Signature{Layout: vktest.Placeholder[vk.PipelineLayout](900)}
+	frameSet  = vktest.Placeholder[vk.Set](901)
+
+	shading = pipelines.Program{Optional: true}
+	casting = pipelines.Program{Optional: true, Simplify: func(key pipelines.Key) pipelines.Key {
+		key.Class, key.Mirrored = 0, false
+		return key
+	}}
+)
 
 // desk is an encoder with placeholders for every Vulkan object.
 type desk struct {
@@ -41,9 +51,9 @@ func newDesk(mode Mode) *desk {
 	}
 	d := &desk{pending: func(pipelines.Key) bool { return false }}
 	d.input = &input{
-		layouts: &pipelines.Layouts{Pipeline: vktest.Placeholder[vk.PipelineLayout](next())}, store: store, maxIndirect: 3, options: Options{Mode: mode},
-		lit: vktest.Placeholder[vk.Set](next()), casting: vktest.Placeholder[vk.Set](next()), commands: make([]vk.IndirectDraw, 1000),
-		instances: vktest.Placeholder[vk.Buffer](next()), sketch: vktest.Placeholder[vk.Buffer](next()), indirect: vktest.Placeholder[vk.Buffer](next()),
+		store: store, maxIndirect: 3, options: Options{Mode: mode},
+		commands:  make([]vk.IndirectDraw, 1000),
+		instances: vktest.Placeholder[vk.Buffer](next()), indirect: vktest.Placeholder[vk.Buffer](next()),
 	}
 	built := map[pipelines.Key]*vk.Pipeline{}
 	d.pipeline = func(key pipelines.Key, wait bool) (*vk.Pipeline, error) {
@@ -56,13 +66,6 @@ func newDesk(mode Mode) *desk {
 		return built[key], nil
 	}
 	return d
-}
-
-// newCanvas has a picture that no material samples. Only a device could make a real one.
-func newCanvas() *resident.Canvas {
-	canvas := new(resident.Canvas)
-	*(**vk.Image)(reflect.ValueOf(canvas).Elem().FieldByName("picture").Addr().UnsafePointer()) = new(vk.Image)
-	return canvas
 }
 
 // drawn is one instance, with the state that the GPU would draw it in.
@@ -127,83 +130,78 @@ func (d *desk) replay(t *testing.T) (out []drawn, calls int) {
 }
 
 // want is what a pass should draw, worked out object by object.
-func (d *desk) want(pass *drawlist.Pass) (out []drawn) {
-	for _, batch := range pass.Batches {
-		for _, run := range batch.Runs {
-			mesh, material := d.store.Meshes[run.Mesh], d.store.Materials[run.Material]
-			one := drawn{
-				key:   pipelines.Key{Class: run.Class, Layout: mesh.Layout, Mirrored: run.Mirrored != pass.Mirrored, Clipped: pass.Clipped},
-				frame: vktest.Handle(d.lit), view: uint64(pass.View * drawlist.UniformsStride),
-				geometry: vktest.Handle(mesh.Block.Set), vertices: vktest.Handle(mesh.Block.Buffer), indices: vktest.Handle(mesh.Block.Buffer),
-			}
-			if pass.Override != drawlist.None {
-				material = d.store.Materials[pass.Override]
-				one.key.Class = material.Class
-			}
-			if pass.Kind == drawlist.ShadowPass {
-				one.key, one.frame = one.key.ForShadow(), vktest.Handle(d.casting)
-			}
-			if one.key.Class.Binds() {
-				one.material = vktest.Handle(material.Set)
-			}
-			for i := uint32(0); i < run.Count && !d.pending(one.key); i++ {
-				one.draw = vk.IndirectDraw{Indices: mesh.Indices, Instances: 1, FirstIndex: mesh.FirstIndex, VertexOffset: mesh.VertexOffset, FirstInstance: run.First + i}
-				out = append(out, one)
-			}
+func (d *desk) want(pass *graph.Pass) (out []drawn) {
+	view := pass.Objects.View
+	for _, run := range pass.Objects.List.Runs {
+		mesh, material := d.store.Meshes[run.Mesh], d.store.Materials[run.Material]
+		one := drawn{
+			key: pipelines.Key{
+				Program: pass.Objects.Program, Signature: signature,
+				Class: run.Class, Layout: mesh.Layout, Mirrored: run.Mirrored != view.Mirrored, Clipped: view.Clipped,
+			},
+			frame: vktest.Handle(frameSet), view: uint64(pass.Uniforms * drawlist.UniformsStride),
+			geometry: vktest.Handle(mesh.Block.Set), vertices: vktest.Handle(mesh.Block.Buffer), indices: vktest.Handle(mesh.Block.Buffer),
+		}
+		if view.Override != drawlist.None {
+			material = d.store.Materials[view.Override]
+			one.key.Class = material.Class
+		}
+		if one.key = one.key.Simplified(); one.key.Class.Binds() {
+			one.material = vktest.Handle(material.Set)
+		}
+		for i := uint32(0); i < run.Count && !d.pending(one.key); i++ {
+			one.draw = vk.IndirectDraw{Indices: mesh.Indices, Instances: 1, FirstIndex: mesh.FirstIndex, VertexOffset: mesh.VertexOffset, FirstInstance: run.First + i}
+			out = append(out, one)
 		}
 	}
 	return out
 }
 
-func randomPass(r *rand.Rand) drawlist.Pass {
-	pass := drawlist.Pass{
-		Kind: drawlist.Kind(r.IntN(3)), View: r.IntN(5), Rect: image.Rect(0, 0, 8, 8), Override: []uint32{drawlist.None, drawlist.None, 0, 2}[r.IntN(4)],
-		Mirrored: r.IntN(3) == 0, Clipped: r.IntN(3) == 0,
-	}
+func randomPass(r *rand.Rand, runs int) *graph.Pass {
+	view := &drawlist.View{Override: []uint32{drawlist.None, drawlist.None, 0, 2}[r.IntN(4)], Mirrored: r.IntN(3) == 0, Clipped: r.IntN(3) == 0}
+	list := new(drawlist.List)
 	var state drawlist.State
-	for page := range 1 + r.IntN(4) {
-		batch := new(drawlist.Batch)
-		for range 1 + r.IntN(10) {
-			if state.Mesh = state.Mesh/3*3 + r.Uint32N(3); r.IntN(4) == 0 {
-				state = drawlist.State{Material: r.Uint32N(3), Mesh: r.Uint32N(6), Mirrored: r.IntN(2) == 0}
-				state.Class = asset.Class(min(state.Material, 1))*textured | asset.Class(r.IntN(2))*asset.Masked
-			}
-			run := drawlist.Run{State: state, First: uint32(4096*page + batch.Objects), Count: 1 + r.Uint32N(5)}
-			batch.Runs, batch.Objects = append(batch.Runs, run), batch.Objects+int(run.Count)
+	for range runs {
+		if state.Mesh = state.Mesh/3*3 + r.Uint32N(3); r.IntN(4) == 0 {
+			state = drawlist.State{Material: r.Uint32N(3), Mesh: r.Uint32N(6), Mirrored: r.IntN(2) == 0}
+			state.Class = asset.Class(min(state.Material, 1))*textured | asset.Class(r.IntN(2))*asset.Masked
 		}
-		pass.Batches, pass.Objects = append(pass.Batches, batch), pass.Objects+batch.Objects
+		run := drawlist.Run{State: state, First: uint32(2 * list.Objects), Count: 1 + r.Uint32N(5)}
+		if r.IntN(500) == 0 {
+			run.Count = 1000
+		}
+		list.Runs, list.Objects = append(list.Runs, run), list.Objects+int(run.Count)
 	}
-	return pass
+	objects := graph.Objects{Program: []*pipelines.Program{&shading, &casting}[r.IntN(2)], View: view, List: list}
+	return &graph.Pass{Signature: signature, FrameSet: frameSet, Uniforms: r.IntN(5), Objects: objects}
 }
 
-func TestEveryModeDrawsTheSameHoweverThePassIsCut(t *testing.T) {
+func TestEveryModeDrawsTheSameHoweverThePassesAreCut(t *testing.T) {
 	calls := map[Mode]int{}
 	for _, mode := range []Mode{Naive, Direct, Instanced, Indirect} {
 		r, objects := rand.New(rand.NewPCG(1, 1)), 0
-		for round := range 300 {
-			d, pass := newDesk(mode), randomPass(r)
-			d.frame = &drawlist.Frame{Passes: []drawlist.Pass{pass}}
+		for round := range 30 {
+			d, passes := newDesk(mode), []*graph.Pass{randomPass(r, r.IntN(900)), randomPass(r, r.IntN(3)), randomPass(r, r.IntN(40))}
 			if round%5 == 0 {
 				d.pending = func(key pipelines.Key) bool { return key.Mirrored }
 			}
-			canvas := newCanvas()
-			if pass.Kind == drawlist.ShadowPass {
-				canvas = nil
-			}
+			var c cutter
+			c.cut(passes, mode <= Direct, 1+r.IntN(8))
 			var got []drawn
-			for done, span := 0, (drawlist.Span{}); done < pass.Objects; done += span.Count {
-				for span.Skip += span.Count; span.Skip >= pass.Batches[span.Batch].Objects; span.Batch++ {
-					span.Skip -= pass.Batches[span.Batch].Objects
-				}
-				span.Count, span.FirstCommand, d.draws = 1+r.IntN(pass.Objects-done), done, 0
-				d.span(&span, canvas)
+			for i := range c.spans {
+				d.draws = 0
+				d.span(&c.spans[i])
 				part, count := d.replay(t)
-				if got, calls[mode] = append(got, part...), calls[mode]+count; count != d.draws {
+				if count != d.draws {
 					t.Fatalf("%s: counted %d draw calls, but made %d", mode, d.draws, count)
 				}
+				if last := i+1 == len(c.spans) || c.spans[i+1].pass != c.spans[i].pass; last != c.spans[i].last {
+					t.Fatalf("%s: span %d is wrong about ending its pass", mode, i)
+				}
+				got, calls[mode] = append(got, part...), calls[mode]+count
 			}
-			if want := d.want(&pass); !slices.Equal(got, want) {
-				t.Fatalf("%s, round %d:\ngot  %v\nwant %v", mode, round, got, want)
+			if want := slices.Concat(d.want(passes[0]), d.want(passes[1]), d.want(passes[2])); !slices.Equal(got, want) {
+				t.Fatalf("%s, round %d: got %d draws, want %d, or others", mode, round, len(got), len(want))
 			}
 			objects += len(got)
 		}
@@ -216,27 +214,49 @@ func TestEveryModeDrawsTheSameHoweverThePassIsCut(t *testing.T) {
 	}
 }
 
-func TestTheSkyComesFirstAndLinesLast(t *testing.T) {
-	d, pass := newDesk(Indirect), randomPass(rand.New(rand.NewPCG(2, 2)))
-	pass.Kind = drawlist.ScreenPass
-	d.frame = &drawlist.Frame{Passes: []drawlist.Pass{pass}, LineVertices: 4, XRayVertices: 2}
-	d.pending = func(key pipelines.Key) bool { return key.Program == pipelines.Sky } // It must be waited for.
-	span, canvas := &drawlist.Span{Count: pass.Objects, Sky: true, Lines: true}, newCanvas()
-	d.span(span, canvas)
-	plain := func(program pipelines.Program, first, count uint32) []drawn {
-		return []drawn{{key: pipelines.Key{Program: program}, draw: vk.IndirectDraw{FirstIndex: first, Indices: count}}}
+func TestSpansShareOutManyDrawsAndNotTheirCommands(t *testing.T) {
+	pass := randomPass(rand.New(rand.NewPCG(3, 3)), 20_000)
+	for _, workers := range []int{1, 2, 3, 8} {
+		var c cutter
+		for _, drawPerObject := range []bool{true, false} {
+			c.cut([]*graph.Pass{pass}, drawPerObject, workers)
+			if spans := len(c.spans); spans < workers || spans > 12*workers {
+				t.Errorf("%d workers got %d spans", workers, spans)
+			}
+		}
+		next := 0
+		for _, s := range c.spans {
+			if s.firstCommand != next {
+				t.Errorf("a span's commands start at %d, want %d", s.firstCommand, next)
+			}
+			next += len(s.runs)
+		}
+		if c.commands != next {
+			t.Errorf("there is room for %d commands of %d", c.commands, next)
+		}
 	}
-	want := slices.Concat(plain(pipelines.Sky, 0, 3), d.want(&pass), plain(pipelines.Lines, 0, 4), plain(pipelines.XRayLines, 4, 2))
-	if got, _ := d.replay(t); !slices.Equal(got, want) {
+}
+
+func TestOnlyOptionalProgramsAreLeftOutWhileTheyAreBuilt(t *testing.T) {
+	d, essential := newDesk(Indirect), new(pipelines.Program)
+	d.pending = func(pipelines.Key) bool { return true }
+	plain := &span{pass: &graph.Pass{Name: "plain", Signature: signature, Draws: []graph.Draw{
+		{Program: &shading, Vertices: 6, Instances: 1}, {Program: essential, Vertices: 3, Instances: 1, FirstVertex: 4}, {Program: essential},
+	}}}
+	d.span(plain)
+	want := []drawn{{key: pipelines.Key{Program: essential, Signature: signature}, draw: vk.IndirectDraw{FirstIndex: 4, Indices: 3}}}
+	if got, _ := d.replay(t); !slices.Equal(got, want) || !d.missed {
 		t.Errorf("got  %v\nwant %v", got, want)
 	}
-	if allocations := testing.AllocsPerRun(10, func() { d.span(span, canvas) }); allocations != 0 {
+	if commands := vktest.Commands(&d.stream); commands[0].Name != "BeginLabel" || commands[len(commands)-1].Name != "EndLabel" {
+		t.Errorf("the span has no label:\n%s", &d.stream)
+	}
+	if allocations := testing.AllocsPerRun(10, func() { d.span(plain) }); allocations != 0 {
 		t.Errorf("a span took %v allocations", allocations)
 	}
-
 	failure := errors.New("no pipeline")
 	d.pipeline = func(pipelines.Key, bool) (*vk.Pipeline, error) { return nil, failure }
-	d.span(span, canvas)
+	d.span(plain)
 	if got, _ := d.replay(t); len(got) > 0 || !errors.Is(d.err, failure) {
 		t.Errorf("with no pipelines, got %v and %v", got, d.err)
 	}

@@ -1,5 +1,5 @@
-// Package cmdbuf turns a frame's draw lists into secondary command buffers, on the workers.
-// It is a stage of package render, which is what programs use.
+// Package cmdbuf turns the draws of a frame's passes into secondary command buffers, on the workers.
+// It knows no pass by name. It is a part of package render, which is what programs use.
 //
 // A worker writes a span's commands to a stream in plain Go, and one cgo call replays the stream into a secondary
 // from the worker's own pool for the frame's slot. The primary runs the secondaries in the order of their spans,
@@ -7,11 +7,14 @@
 package cmdbuf
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/weft/weft/frames"
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/gpu/buffers"
+	"github.com/weft/weft/internal/gpu/graph"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
 	"github.com/weft/weft/internal/workers"
@@ -22,14 +25,17 @@ import (
 type Recorder struct {
 	device  *vk.Device
 	group   *workers.Group
+	buffers *buffers.Scene
+	graph   *graph.Graph
 	workers []*worker
 	step    func(worker, item int)
 
 	// This frame's.
 	input
 	slot        *frames.Slot
-	sky         *vk.Framebuffer
-	secondaries []vk.CommandBuffer // One for each span, then the screen's, then the sky atlas's.
+	cutter      cutter
+	secondaries []vk.CommandBuffer // By span.
+	executed    int                // How many of them are in the primary.
 }
 
 type worker struct {
@@ -49,25 +55,29 @@ type Options struct {
 
 // Result is a recorded frame.
 type Result struct {
-	Screen      vk.CommandBuffer // For the ring's screen pass.
+	// Deprecated: Screen is 0. The passes that draw on the screen are in the slot's commands with the others.
+	Screen vk.CommandBuffer
+
 	Secondaries int
 	Draws       int  // Draw calls for objects. A multi-draw counts as one.
 	Incomplete  bool // Some draws were left out, because their pipelines are being built.
 }
 
-// Config is what a recorder works with. All of it is required, and must outlast the recorder.
+// Config is what a recorder works with. All of it but Layouts is required, and must outlast the recorder.
 type Config struct {
 	Device    *vk.Device
 	Crew      *workers.Group
 	Layouts   *pipelines.Layouts
 	Pipelines *pipelines.Cache
 	Store     *resident.Store
+	Buffers   *buffers.Scene
+	Graph     *graph.Graph
 }
 
 // New returns a recorder that has no pools yet.
 func New(c Config) *Recorder {
-	r := &Recorder{device: c.Device, group: c.Crew, workers: make([]*worker, c.Crew.Size())}
-	r.input = input{layouts: c.Layouts, pipeline: c.Pipelines.Get, store: c.Store, maxIndirect: c.Device.Info().MaxIndirectDraws}
+	r := &Recorder{device: c.Device, group: c.Crew, buffers: c.Buffers, graph: c.Graph, workers: make([]*worker, c.Crew.Size())}
+	r.input = input{pipeline: c.Pipelines.Get, store: c.Store, maxIndirect: c.Device.Info().MaxIndirectDraws}
 	r.step = r.record
 	for i := range r.workers {
 		r.workers[i] = &worker{encoder: encoder{input: &r.input}}
@@ -75,12 +85,18 @@ func New(c Config) *Recorder {
 	return r
 }
 
-// Record records a frame's secondaries in parallel, and adds its transfers and offscreen passes to the slot's commands.
+// Record records the secondaries of the compiled graph in parallel, and adds the whole frame to the slot's commands.
 func (r *Recorder) Record(slot *frames.Slot, frame *drawlist.Frame, options Options) (Result, error) {
 	if err := r.begin(slot, frame, options); err != nil {
 		return Result{}, err
 	}
 	r.group.For("record", len(r.secondaries), r.step)
+	r.buffers.Slot(slot.Index).Flush(frame, &slot.Commands)
+	if options.Discard {
+		r.graph.Skip(&slot.Commands)
+	} else {
+		r.graph.Execute(&slot.Commands, (*runner)(r))
+	}
 	result := Result{Secondaries: len(r.secondaries)}
 	for _, w := range r.workers {
 		if w.err != nil {
@@ -89,19 +105,16 @@ func (r *Recorder) Record(slot *frames.Slot, frame *drawlist.Frame, options Opti
 		result.Draws, w.draws = result.Draws+w.draws, 0
 		result.Incomplete, w.missed = result.Incomplete || w.missed, false
 	}
-	if options.Discard {
-		clear(r.secondaries)
-	}
-	r.execute(&slot.Commands)
-	result.Screen = r.secondaries[len(frame.Spans)]
 	return result, nil
 }
 
-func (r *Recorder) begin(slot *frames.Slot, frame *drawlist.Frame, options Options) (err error) {
-	memory := r.store.Slot(slot.Index)
-	r.slot, r.frame, r.options = slot, frame, options
-	if options.Mode == Indirect && frame.Commands > 0 {
-		size := frame.Commands * vk.IndirectDrawSize
+func (r *Recorder) begin(slot *frames.Slot, frame *drawlist.Frame, options Options) error {
+	r.slot, r.options, r.executed = slot, options, 0
+	r.cutter.cut(r.graph.Passes(), options.Mode == Direct || options.Mode == Naive, r.group.Active())
+	r.secondaries = slices.Grow(r.secondaries[:0], len(r.cutter.spans))[:len(r.cutter.spans)]
+	memory := r.buffers.Slot(slot.Index)
+	if options.Mode == Indirect && r.cutter.commands > 0 {
+		size := r.cutter.commands * vk.IndirectDrawSize
 		commands, _, err := memory.Reserve(drawlist.Indirect, size)
 		if err != nil {
 			return err
@@ -109,49 +122,28 @@ func (r *Recorder) begin(slot *frames.Slot, frame *drawlist.Frame, options Optio
 		r.commands = asset.Cast[vk.IndirectDraw](commands)
 		frame.Written[drawlist.Indirect] = append(frame.Written[drawlist.Indirect], drawlist.Range{Size: size})
 	}
-	if r.sky, err = r.store.Prepare(memory, frame, &slot.Commands); err != nil {
-		return err
-	}
-	r.lit, r.casting = memory.Lit, memory.Casting
-	r.instances, r.sketch, r.indirect = memory.Buffer(drawlist.Instances), memory.Buffer(drawlist.DebugDraw), memory.Buffer(drawlist.Indirect)
-	count := len(frame.Spans) + 1
-	if r.sky != nil {
-		count++
-	}
-	r.secondaries = r.secondaries[:0]
-	for range count {
-		r.secondaries = append(r.secondaries, 0)
-	}
+	r.instances, r.indirect = memory.Buffer(drawlist.Instances), memory.Buffer(drawlist.Indirect)
 	return nil
 }
 
 func (r *Recorder) record(index, item int) {
-	w := r.workers[index]
+	w, span := r.workers[index], &r.cutter.spans[item]
 	if w.frame != r.slot.Frame && w.err == nil {
 		w.frame, w.err = r.slot.Frame, r.resetPool(w, index)
 	}
 	if w.err != nil {
 		return
 	}
-	var pass *vk.Pass
-	switch spans := r.frame.Spans; {
-	case item < len(spans):
-		var canvas *resident.Canvas
-		if pass, canvas = r.layouts.View, r.store.Canvas(&r.frame.Passes[spans[item].Pass]); canvas == nil {
-			pass = r.layouts.Shadow
-		}
-		w.span(&spans[item], canvas)
-	case item == len(spans):
-		pass = r.layouts.Screen
-		w.screen()
-	default:
-		pass = r.layouts.Sky
-		w.skyAtlas(r.sky.Size())
+	w.span(span)
+	if span.last {
+		r.graph.EndSecondary(span.pass, &w.stream)
 	}
-	if pool := w.pools[r.slot.Index]; w.err == nil && r.options.Mode == Naive {
-		r.secondaries[item], w.err = pool.RecordNaive(pass, &w.stream)
-	} else if w.err == nil {
-		r.secondaries[item], w.err = pool.Record(pass, &w.stream)
+	switch pool := w.pools[r.slot.Index]; {
+	case w.err != nil:
+	case r.options.Mode == Naive:
+		r.secondaries[item], w.err = pool.RecordNaive(span.pass.Signature.Pass, &w.stream)
+	default:
+		r.secondaries[item], w.err = pool.Record(span.pass.Signature.Pass, &w.stream)
 	}
 }
 
@@ -164,20 +156,21 @@ func (r *Recorder) resetPool(w *worker, index int) (err error) {
 	return w.pools[r.slot.Index].Reset()
 }
 
-func (r *Recorder) execute(primary *vk.Stream) {
-	r.store.Slot(r.slot.Index).Flush(r.frame, primary)
-	if r.sky != nil {
-		primary.BeginPass(r.layouts.Sky, r.sky, [4]float32{})
-		primary.Execute(r.secondaries[len(r.secondaries)-1])
-		primary.EndPass()
+// runner is the recorder as a graph.Recorder, which is no part of its API.
+type runner Recorder
+
+// Run encodes a compute pass on the spot: it has too few commands to share out.
+func (r *runner) Run(pass *graph.Pass, primary *vk.Stream) {
+	if pass.Compute {
+		r.workers[0].compute(pass)
+		primary.Append(&r.workers[0].stream)
+		return
 	}
-	for i := 0; i < len(r.frame.Passes) && !r.options.Discard; i++ {
-		pass := &r.frame.Passes[i]
-		target, framebuffer := r.store.Target(pass)
-		primary.BeginPass(target, framebuffer, pass.Clear)
-		primary.Execute(r.secondaries[pass.Spans.Offset:][:pass.Spans.Size]...)
-		primary.EndPass()
+	first := r.executed
+	for r.executed < len(r.secondaries) && r.cutter.spans[r.executed].pass == pass {
+		r.executed++
 	}
+	primary.Execute(r.secondaries[first:r.executed]...)
 }
 
 // Destroy frees the pools, which no frame may be using. It is safe on nil.

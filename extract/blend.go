@@ -110,5 +110,5 @@ func (x *Extractor) listBlended(_, index int) {
 		}
 		runs[len(runs)-1].Count++
 	}
-	l.blended = drawlist.Batch{Runs: runs, Objects: len(l.sorted)}
+	l.blended = drawlist.List{Runs: runs, Objects: len(l.sorted)}
 }

@@ -45,6 +45,7 @@ func (x *Extractor) writeDebugDraw() error {
 	}
 	_ = append(append(append(memory[:0], lines...), xray...), quads...)
 	x.frame.LineVertices, x.frame.XRayVertices, x.frame.Quads = len(x.globals.Lines), len(x.globals.XRay), len(x.globals.Quads)
+	x.frame.Font = x.globals.Font
 	return nil
 }
 
@@ -66,7 +67,7 @@ func rewrite[T any](x *Extractor, buffer drawlist.Buffer, count int) ([]T, error
 }
 
 func (x *Extractor) wrote(buffer drawlist.Buffer, r drawlist.Range) {
-	if x.staged && r.Size > 0 {
+	if x.copied && r.Size > 0 {
 		x.frame.Written[buffer] = extend(x.frame.Written[buffer], r)
 	}
 }

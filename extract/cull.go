@@ -13,8 +13,8 @@ import (
 // list is what one view draws of one page. It has a region of the Instances buffer as long as a page, so workers need
 // no offsets from each other. Opaque objects fill the front of it, and the view's blended ones share the backs.
 type list struct {
-	opaque  drawlist.Batch
-	blended drawlist.Batch
+	opaque  drawlist.List
+	blended drawlist.List
 	depths  []uint64 // A sort key for each of the page's own visible blended objects.
 	sorted  []uint64 // Its share of the view's keys.
 
@@ -71,7 +71,7 @@ func (p *page) cull(visible *state.Bits, v *view) {
 	}
 	for word := range visible {
 		mask := visible[word] & p.drawable[word] & p.valid[word]
-		if v.Kind == drawlist.ShadowPass {
+		if v.kind == shadowView {
 			mask &= p.caster[word]
 		}
 		if mask != 0 && side == geom.Across {

@@ -20,7 +20,7 @@ func (v *view) setEnvironment(e *state.Environment, settings *state.View) {
 		u.FogColor, u.FogFromSky, u.FogStart, u.FogScale = e.FogColor, flag(e.FogFromSky), e.FogStart, 1/max(e.FogEnd-e.FogStart, 1e-6)
 	}
 	// On the screen the background is mixed in after tone mapping, which keeps it exact.
-	if background := settings.Background.Vec3().Mul(settings.Background[3]).Vec4(settings.Background[3]); v.Kind == drawlist.TargetPass {
+	if background := settings.Background.Vec3().Mul(settings.Background[3]).Vec4(settings.Background[3]); v.kind == targetView {
 		v.Clear = background
 	} else {
 		u.Background = background

@@ -21,7 +21,7 @@ type expectation struct {
 	*bench
 	model  *model
 	alpha  float32
-	shapes map[state.ID]*shape // The objects that some pass could draw.
+	shapes map[state.ID]*shape // The objects that some view could draw.
 	lights []mgl32.Vec3
 }
 
@@ -99,25 +99,25 @@ func (e *expectation) check() {
 			}
 		}
 	}
-	passes := e.Frame.Passes
-	if len(passes) != e.Frame.ShadowLayers+len(order) {
-		e.T.Fatalf("%d passes for %d shadow maps and %d views", len(passes), e.Frame.ShadowLayers, len(order))
+	views := slices.Concat(e.Frame.Targets, e.Frame.Screens)
+	if len(views) != len(order) {
+		e.T.Fatalf("%d views, want %d", len(views), len(order))
 	}
-	for i := range e.Frame.ShadowLayers {
-		if passes[i].Kind != drawlist.ShadowPass || passes[i].Layer != i {
-			e.T.Fatalf("pass %d is %+v, not that shadow map", i, passes[i])
+	for i := range e.Frame.Shadows {
+		if len(e.checkLists(&e.Frame.Shadows[i], scene.AllLayers, nil, true)) == 0 {
+			e.T.Fatalf("shadow map %d is empty", i)
 		}
-		e.checkPass(&passes[i], scene.AllLayers, nil)
-		e.checkSpans(i, false)
 	}
 	for i, index := range order {
-		e.checkView(&passes[e.Frame.ShadowLayers+i], index)
-		e.checkSpans(e.Frame.ShadowLayers+i, !e.model.views[index].NoSky)
+		if v := e.model.views[index]; views[i].Sky == v.NoSky || (i < len(e.Frame.Targets)) != (v.Target != nil) {
+			e.T.Fatalf("view %d is %+v", index, views[i])
+		}
+		e.checkView(&views[i], index)
 	}
 }
 
-func (e *expectation) checkView(pass *drawlist.Pass, index int) {
-	v, u := e.model.views[index], e.view(pass)
+func (e *expectation) checkView(view *drawlist.View, index int) {
+	v, u := e.model.views[index], e.view(view)
 	eye, layers, planes := v.Camera.Eye, cmp.Or(v.Layers, scene.AllLayers), v.ClipPlanes[:]
 	if m := e.model; !m.cut && (m.viewsBefore[index].Camera.Height > 0) == (v.Camera.Height > 0) {
 		eye = geom.Lerp(m.viewsBefore[index].Camera.Eye, eye, e.alpha)
@@ -127,17 +127,17 @@ func (e *expectation) checkView(pass *drawlist.Pass, index int) {
 		height := v.Mirror.Dot(eye.Vec4(1))
 		eye, planes = eye.Sub(normal.Mul(2*height/normal.Dot(normal))), append(slices.Clone(planes), v.Mirror.Mul(height))
 	}
-	if u.Eye.Sub(eye).Len() > 1e-4*(1+eye.Len()) || pass.Mirrored != mirror || (pass.Kind == drawlist.TargetPass) != (v.Target != nil) {
-		e.T.Fatalf("view %d is %+v from %v, want it from %v", index, pass, u.Eye, eye)
+	if u.Eye.Sub(eye).Len() > 1e-4*(1+eye.Len()) || view.Mirrored != mirror {
+		e.T.Fatalf("view %d is %+v from %v, want it from %v", index, view, u.Eye, eye)
 	}
-	drawn := e.checkPass(pass, layers, planes)
+	drawn := e.checkLists(view, layers, planes, false)
 	e.checkNoneLost(drawn, &u.ClipFromWorld, layers, planes, false)
 	for i, shadow := range u.Shadows[:drawlist.Cascades] {
 		if wanted := e.model.sun && !v.NoShadows; !mirror && wanted != (shadow.Texel > 0) {
 			e.T.Fatalf("view %d: cascade %d is %+v", index, i, shadow)
 		}
 		if drawn = nil; !mirror && shadow.Layer >= 0 {
-			drawn = e.checkPass(&e.Frame.Passes[int(shadow.Layer)], layers, nil)
+			drawn = e.checkLists(&e.Frame.Shadows[int(shadow.Layer)], layers, nil, true)
 		}
 		if !mirror {
 			e.checkNoneLost(drawn, &shadow.ClipFromWorld, layers, nil, true)
@@ -146,42 +146,42 @@ func (e *expectation) checkView(pass *drawlist.Pass, index int) {
 	e.checkLights(u)
 }
 
-func (s *shape) suits(layers scene.Layers, shadowPass bool) bool {
-	return s.layers&layers != 0 && (!shadowPass || s.shadow && s.triangles && s.class&asset.Blended == 0)
+func (s *shape) suits(layers scene.Layers, shadowMap bool) bool {
+	return s.layers&layers != 0 && (!shadowMap || s.shadow && s.triangles && s.class&asset.Blended == 0)
 }
 
-func (e *expectation) checkNoneLost(drawn map[state.ID]bool, clip *mgl32.Mat4, layers scene.Layers, planes []mgl32.Vec4, shadowPass bool) {
+func (e *expectation) checkNoneLost(drawn map[state.ID]bool, clip *mgl32.Mat4, layers scene.Layers, planes []mgl32.Vec4, shadowMap bool) {
 	seen := func(point mgl32.Vec3) bool {
 		return inside(clip, point) && !slices.ContainsFunc(planes, func(plane mgl32.Vec4) bool { return plane.Dot(point.Vec4(1)) < 1e-3*plane.Len() })
 	}
 	for id, s := range e.shapes {
-		if !drawn[id] && s.suits(layers, shadowPass) && slices.ContainsFunc(s.points, seen) {
-			e.T.Fatalf("id %d is in sight but not drawn (shadow pass: %v): %+v", id, shadowPass, *s.object)
+		if !drawn[id] && s.suits(layers, shadowMap) && slices.ContainsFunc(s.points, seen) {
+			e.T.Fatalf("id %d is in sight but not drawn (shadow pass: %v): %+v", id, shadowMap, *s.object)
 		}
 	}
 }
 
-// checkPass checks all that a pass draws, and its order.
-func (e *expectation) checkPass(pass *drawlist.Pass, layers scene.Layers, planes []mgl32.Vec4) map[state.ID]bool {
-	u, drawn := e.view(pass), map[state.ID]bool{}
+// checkLists checks all that a view sees, and its order.
+func (e *expectation) checkLists(view *drawlist.View, layers scene.Layers, planes []mgl32.Vec4, shadowMap bool) map[state.ID]bool {
+	u, drawn := e.view(view), map[state.ID]bool{}
 	x, y, z, w := u.ClipFromWorld.Rows()
 	planes = slices.Concat(planes, []mgl32.Vec4{w.Add(x), w.Sub(x), w.Add(y), w.Sub(y), z, w.Sub(z)})
 	var before []uint32
 	depth := float32(math.MaxFloat32)
-	for _, batch := range pass.Batches {
+	for _, list := range view.Lists {
 		objects := 0
-		for i, run := range batch.Runs {
-			if run.Count == 0 || i > 0 && run.State == batch.Runs[i-1].State {
-				e.T.Fatalf("run %d of %+v is empty, or could be merged", i, batch.Runs)
+		for i, run := range list.Runs {
+			if run.Count == 0 {
+				e.T.Fatalf("run %d of %+v is empty", i, list.Runs)
 			}
 			for _, id := range e.instances(run) {
 				s := e.shapes[id]
-				if s == nil || drawn[id] || !s.suits(layers, pass.Kind == drawlist.ShadowPass) {
-					e.T.Fatalf("pass %d draws id %d twice, or should not at all: %+v", pass.View, id, e.model.objects[id])
+				if s == nil || drawn[id] || !s.suits(layers, shadowMap) {
+					e.T.Fatalf("view %d draws id %d twice, or should not at all: %+v", view.Uniforms, id, e.model.objects[id])
 				}
 				for _, plane := range planes {
 					if plane.Dot(s.center.Vec4(1)) < -s.reach*plane.Vec3().Len()-1e-3*plane.Len() {
-						e.T.Fatalf("pass %d draws id %d, which is far out of sight", pass.View, id)
+						e.T.Fatalf("view %d draws id %d, which is far out of sight", view.Uniforms, id)
 					}
 				}
 				drawn[id], objects = true, objects+1
@@ -201,12 +201,12 @@ func (e *expectation) checkPass(pass *drawlist.Pass, layers scene.Layers, planes
 				before = key
 			}
 		}
-		if objects != batch.Objects {
-			e.T.Fatalf("a batch has %d objects, but says %d", objects, batch.Objects)
+		if objects != list.Objects {
+			e.T.Fatalf("a list has %d objects, but says %d", objects, list.Objects)
 		}
 	}
-	if len(drawn) != pass.Objects {
-		e.T.Fatalf("a pass has %d objects, but says %d", len(drawn), pass.Objects)
+	if len(drawn) != view.Objects() {
+		e.T.Fatalf("a view has %d objects, but says %d", len(drawn), view.Objects())
 	}
 	return drawn
 }
@@ -260,47 +260,5 @@ func (e *expectation) checkLights(u *drawlist.Uniforms) {
 		if !slices.ContainsFunc(e.lights, func(want mgl32.Vec3) bool { return !(want.Sub(at).Len() > 1e-3*(10+at.Len())) }) {
 			e.T.Fatalf("there is a light at %v, want only %v", at, e.lights)
 		}
-	}
-}
-
-// checkSpans checks that a pass's spans cover each of its objects once and in order, and have room for their commands.
-func (b *bench) checkSpans(index int, sky bool) {
-	f := b.Frame
-	pass, next, skies, lines := &f.Passes[index], 0, 0, 0
-	starts := []int{0} // Of the batches.
-	var runs []int     // By object: which run has it.
-	opaque := 0
-	for _, batch := range pass.Batches {
-		for _, run := range batch.Runs {
-			runs = append(runs, slices.Repeat([]int{next}, int(run.Count))...)
-			next, opaque = next+1, opaque+int(run.Count*count(run.Class&asset.Blended == 0))
-		}
-		starts = append(starts, len(runs))
-	}
-	next = 0
-	for i := pass.Spans.Offset; i < pass.Spans.Offset+pass.Spans.Size; i++ {
-		span := f.Spans[i]
-		skies, lines = skies+int(count(span.Sky)), lines+int(count(span.Lines))
-		if span.Pass != index || span.Sky && next != opaque || span.Lines && next+span.Count != pass.Objects {
-			b.T.Fatalf("span %+v of pass %d is misplaced, or its sky or lines are", span, index)
-		}
-		if span.Count == 0 {
-			continue
-		}
-		if starts[span.Batch]+span.Skip != next || next+span.Count > len(runs) {
-			b.T.Fatalf("span %+v should start at object %d of %d", span, next, len(runs))
-		}
-		end := f.Commands
-		if later := slices.IndexFunc(f.Spans[i+1:], func(s drawlist.Span) bool { return s.Count > 0 }); later >= 0 {
-			end = f.Spans[i+1+later].FirstCommand
-		}
-		if needed := runs[next+span.Count-1] - runs[next] + 1; span.FirstCommand+needed > end {
-			b.T.Fatalf("span %+v needs %d commands, but its room ends at %d", span, needed, end)
-		}
-		next += span.Count
-	}
-	wantLines := pass.Kind == drawlist.ScreenPass && f.LineVertices+f.XRayVertices > 0
-	if next != pass.Objects || skies != int(count(sky)) || lines != int(count(wantLines)) {
-		b.T.Fatalf("pass %d: spans have %d of %d objects, %d skies and %d lots of lines", index, next, pass.Objects, skies, lines)
 	}
 }

@@ -3,7 +3,7 @@
 //
 // Cost follows what has changed. Objects keep their places on the GPU, each page of 4,096 keeps its objects grouped
 // by draw state, and each view keeps its list for a page until what it sees there changes. Nothing in the result
-// depends on the number of workers or on timing, but where the spans are cut.
+// depends on the number of workers or on timing.
 package extract
 
 import (
@@ -55,7 +55,7 @@ type Extractor struct {
 	instances                    [][state.PageObjects]state.ID
 	uniformMemory                []byte
 	freshObjects, freshInstances bool
-	staged                       bool
+	copied                       bool
 }
 
 // scratch is one worker's own memory.
@@ -94,15 +94,14 @@ func (x *Extractor) Cull(in Input) error {
 	return nil
 }
 
-// Order follows Cull, and needs no snapshot. It sorts blended draws and cuts the views into spans for the workers.
-// With drawPerObject, spans are balanced by objects, not by runs. The frame is valid until the next Cull.
-func (x *Extractor) Order(drawPerObject bool) *drawlist.Frame {
+// Order follows Cull, and needs no snapshot. It sorts blended draws and joins each view's lists.
+// The frame is valid until the next Cull.
+func (x *Extractor) Order(_ bool) *drawlist.Frame {
 	for _, v := range x.cameras {
 		x.orderBlended(v)
 	}
 	x.listViews()
-	x.cutSpans(drawPerObject)
-	if x.staged {
+	if x.copied {
 		x.listWritten()
 	}
 	return &x.frame
@@ -110,7 +109,7 @@ func (x *Extractor) Order(drawPerObject bool) *drawlist.Frame {
 
 func (x *Extractor) begin(in Input) {
 	clock := in.Snapshot.Clock()
-	x.in, x.time, x.staged = in, clock.Time-float64(1-in.Alpha)*clock.Delta, in.Memory.Staged()
+	x.in, x.time, x.copied = in, clock.Time-float64(1-in.Alpha)*clock.Delta, in.Memory.Copied()
 	in.Snapshot.CopyGlobals(&x.globals)
 	for len(x.pages) < in.Snapshot.Pages() {
 		x.pages = append(x.pages, newPage(len(x.pages)))

@@ -43,37 +43,9 @@ func TestBlendedObjectsGoFarToNearAndThenByID(t *testing.T) {
 		slices.SortStableFunc(want, func(a, b state.ID) int { return cmp.Compare(depths[b], depths[a]) })
 		b := newBench(t, s, pool, 2, true, false)
 		for frame := range 3 {
-			got := b.drawn(&b.Draw().Passes[0])
+			got := b.drawn(&b.Draw().Screens[0])
 			if len(got) != s.Len() || !slices.Equal(got[len(got)-objects:], want) {
 				t.Fatalf("%d objects, frame %d: they are lost or out of order", objects, frame)
-			}
-			b.checkSpans(0, true)
-		}
-	}
-}
-
-func TestSpansShareOutManyDraws(t *testing.T) {
-	s, box := flatScene()
-	var materials []*scene.Material
-	for range 700 {
-		materials = append(materials, scene.NewMaterial(scene.Surface{BaseColorMap: scene.Map{Texture: texture}}))
-	}
-	d := newDice(4)
-	for range 20_000 {
-		s.Add(scene.Spec{Mesh: box, Material: materials[d.IntN(1+d.IntN(len(materials)))]})
-	}
-	b := newBench(t, s, newPool(t, 8), 1, false, false)
-	want := b.drawn(&b.Draw().Passes[0])
-	for _, workers := range []int{1, 2, 3, 8} {
-		for _, drawPerObject := range []bool{false, true} {
-			b.World.End()
-			b.Cull(b.World.Pin(), 1, workers, extracttest.AtOnce)
-			b.World.Release()
-			b.World.Begin()
-			b.Frame = b.Extractor.Order(drawPerObject)
-			b.checkSpans(0, true)
-			if spans := len(b.Frame.Spans); spans <= workers || spans > 12*workers || !slices.Equal(b.drawn(&b.Frame.Passes[0]), want) {
-				t.Errorf("%d workers got %d spans, or another order", workers, spans)
 			}
 		}
 	}
@@ -129,7 +101,7 @@ func TestAWanderingObjectIsNeverLost(t *testing.T) {
 		s.SetPosition(objects[0], mgl32.Vec3{x, 0, 0})
 		at := s.Pose(watched).Position
 		s.SetCamera(scene.Camera{Eye: at.Add(mgl32.Vec3{0, 0, 10}), Target: at})
-		if got := b.drawn(&b.Draw().Passes[0]); !slices.Equal(got, []state.ID{idOf(watched)}) {
+		if got := b.drawn(&b.Draw().Screens[0]); !slices.Equal(got, []state.ID{idOf(watched)}) {
 			t.Fatalf("frame %d: drew %v, want %d", frame, got, idOf(watched))
 		}
 	}
@@ -177,7 +149,7 @@ func TestAVeryDeepHierarchy(t *testing.T) {
 		if matrix, _ := b.object(idOf(last)); matrix.Column(3) != (mgl32.Vec3{depth * step, 5, 0}) || matrix.Mat4() != s.World(last) {
 			t.Errorf("the last link is at %v", matrix.Column(3))
 		}
-		if s.SetVisible(chain[0], false); b.Draw().Passes[0].Objects != 0 {
+		if s.SetVisible(chain[0], false); b.Draw().Screens[0].Objects() != 0 {
 			t.Error("hiding the root left links in sight")
 		}
 		if s.Despawn(chain[0]); s.Len() != 0 {
@@ -231,10 +203,10 @@ func TestAnOverrideAppliesWhileItIsResident(t *testing.T) {
 	override := scene.NewMaterial(scene.Surface{})
 	s.SetViews(scene.View{Override: override})
 	b := newBench(t, s, nil, 1, false, false)
-	if got := b.Draw().Passes[0].Override; got != 1 || b.lastView().Override != 1 {
+	if got := b.Draw().Screens[0].Override; got != 1 || b.lastView().Override != 1 {
 		t.Errorf("got row %d", got)
 	}
-	if override.Release(); b.Draw().Passes[0].Override != drawlist.None || b.lastView().Override != drawlist.None {
+	if override.Release(); b.Draw().Screens[0].Override != drawlist.None || b.lastView().Override != drawlist.None {
 		t.Error("a released material still overrides")
 	}
 }

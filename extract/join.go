@@ -5,46 +5,50 @@ import (
 	"github.com/weft/weft/internal/drawlist"
 )
 
-// listViews joins each view's lists in page order, drops the shadow maps that are empty, and writes the uniforms.
+// listViews joins each view's lists, drops the shadow maps that are empty, and writes the uniforms.
 func (x *Extractor) listViews() {
 	f := &x.frame
-	f.Passes, f.Screen, f.ShadowLayers, f.UsesSky = f.Passes[:0], x.in.Screen, 0, false
-	for _, p := range x.views[len(x.cameras):x.viewCount] {
-		if p.join(); p.Objects > 0 {
-			p.Layer = f.ShadowLayers
-			f.ShadowLayers++
-			x.emit(p)
+	f.Shadows, f.Targets, f.Screens = f.Shadows[:0], f.Targets[:0], f.Screens[:0]
+	f.Environment, f.UsesSky = x.globals.Environment, false
+	for _, v := range x.views[len(x.cameras):x.viewCount] {
+		v.join()
+		if v.Objects() > 0 {
+			v.layer = len(f.Shadows)
+			x.emit(v, &f.Shadows)
 		}
 	}
-	screens := 0
-	for _, p := range x.cameras {
-		if p.join(); p.Kind == drawlist.ScreenPass {
-			p.Layer = screens
-			screens++
+	for _, v := range x.cameras {
+		v.join()
+		v.shade(x.in.ShadowSize)
+		f.UsesSky = f.UsesSky || v.Lit && v.uniforms.SkyLight > 0
+		if v.kind == targetView {
+			x.emit(v, &f.Targets)
+		} else {
+			x.emit(v, &f.Screens)
 		}
-		f.UsesSky = f.UsesSky || p.uniforms.Shading == drawlist.ShadingLit && p.uniforms.SkyLight > 0
-		p.shade(x.in.ShadowSize)
-		x.emit(p)
 	}
-	asset.Cast[drawlist.Uniforms](x.uniformMemory)[0] = drawlist.Uniforms{Screen: vector(x.in.Screen)}
+	*x.uniformsAt(drawlist.ScreenUniforms) = drawlist.Uniforms{Screen: vector(x.in.Screen)}
 }
 
+// join puts the pages' lists together, in their order.
 func (v *view) join() {
+	opaque, blended := &v.joined[drawlist.Opaque], &v.joined[drawlist.Blended]
+	*opaque, *blended = drawlist.List{Runs: opaque.Runs[:0]}, drawlist.List{Runs: blended.Runs[:0]}
 	for i := range v.lists {
-		if batch := &v.lists[i].opaque; batch.Objects > 0 {
-			v.Batches, v.Objects = append(v.Batches, batch), v.Objects+batch.Objects
-		}
-	}
-	v.opaque = len(v.Batches)
-	for i := range v.lists {
-		if l := &v.lists[i]; len(l.depths) > 0 {
-			v.Batches, v.Objects = append(v.Batches, &l.blended), v.Objects+l.blended.Objects
+		l := &v.lists[i]
+		opaque.Runs, opaque.Objects = append(opaque.Runs, l.opaque.Runs...), opaque.Objects+l.opaque.Objects
+		if len(l.depths) > 0 {
+			blended.Runs, blended.Objects = append(blended.Runs, l.blended.Runs...), blended.Objects+l.blended.Objects
 		}
 	}
 }
 
-func (x *Extractor) emit(p *view) {
-	p.uniforms.Screen = vector(x.in.Screen)
-	asset.Cast[drawlist.Uniforms](x.uniformMemory[p.View*drawlist.UniformsStride:])[0] = p.uniforms
-	x.frame.Passes = append(x.frame.Passes, p.Pass)
+func (x *Extractor) emit(v *view, to *[]drawlist.View) {
+	v.uniforms.Screen = vector(x.in.Screen)
+	*x.uniformsAt(v.Uniforms) = v.uniforms
+	*to = append(*to, v.View)
+}
+
+func (x *Extractor) uniformsAt(place int) *drawlist.Uniforms {
+	return &asset.Cast[drawlist.Uniforms](x.uniformMemory[place*drawlist.UniformsStride:])[0]
 }

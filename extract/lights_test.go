@@ -61,7 +61,7 @@ func TestBinsLoseNoLightThatReachesAPoint(t *testing.T) {
 	camera, flat, mirror := scene.Camera{Eye: mgl32.Vec3{3, 8, 15}, FOV: 1.2}, scene.Camera{Eye: mgl32.Vec3{10, 5, 10}, Height: 30}, mgl32.Vec4{0, 2, 0.3, 6}
 	s.SetViews(scene.View{Camera: camera}, scene.View{Camera: flat}, scene.View{Camera: camera, Mirror: mirror}, scene.View{Camera: flat, Mirror: mirror})
 	b := newBench(t, s, newPool(t, 3), 1, true, false)
-	for i, pass := range b.Draw().Passes {
+	for i, pass := range b.Draw().Screens {
 		u, reached, visits := b.view(&pass), 0, 0
 		if u.DirectionalLights != 1 || b.light(u.FirstLight).Color[0] != 2 {
 			t.Errorf("view %d lacks the directional light", i)
@@ -98,7 +98,7 @@ func TestTheNearestSpotsInSightGetShadows(t *testing.T) {
 		s.Add(scene.Spec{Mesh: box, Pose: scene.At(0, 0, z-2)})
 	}
 	b := newBench(t, s, nil, 1, false, false)
-	if layers := b.Draw().ShadowLayers; layers != drawlist.SpotShadows {
+	if layers := len(b.Draw().Shadows); layers != drawlist.SpotShadows {
 		t.Fatalf("got %d shadow maps", layers)
 	}
 	u := b.lastView()
@@ -110,7 +110,7 @@ func TestTheNearestSpotsInSightGetShadows(t *testing.T) {
 			continue
 		}
 		shadow := u.Shadows[light.Shadow]
-		if !inside(&shadow.ClipFromWorld, light.Position.Add(mgl32.Vec3{1.9, 0, -2})) || b.Frame.Passes[int(shadow.Layer)].Objects != 1 {
+		if !inside(&shadow.ClipFromWorld, light.Position.Add(mgl32.Vec3{1.9, 0, -2})) || b.Frame.Shadows[int(shadow.Layer)].Objects() != 1 {
 			t.Errorf("the map of %+v misses its cone or its box", light)
 		}
 	}

@@ -65,11 +65,13 @@ func read[T any](b *bench, which drawlist.Buffer, offset int) *T {
 	return (*T)(unsafe.Pointer(&bytes[0]))
 }
 
-func (b *bench) view(pass *drawlist.Pass) *drawlist.Uniforms {
-	return read[drawlist.Uniforms](b, drawlist.Views, pass.View*drawlist.UniformsStride)
+func (b *bench) view(view *drawlist.View) *drawlist.Uniforms {
+	return read[drawlist.Uniforms](b, drawlist.Views, view.Uniforms*drawlist.UniformsStride)
 }
 
-func (b *bench) lastView() *drawlist.Uniforms { return b.view(&b.Frame.Passes[len(b.Frame.Passes)-1]) }
+func (b *bench) lastView() *drawlist.Uniforms {
+	return b.view(&b.Frame.Screens[len(b.Frame.Screens)-1])
+}
 
 func (b *bench) object(id state.ID) (*geom.Affine, drawlist.Object) {
 	page := read[drawlist.ObjectPage](b, drawlist.Objects, id.Page()*int(unsafe.Sizeof(drawlist.ObjectPage{})))
@@ -80,9 +82,9 @@ func (b *bench) instances(run drawlist.Run) []state.ID {
 	return asset.Cast[state.ID](b.Memory.Device[drawlist.Instances])[run.First:][:run.Count]
 }
 
-func (b *bench) drawn(pass *drawlist.Pass) (ids []state.ID) {
-	for _, batch := range pass.Batches {
-		for _, run := range batch.Runs {
+func (b *bench) drawn(view *drawlist.View) (ids []state.ID) {
+	for _, list := range view.Lists {
+		for _, run := range list.Runs {
 			ids = append(ids, b.instances(run)...)
 		}
 	}

@@ -81,7 +81,7 @@ func (x *Extractor) refresh(p *page, c *composer) {
 	for id := range objects.Each(p.index) {
 		x.objects[p.index].Objects[id.Offset()] = x.describe(id)
 	}
-	if p.written = p.written[:0]; x.staged {
+	if p.written = p.written[:0]; x.copied {
 		p.noteWritten(matrices, unsafe.Offsetof(drawlist.ObjectPage{}.Matrices), unsafe.Sizeof(geom.Affine{}))
 		p.noteWritten(objects, unsafe.Offsetof(drawlist.ObjectPage{}.Objects), unsafe.Sizeof(drawlist.Object{}))
 	}

@@ -12,14 +12,16 @@ import (
 	"github.com/weft/weft/internal/state"
 )
 
-func (x *Extractor) addView(kind drawlist.Kind, rect image.Rectangle, layers uint16) *view {
+func (x *Extractor) addView(kind viewKind, rect image.Rectangle, layers uint16) *view {
 	if x.viewCount == len(x.views) {
 		x.views = append(x.views, &view{index: x.viewCount})
 	}
 	p := x.views[x.viewCount]
 	x.viewCount++
-	// The first place in the Views buffer is the screen's own.
-	p.plan = plan{Pass: drawlist.Pass{Kind: kind, View: x.viewCount, Rect: rect, Override: drawlist.None, Batches: p.Batches[:0]}, layers: layers}
+	p.plan = plan{View: drawlist.View{Uniforms: drawlist.ScreenUniforms + x.viewCount, Rect: rect, Override: drawlist.None}, kind: kind, layers: layers}
+	for filter := range p.Lists {
+		p.Lists[filter] = &p.joined[filter]
+	}
 	p.uniforms.Size, p.uniforms.Time, p.uniforms.Override = vector(rect.Size()), float32(x.time), drawlist.None
 	return p
 }
@@ -38,12 +40,12 @@ func (x *Extractor) planViews() {
 	for i := range views {
 		v := &views[i]
 		if target := textures.At(int(v.Target.Index)); target.Holds(v.Target) {
-			x.planView(v, drawlist.TargetPass, image.Rectangle{Max: target.Value.Fit(x.in.Screen, x.in.MaxSize)}, aspect)
+			x.planView(v, targetView, image.Rectangle{Max: target.Value.Fit(x.in.Screen, x.in.MaxSize)}, aspect)
 		}
 	}
 	for i := range views {
 		if v := &views[i]; v.Target == (asset.Ref{}) && !x.viewport(v).Empty() {
-			x.planView(v, drawlist.ScreenPass, x.viewport(v), aspect)
+			x.planView(v, screenView, x.viewport(v), aspect)
 		}
 	}
 	x.planShadows()
@@ -58,11 +60,12 @@ func (x *Extractor) viewport(v *state.View) image.Rectangle {
 }
 
 // planView gives a mirror the main view's aspect, whatever its target's, so that the two line up in screen space.
-func (x *Extractor) planView(v *state.View, kind drawlist.Kind, rect image.Rectangle, mainAspect float32) {
+func (x *Extractor) planView(v *state.View, kind viewKind, rect image.Rectangle, mainAspect float32) {
 	p := x.addView(kind, rect, v.Layers)
 	x.cameras = append(x.cameras, p)
 	p.Target, p.Mirrored, p.camera = v.Target.Index, v.Mirror != mgl32.Vec4{}, x.interpolate(v)
-	p.sky, p.shaded = !v.NoSky, !v.NoShadows && v.Shading == drawlist.ShadingLit
+	p.Sky, p.Lit = !v.NoSky, v.Shading == drawlist.ShadingLit
+	p.shaded = p.Lit && !v.NoShadows
 	if v.Override != (asset.Ref{}) && x.catalog.materials[v.Override.Index].Holds(v.Override) {
 		p.Override, p.uniforms.Override = v.Override.Index, v.Override.Index
 		p.blendsAll = x.catalog.materials[v.Override.Index].Value.Class&asset.Blended != 0
@@ -76,7 +79,7 @@ func (x *Extractor) planView(v *state.View, kind drawlist.Kind, rect image.Recta
 		viewFromWorld = viewFromWorld.Mul4(reflection)
 		p.uniforms.Eye = reflection.Mul4x1(p.camera.Eye.Vec4(1)).Vec3()
 		planes = append(planes, side)
-		if kind == drawlist.TargetPass {
+		if kind == targetView {
 			aspect = mainAspect
 		}
 	}

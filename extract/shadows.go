@@ -25,7 +25,7 @@ const (
 func (x *Extractor) planShadows() {
 	var main *view // The first view that shows shadows; one on the screen, if there is any, and no mirror.
 	for _, v := range x.cameras {
-		if v.shaded && (main == nil || main.Mirrored && !v.Mirrored || main.Kind != drawlist.ScreenPass && v.Kind == drawlist.ScreenPass && !v.Mirrored) {
+		if v.shaded && (main == nil || main.Mirrored && !v.Mirrored || main.kind != screenView && v.kind == screenView && !v.Mirrored) {
 			main = v
 		}
 	}
@@ -48,7 +48,7 @@ func (x *Extractor) planShadows() {
 }
 
 func (x *Extractor) addShadowView(layers uint16) *view {
-	return x.addView(drawlist.ShadowPass, image.Rect(0, 0, x.in.ShadowSize, x.in.ShadowSize), layers)
+	return x.addView(shadowView, image.Rect(0, 0, x.in.ShadowSize, x.in.ShadowSize), layers)
 }
 
 // planCascades fits each cascade to a sphere, whose size does not change as the camera turns,
@@ -128,8 +128,8 @@ func (v *view) shade(size int) {
 			continue
 		}
 		shadow.ClipFromWorld, shadow.Texel = source.uniforms.ClipFromWorld, source.uniforms.Shadows[0].Texel
-		if source.Objects > 0 {
-			shadow.Layer = float32(source.Layer)
+		if source.Objects() > 0 {
+			shadow.Layer = float32(source.layer)
 			v.uniforms.SunShadows |= flag(i < drawlist.Cascades)
 		}
 	}

@@ -7,26 +7,35 @@ import (
 
 // view is what a camera or a light sees, with the lists that the view in its place had a frame ago.
 type view struct {
-	index int
-	lists []list // By page.
-	bins  bins
+	index  int
+	lists  []list // By page.
+	bins   bins
+	joined [drawlist.Filters]drawlist.List
 	plan
 }
 
+type viewKind uint8
+
+const (
+	shadowView viewKind = iota
+	targetView
+	screenView
+)
+
 // plan is the part of a view that each frame makes anew.
 type plan struct {
-	drawlist.Pass
+	drawlist.View
+	kind     viewKind
+	layer    int // Of the shadow maps, for one that is not empty.
 	volume   geom.Volume
 	layers   uint16
 	uniforms drawlist.Uniforms
 
 	// For cameras.
 	camera    geom.Camera
-	sky       bool
 	shadows   [drawlist.Cascades + drawlist.SpotShadows]*view
 	shaded    bool // It shows shadows.
 	blendsAll bool // Its override is a blended material.
-	opaque    int  // How many of the batches are.
 }
 
 func (v *view) forget(slot int) {

@@ -27,7 +27,7 @@ func (r *Ring) Capture() *Capture {
 		return &Capture{err: r.err}
 	case slot == nil:
 		return &Capture{err: errors.New("a picture must be asked for between Begin and End")}
-	case !r.target.screen().readable:
+	case !r.target.common().readable:
 		return &Capture{err: errors.New("this window's pictures cannot be read back: draw offscreen instead")}
 	case slot.capture == nil:
 		slot.capture = &Capture{ring: r, frame: slot.Frame, size: slot.Size}
@@ -49,7 +49,7 @@ func (c *Capture) Image() (*image.RGBA, error) {
 	return c.picture, c.err
 }
 
-func (c *Capture) record(commands *vk.Stream, from *canvas) (err error) {
+func (c *Capture) record(commands *vk.Stream, from *screenImage) (err error) {
 	if from == nil {
 		c.err = ErrNotDrawn
 		return nil
@@ -58,7 +58,7 @@ func (c *Capture) record(commands *vk.Stream, from *canvas) (err error) {
 	if err != nil {
 		return err
 	}
-	rests := c.ring.target.screen().then
+	rests := c.ring.target.common().then
 	if rests != vk.UseCopyFrom {
 		commands.ImageBarrier(from.image, rests, vk.UseCopyFrom)
 	}

@@ -58,15 +58,15 @@ func New(device *vk.Device, config Config) (*Ring, error) {
 	return newRing(device, config, surface{device})
 }
 
-func newRing(device *vk.Device, config Config, screen display) (*Ring, error) {
+func newRing(device *vk.Device, config Config, system display) (*Ring, error) {
 	count := cmp.Or(config.InFlight, 2)
 	if count < 1 || count > MaxInFlight {
 		return nil, fmt.Errorf("%d frames in flight: choose 1, 2 or 3", count)
 	}
 	r := &Ring{device: device}
 	var err error
-	if screen != nil {
-		r.target, err = newWindow(device, screen, config)
+	if system != nil {
+		r.target, err = newWindow(device, system, config)
 	} else {
 		r.target, err = newOffscreen(device, config, r.Retire)
 	}
@@ -89,11 +89,11 @@ func (r *Ring) InFlight() int { return len(r.slots) }
 
 // Pass returns the screen pass: one 8-bit colour attachment, one sample, no depth. It lasts as
 // long as the ring, through every resize.
-func (r *Ring) Pass() *vk.Pass { return r.target.screen().pass }
+func (r *Ring) Pass() *vk.Pass { return r.target.common().pass }
 
 // Format returns the screen's format, which is UNORM wherever there is a choice. Unless it IsSRGB,
 // shaders must encode sRGB themselves.
-func (r *Ring) Format() vk.Format { return r.target.screen().format }
+func (r *Ring) Format() vk.Format { return r.target.common().format }
 
 // Resize sets the size of an offscreen target, from the next Begin.
 func (r *Ring) Resize(size image.Point) error {
@@ -132,31 +132,64 @@ func (r *Ring) Begin() (*Slot, error) {
 	return slot, nil
 }
 
+// Acquire returns the image that the frame will show, for a caller that draws on it with passes of its own and then
+// calls Submit. It waits for the window to give one, and returns nil if none comes. The image's contents are
+// undefined. The slot's commands must wait for the returned use before they write it, and leave it ready for that use.
+func (r *Ring) Acquire() (*vk.Image, vk.Use, error) {
+	slot, err := r.acquire()
+	if err != nil || slot.image == nil {
+		return nil, 0, err
+	}
+	return slot.image.image, r.target.common().then, nil
+}
+
+// acquire asks the target once in each frame.
+func (r *Ring) acquire() (slot *Slot, err error) {
+	if r.err != nil {
+		return nil, r.err
+	}
+	if slot = r.open; slot == nil {
+		return nil, errors.New("no frame has begun")
+	}
+	if !slot.asked {
+		slot.asked = true
+		slot.image, err = r.target.acquire(slot)
+	}
+	return slot, r.fail(err)
+}
+
 // End adds the screen pass, made of secondaries recorded for [Ring.Pass], then submits the frame
 // and presents it. If the window has no image to give, the slot's own commands still run, and
 // Slot.Drawn is false.
 func (r *Ring) End(secondaries ...vk.CommandBuffer) error {
+	slot, err := r.acquire()
+	if err != nil {
+		return err
+	}
+	if slot.image != nil {
+		slot.Commands.BeginPass(r.Pass(), slot.image.framebuffer, slot.Clear)
+		slot.Commands.Execute(secondaries...)
+		slot.Commands.EndPass()
+	}
+	return r.Submit()
+}
+
+// Submit is End without the screen pass. It follows Acquire.
+func (r *Ring) Submit() error {
 	if r.err != nil {
 		return r.err
 	}
 	slot := r.open
-	if slot == nil {
-		return errors.New("no frame has begun")
+	if slot == nil || !slot.asked {
+		return errors.New("a frame must begin and acquire its image before it is submitted")
 	}
-	r.open = nil
-	canvas, err := r.target.acquire(slot)
-	if err != nil {
-		return r.fail(err)
-	}
+	r.open, slot.Drawn = nil, slot.image != nil
 	var drawn *vk.Semaphore
-	if slot.Drawn = canvas != nil; slot.Drawn {
-		slot.Commands.BeginPass(r.Pass(), canvas.framebuffer, slot.Clear)
-		slot.Commands.Execute(secondaries...)
-		slot.Commands.EndPass()
-		drawn = canvas.drawn
+	if slot.Drawn {
+		drawn = slot.image.drawn
 	}
 	if slot.capture != nil {
-		if err := slot.capture.record(&slot.Commands, canvas); err != nil {
+		if err := slot.capture.record(&slot.Commands, slot.image); err != nil {
 			return r.fail(err)
 		}
 	}

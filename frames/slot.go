@@ -23,7 +23,7 @@ type Slot struct {
 
 	Waited   time.Duration // How long Begin waited for the GPU.
 	Previous GPUTime       // Of the frame that last used the slot. Zero if there is none, or no clock.
-	Drawn    bool          // Set by End: the screen pass ran.
+	Drawn    bool          // Set by End and Submit: the frame had an image to draw on.
 
 	fence    *vk.Fence
 	acquired *vk.Semaphore
@@ -31,6 +31,8 @@ type Slot struct {
 	clock    *vk.Timestamps
 	waits    []vk.Wait
 	capture  *Capture
+	asked    bool         // For its image,
+	image    *screenImage // which may be nil.
 }
 
 // GPUTime is when the GPU worked on a frame, by its own clock, whose zero is arbitrary.
@@ -75,7 +77,9 @@ func (s *Slot) begin(frame uint64, size image.Point) {
 		s.Commands.ResetTimestamps(s.clock)
 		s.Commands.Timestamp(s.clock, 0)
 	}
-	s.Frame, s.Size, s.Clear, s.Drawn, s.waits = frame, size, [4]float32{3: 1}, false, s.waits[:0]
+	s.Frame, s.Size, s.Clear = frame, size, [4]float32{3: 1}
+	s.Drawn, s.asked, s.image = false, false, nil
+	s.waits = s.waits[:0]
 }
 
 func (s *Slot) submit(device *vk.Device, signal *vk.Semaphore) error {

@@ -10,33 +10,33 @@ import (
 
 // target is where frames end up: a window or an offscreen image.
 type target interface {
-	screen() *screenPass
+	common() *screen
 	// prepare fixes the size of the next frame.
 	prepare() (image.Point, error)
 	// acquire returns what the slot's screen pass draws on, or nil if there is nothing this time.
-	acquire(*Slot) (*canvas, error)
-	// present follows the submission that drew on the acquired canvas.
+	acquire(*Slot) (*screenImage, error)
+	// present follows the submission that drew on the acquired image.
 	present() error
 	destroy()
 }
 
-// screenPass is the part of a target that never changes.
-type screenPass struct {
+// screen is the part of a target that never changes.
+type screen struct {
 	pass     *vk.Pass
 	format   vk.Format
 	then     vk.Use // What the pass leaves its image ready for.
 	readable bool
 }
 
-func (s *screenPass) screen() *screenPass { return s }
+func (s *screen) common() *screen { return s }
 
-func (s *screenPass) create(device *vk.Device) (err error) {
+func (s *screen) create(device *vk.Device) (err error) {
 	s.pass, err = device.NewPass(vk.PassConfig{Name: "screen", Color: s.format, Then: s.then})
 	return err
 }
 
-// canvas is one image of a target.
-type canvas struct {
+// screenImage is one image of a target.
+type screenImage struct {
 	image       *vk.Image
 	framebuffer *vk.Framebuffer
 	// drawn is what presentation waits for. It belongs to the image, not the slot: only getting
@@ -44,7 +44,7 @@ type canvas struct {
 	drawn *vk.Semaphore
 }
 
-func (c *canvas) Destroy() {
+func (c *screenImage) Destroy() {
 	c.drawn.Destroy()
 	c.framebuffer.Destroy()
 	c.image.Destroy()
@@ -52,15 +52,15 @@ func (c *canvas) Destroy() {
 
 // offscreen draws every frame on one image. The pass's dependencies keep the frames apart.
 type offscreen struct {
-	screenPass
+	screen
 	device  *vk.Device
 	retire  func(Resource)
 	size    image.Point // From the next frame.
-	current *canvas
+	current *screenImage
 }
 
 func newOffscreen(device *vk.Device, config Config, retire func(Resource)) (target, error) {
-	o := &offscreen{screenPass: screenPass{format: vk.RGBA8, then: vk.UseCopyFrom, readable: true}, device: device, retire: retire}
+	o := &offscreen{screen: screen{format: vk.RGBA8, then: vk.UseCopyFrom, readable: true}, device: device, retire: retire}
 	if err := o.resize(cmp.Or(config.Size, image.Pt(1280, 720))); err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func (o *offscreen) prepare() (_ image.Point, err error) {
 		}
 		o.retire(o.current)
 	}
-	c := new(canvas)
+	c := new(screenImage)
 	o.current = c
 	c.image, err = o.device.NewImage(vk.ImageConfig{Name: "screen", Size: o.size, Format: o.format, Use: vk.UseTarget | vk.UseCopyFrom})
 	if err == nil {
@@ -91,7 +91,7 @@ func (o *offscreen) prepare() (_ image.Point, err error) {
 	return o.size, err
 }
 
-func (o *offscreen) acquire(*Slot) (*canvas, error) { return o.current, nil }
+func (o *offscreen) acquire(*Slot) (*screenImage, error) { return o.current, nil }
 
 func (o *offscreen) present() error { return nil }
 

@@ -15,16 +15,16 @@ const acquireTimeout = 250 * time.Millisecond
 
 // window is a target that presents, and rebuilds its swapchain as the window changes.
 type window struct {
-	screenPass
+	screen
 	device  *vk.Device
 	display display
 	mode    vk.PresentMode
 
-	chain    swapchain
-	canvases []canvas
-	size     image.Point // The swapchain's.
-	seen     image.Point // The framebuffer's, when the swapchain was built.
-	index    int         // Of the acquired image.
+	chain  swapchain
+	images []screenImage
+	size   image.Point // The swapchain's.
+	seen   image.Point // The framebuffer's, when the swapchain was built.
+	index  int         // Of the acquired image.
 
 	fit vk.Fit // The worst since the last prepare.
 	// tolerant is set when a suboptimal swapchain has been rebuilt, until a frame goes well. Some
@@ -32,8 +32,8 @@ type window struct {
 	tolerant bool
 }
 
-func newWindow(device *vk.Device, screen display, config Config) (target, error) {
-	info, err := screen.SurfaceInfo()
+func newWindow(device *vk.Device, system display, config Config) (target, error) {
+	info, err := system.SurfaceInfo()
 	if err != nil {
 		return nil, err
 	}
@@ -42,8 +42,8 @@ func newWindow(device *vk.Device, screen display, config Config) (target, error)
 	}
 	preferred := slices.IndexFunc(info.Formats, func(f vk.Format) bool { return !f.IsSRGB() })
 	w := &window{
-		screenPass: screenPass{format: info.Formats[max(0, preferred)], then: screen.shows(), readable: info.Readable},
-		device:     device, display: screen, mode: chooseMode(config.PresentMode, info.Modes),
+		screen: screen{format: info.Formats[max(0, preferred)], then: system.shows(), readable: info.Readable},
+		device: device, display: system, mode: chooseMode(config.PresentMode, info.Modes),
 	}
 	if w.mode != config.PresentMode {
 		device.Logger().Warn("the window lacks that present mode", "wanted", config.PresentMode, "using", w.mode)
@@ -118,9 +118,9 @@ func (w *window) rebuild(size image.Point) error {
 	if err != nil {
 		return err
 	}
-	w.chain, w.size, w.canvases = chain, size, make([]canvas, len(chain.Images()))
+	w.chain, w.size, w.images = chain, size, make([]screenImage, len(chain.Images()))
 	for i, picture := range chain.Images() {
-		c, name := &w.canvases[i], fmt.Sprintf("window image %d", i)
+		c, name := &w.images[i], fmt.Sprintf("window image %d", i)
 		c.image = picture
 		if c.framebuffer, err = w.device.NewFramebuffer(vk.FramebufferConfig{Name: name, Pass: w.pass, Color: picture}); err != nil {
 			return err
@@ -132,30 +132,30 @@ func (w *window) rebuild(size image.Point) error {
 	return nil
 }
 
-func (w *window) acquire(slot *Slot) (*canvas, error) {
+func (w *window) acquire(slot *Slot) (*screenImage, error) {
 	index, fit, err := w.chain.Acquire(slot.acquired, acquireTimeout)
 	w.index, w.fit = index, max(w.fit, fit)
 	if index < 0 {
 		return nil, err
 	}
 	slot.WaitFor(slot.acquired, vk.UsePresent) // A suboptimal image signals like any other.
-	return &w.canvases[index], nil
+	return &w.images[index], nil
 }
 
 func (w *window) present() error {
-	fit, err := w.chain.Present(w.index, w.canvases[w.index].drawn)
+	fit, err := w.chain.Present(w.index, w.images[w.index].drawn)
 	w.fit = max(w.fit, fit)
 	return err
 }
 
 func (w *window) destroyChain() {
-	for i := range w.canvases {
-		w.canvases[i].Destroy()
+	for i := range w.images {
+		w.images[i].Destroy()
 	}
 	if w.chain != nil {
 		w.chain.Destroy()
 	}
-	w.chain, w.canvases = nil, nil
+	w.chain, w.images = nil, nil
 }
 
 func (w *window) destroy() {

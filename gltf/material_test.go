@@ -16,6 +16,7 @@ import (
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/testing/gltftest"
+	"github.com/weft/weft/internal/texel"
 	"github.com/weft/weft/scene"
 )
 
@@ -69,7 +70,7 @@ func TestAnImageBecomesOneTextureForEachEncoding(t *testing.T) {
 	b.ShowSquare(material)
 	textures := firstMaterial(load(t, b)).Textures
 	colour, data := textures[asset.BaseColorMap], textures[asset.NormalMap]
-	if !slices.Equal(textures[:asset.StandardMaps], []*asset.Cell[asset.Texture]{colour, data, data, data, colour}) || colour.Load().Linear || !data.Load().Linear {
+	if !slices.Equal(textures[:asset.StandardMaps], []*asset.Cell[asset.Texture]{colour, data, data, data, colour}) || colour.Load().Format != texel.RGBA8SRGB || data.Load().Format != texel.RGBA8 {
 		t.Errorf("got textures %v, want one sRGB and one linear", textures)
 	}
 	wantEqual(t, "images decoded", len(inspect(t, b).Images), 1)

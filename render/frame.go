@@ -8,6 +8,9 @@ import (
 	"github.com/weft/weft/cmdbuf"
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/frames"
+	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/gpu/graph"
+	"github.com/weft/weft/internal/gpu/upload"
 	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
@@ -25,7 +28,8 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 		return nil, nil, err
 	}
 	r.announce(slot.Size)
-	r.group.Start(m.begin(slot), int(r.workers.Load()))
+	r.graph.Begin(slot.Index)
+	r.group.Start(m.begin(slot, r.graph.Timings()), int(r.workers.Load()))
 
 	// Take the newest tick. From here on, the game runs the next one.
 	snapshot, alpha := r.pin()
@@ -43,7 +47,10 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	list := r.extractor.Order(mode == Direct || mode == Naive)
 	m.lap(&m.current.Extract, "extract")
 
-	// Record the secondaries.
+	// Declare the passes, derive what lies between them, and record their secondaries.
+	if err := r.compile(slot, list); err != nil {
+		return nil, nil, err
+	}
 	recorded, err := r.recorder.Record(slot, list, cmdbuf.Options{Mode: mode, Wait: r.waits(), Discard: r.config.RecordOnly})
 	if err != nil {
 		return nil, nil, err
@@ -59,7 +66,7 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	if capture {
 		picture = r.ring.Capture()
 	}
-	if err := r.ring.End(recorded.Screen); err != nil {
+	if err := r.ring.Submit(); err != nil {
 		return nil, nil, err
 	}
 	m.lap(&m.current.Submit, "submit")
@@ -84,14 +91,30 @@ func (r *Renderer) pin() (snapshot state.Snapshot, alpha float32) {
 // cull is all that needs the snapshot, which it releases.
 func (r *Renderer) cull(slot *frames.Slot, snapshot state.Snapshot, alpha float32) error {
 	defer r.world.Release()
-	if err := r.store.Update(slot, snapshot.Assets(), r.waits()); err != nil {
+	frame := upload.Frame{Slot: slot.Index, Number: slot.Frame, Commands: &slot.Commands, Waiter: slot}
+	if err := r.store.Update(frame, slot.Size, snapshot.Assets(), r.waits()); err != nil {
 		return err
 	}
 	return r.extractor.Cull(extract.Input{
 		Snapshot: snapshot, Alpha: alpha, Assets: &r.store.Assets,
 		Screen: slot.Size, MaxSize: r.device.Info().MaxImageSize, ShadowSize: r.config.ShadowSize,
-		Slot: slot.Index, Memory: r.store.Slot(slot.Index),
+		Slot: slot.Index, Memory: r.buffers.Slot(slot.Index),
 	})
+}
+
+func (r *Renderer) compile(slot *frames.Slot, list *drawlist.Frame) error {
+	shown, rest, err := r.ring.Acquire()
+	if err != nil {
+		return err
+	}
+	var screen graph.Image
+	if shown != nil {
+		screen = r.graph.ImportBlank(shown, rest)
+	}
+	if err := r.passes.Declare(list, slot.Index, screen); err != nil {
+		return err
+	}
+	return r.graph.Compile()
 }
 
 // waits reports whether this frame waits for all its assets and pipelines. A scene's first one always does.
@@ -118,7 +141,7 @@ func (r *Renderer) draw(capture bool) (_ *frames.Capture, shown bool, err error)
 	r.game.StartClock()
 	r.screenshots.deliver(false)
 	if r.store.ShaderDropped {
-		r.store.ShaderDropped = !r.pipelines.Sweep(r.store.Uses, func(pipeline interface{ Destroy() }) { r.ring.Retire(pipeline) })
+		r.store.ShaderDropped = !r.pipelines.Sweep(r.store.Uses, r.retire)
 	}
 	r.meter.end()
 	return picture, slot.Drawn, nil

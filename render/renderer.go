@@ -15,6 +15,9 @@ import (
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/frames"
 	"github.com/weft/weft/internal/game"
+	"github.com/weft/weft/internal/gpu/buffers"
+	"github.com/weft/weft/internal/gpu/graph"
+	"github.com/weft/weft/internal/gpu/passes"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
 	"github.com/weft/weft/internal/state"
@@ -59,6 +62,9 @@ type Renderer struct {
 	layouts   *pipelines.Layouts
 	pipelines *pipelines.Cache
 	store     *resident.Store
+	buffers   *buffers.Scene
+	graph     *graph.Graph
+	passes    *passes.Passes
 	group     *workers.Group
 	recorder  *cmdbuf.Recorder
 
@@ -103,13 +109,17 @@ func (r *Renderer) open() (err error) {
 	if r.ring, err = frames.New(r.device, frames.Config{InFlight: c.FramesInFlight, Size: c.Size, PresentMode: c.PresentMode}); err != nil {
 		return err
 	}
-	if r.layouts, err = pipelines.NewLayouts(r.device, r.ring.Pass(), r.ring.Format(), samples); err != nil {
+	if r.layouts, err = pipelines.NewLayouts(r.device); err != nil {
 		return err
 	}
-	settings := resident.Config{Anisotropy: float32(c.Anisotropy), ShadowSize: c.ShadowSize, UploadBudget: c.UploadBudget}
-	if r.store, err = resident.New(r.device, r.ring, r.layouts, settings); err != nil {
+	settings := resident.Config{Anisotropy: float32(c.Anisotropy), UploadBudget: c.UploadBudget, Retire: r.retire}
+	if r.store, err = resident.New(r.device, r.layouts, settings); err != nil {
 		return err
 	}
+	r.buffers, r.graph = buffers.New(r.device), graph.New(r.device, r.layouts, r.retire)
+	r.passes = &passes.Passes{Config: passes.Config{
+		Device: r.device, Graph: r.graph, Layouts: r.layouts, Store: r.store, Buffers: r.buffers, Samples: samples, ShadowSize: c.ShadowSize,
+	}}
 	r.pool = job.NewPool(job.Config{Workers: c.Workers, Name: workers.Label(r)})
 	r.game = ticker.Start(game.Config{
 		Label: workers.Label(r), Pool: r.pool, Timeline: c.Timeline,
@@ -118,11 +128,13 @@ func (r *Renderer) open() (err error) {
 	r.group = workers.New(r.pool, c.Timeline)
 	r.meter.init(c.Timeline, c.Workers)
 	r.builder = job.NewPool(job.Config{Workers: 1, Name: workers.Label(r)})
-	r.pipelines = pipelines.NewCache(r.device, r.layouts, r.builder)
-	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: r.group, Layouts: r.layouts, Pipelines: r.pipelines, Store: r.store})
+	r.pipelines = pipelines.NewCache(r.device, r.builder)
+	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: r.group, Pipelines: r.pipelines, Store: r.store, Buffers: r.buffers, Graph: r.graph})
 	r.SetWorkers(c.Workers)
 	return nil
 }
+
+func (r *Renderer) retire(resource interface{ Destroy() }) { r.ring.Retire(resource) }
 
 func (c *Config) deviceConfig() vk.Config {
 	return vk.Config{Validate: c.Validate, Device: c.Device, Surface: c.Surface, Logger: c.Logger, PipelineCache: c.PipelineCache}
@@ -146,6 +158,9 @@ func (r *Renderer) Close() error {
 		_ = r.ring.Close() // Run has reported a lost device, and all is freed whether or not the wait works.
 	}
 	r.recorder.Destroy()
+	r.passes.Destroy()
+	r.graph.Destroy()
+	r.buffers.Destroy()
 	r.store.Destroy()
 	r.pipelines.Destroy()
 	r.layouts.Destroy()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/limits"
+	"github.com/weft/weft/internal/texel"
 )
 
 // MaxTextureSize limits each side of a texture. A device with a lower limit uses a smaller mipmap.
@@ -49,7 +50,7 @@ type TargetSize struct {
 // has no mipmaps, and is black until drawn.
 // It keeps its picture until its size changes, or the renderer shows another scene.
 func NewTarget(size TargetSize) (*Texture, error) {
-	target := &asset.Texture{Width: size.Width, Height: size.Height, Linear: true}
+	target := &asset.Texture{Width: size.Width, Height: size.Height}
 	if size.Width == 0 && size.Height == 0 {
 		if target.ScreenScale = cmp.Or(size.Scale, 1); !(target.ScreenScale > 0 && target.ScreenScale <= 2) {
 			return nil, fmt.Errorf("target scale is %g, and must be above 0 and at most 2", size.Scale)
@@ -74,7 +75,7 @@ func (t *Texture) Replace(picture image.Image) error {
 	if err := checkPicture(picture); err != nil {
 		return err
 	}
-	return replace(&t.cell, asset.NewTexture(picture, old.Linear), "texture")
+	return replace(&t.cell, asset.NewTexture(picture, old.Format == texel.RGBA8), "texture")
 }
 
 // Release frees the texture once no frame needs it. Materials that still use it draw as if they had none.

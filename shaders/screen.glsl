@@ -1,7 +1,7 @@
 // For the shaders that draw on the screen.
 
 layout(constant_id = 2) const bool encodeSRGB = false; // The screen's format doesn't.
-layout(set = 1, binding = 0) uniform sampler2D picture;
+layout(set = 3, binding = 0) uniform sampler2D picture;
 layout(location = 0) out vec4 target;
 
 // Takes a linear colour that is not premultiplied.

@@ -12,6 +12,7 @@ import (
 //go:embed *.spv weft
 var files embed.FS
 
-// Files returns the include files under "weft", and each of weft's own shaders as NAME.vert.spv or NAME.frag.spv.
+// Files returns the include files under "weft", and each of weft's own shaders as NAME.vert.spv, NAME.frag.spv
+// or NAME.comp.spv.
 // Only the include files keep their names from one release to the next.
 func Files() fs.FS { return files }

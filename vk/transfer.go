@@ -36,6 +36,11 @@ func (s *Stream) CopyFromImage(from *Image, level int, area image.Rectangle, to 
 	s.copyImage(opCopyFromImage, to, offset, Subimage{Image: from, Level: level}, area)
 }
 
+// CopyFromSubimage is the reverse of CopyToSubimage.
+func (s *Stream) CopyFromSubimage(from Subimage, area image.Rectangle, to *Buffer, offset int) {
+	s.copyImage(opCopyFromImage, to, offset, from, area)
+}
+
 func (s *Stream) copyImage(kind op, buffer *Buffer, offset int, part Subimage, area image.Rectangle) {
 	s.put(kind, buffer.word(), part.Image.word(), uint64(offset), part.Image.aspect(), uint64(part.Level),
 		uint64(area.Min.X), uint64(area.Min.Y), uint64(area.Dx()), uint64(area.Dy()), uint64(part.Layer))

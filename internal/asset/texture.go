@@ -6,13 +6,17 @@ import (
 	"image/draw"
 	"math"
 	"sync"
+
+	"github.com/weft/weft/internal/texel"
 )
 
 // Texture is a picture with its mipmaps, or the description of a view's target.
 type Texture struct {
 	Width, Height int
-	Linear        bool     // The texels are not sRGB.
-	Levels        [][]byte // RGBA, not premultiplied, largest first. A target has none.
+	Format        texel.Format
+	Layers        int      // If not 0, it is an array of this many.
+	Cube          bool     // Its six layers are a cube's faces.
+	Levels        [][]byte // Largest first, each with all its layers. Colour is not premultiplied. A target has none.
 	ScreenScale   float32  // For a target that follows the screen: its share of each side.
 }
 
@@ -37,7 +41,10 @@ func (t *Texture) Fit(screen image.Point, limit int) image.Point {
 // work on the loader's goroutine, gives the same texels on every driver, and suits a transfer queue.
 func NewTexture(picture image.Image, linear bool) *Texture {
 	size := picture.Bounds().Size()
-	t := &Texture{Width: size.X, Height: size.Y, Linear: linear, Levels: [][]byte{texels(picture)}}
+	t := &Texture{Width: size.X, Height: size.Y, Format: texel.RGBA8SRGB, Levels: [][]byte{texels(picture)}}
+	if linear {
+		t.Format = texel.RGBA8
+	}
 	for size.X > 1 || size.Y > 1 {
 		next := image.Pt(max(1, size.X/2), max(1, size.Y/2))
 		t.Levels = append(t.Levels, shrink(t.Levels[len(t.Levels)-1], size, next, linear))

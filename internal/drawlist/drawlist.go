@@ -1,4 +1,4 @@
-// Package drawlist is what extraction hands to recording: the passes of a frame, their draws in order,
+// Package drawlist is what extraction hands to recording: the views of a frame, the objects that each sees in order,
 // and the layouts of the buffers that those draws read.
 package drawlist
 
@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/state"
 )
 
 // Buffer names one of the buffers that each frame slot has.
@@ -15,7 +16,7 @@ type Buffer int
 
 // The buffers, and what each holds.
 const (
-	Views     Buffer = iota // A View for each pass.
+	Views     Buffer = iota // Uniforms for each view.
 	Objects                 // ObjectPages.
 	Materials               // asset.Factors.
 	Deforms                 // Joint palettes and morph weights.
@@ -36,8 +37,8 @@ type Memory interface {
 	// Reserve returns at least size bytes, which may be slow to read. They are as the slot's last frame left them,
 	// unless fresh is true.
 	Reserve(buffer Buffer, size int) (memory []byte, fresh bool, err error)
-	// Staged reports whether the GPU reads a copy, so that Frame.Written is needed.
-	Staged() bool
+	// Copied reports whether the GPU reads a copy, so that Frame.Written is needed.
+	Copied() bool
 }
 
 // Range is some bytes of a buffer.
@@ -65,57 +66,69 @@ type Run struct {
 	First, Count uint32
 }
 
-// Batch is the runs of one page in one pass.
-type Batch struct {
+// Filter chooses some of the objects that a view sees.
+type Filter int
+
+// The filters.
+const (
+	Opaque  Filter = iota // And cut-outs, in the order that changes state least. For a shadow map, those that cast.
+	Blended               // From far to near.
+	Filters
+)
+
+// List is the objects that a view sees through a filter. Any number of passes may draw it.
+type List struct {
 	Runs    []Run
 	Objects int
 }
 
-// Kind is what a pass draws on.
-type Kind uint8
-
-// Passes come in this order.
-const (
-	ShadowPass Kind = iota
-	TargetPass
-	ScreenPass // It draws on a picture of its own, which is then tone-mapped onto the screen.
-)
-
-// Pass is a view or a shadow map.
-type Pass struct {
-	Kind     Kind
-	View     int             // Its place in the Views buffer.
-	Layer    int             // Of the shadow maps; or for a ScreenPass, its number among those.
-	Target   uint32          // For a TargetPass, a row of the textures.
+// View is what a camera or a light sees.
+type View struct {
+	Uniforms int             // Its place in the Views buffer.
+	Target   uint32          // For a view of a render target, a row of the textures.
 	Rect     image.Rectangle // On the screen, or all of the target.
 	Clear    mgl32.Vec4
 	Override uint32 // A row of the materials, or None.
 	Mirrored bool
 	Clipped  bool
-	Batches  []*Batch // Opaque, then blended.
-	Objects  int
-	Spans    Range // Counted in spans.
+	Sky      bool
+	Lit      bool // It shows light, not one of the surfaces' properties.
+	Lists    [Filters]*List
 }
 
-// Span is what one secondary command buffer draws: some objects of a pass, in order.
-type Span struct {
-	Pass         int
-	Batch        int  // The first of them is in this batch,
-	Skip, Count  int  // after Skip others.
-	Sky, Lines   bool // It starts with the sky, or ends with the debug lines.
-	FirstCommand int  // Its room in the Indirect buffer starts here, and holds a command for each of its runs.
+// Objects returns the number in all its lists.
+func (v *View) Objects() (count int) {
+	for _, list := range v.Lists {
+		count += list.Objects
+	}
+	return count
 }
 
-// Frame is everything that recording needs.
+// ScreenUniforms is the place in the Views buffer that belongs to no view, and gives only the screen's size.
+const ScreenUniforms = 0
+
+// Frame is everything that passes need.
 type Frame struct {
-	Passes       []Pass
-	Spans        []Span
-	Screen       image.Point
-	ShadowLayers int
-	UsesSky      bool // Some view reads the prefiltered sky.
+	Shadows []View // By layer of the shadow maps. None is empty.
+	Targets []View
+	Screens []View
+
+	Environment state.Environment
+	UsesSky     bool // Some view reads the prefiltered sky.
 
 	LineVertices, XRayVertices, Quads int // In the DebugDraw buffer.
-	Commands                          int // The room that the spans have in the Indirect buffer.
+	Font                              asset.Ref
 
-	Written [Buffers][]Range // If the memory is Staged.
+	Written [Buffers][]Range // If the memory is Copied.
+}
+
+// Views yields them all, in the order of drawing.
+func (f *Frame) Views(yield func(*View) bool) {
+	for _, views := range [...][]View{f.Shadows, f.Targets, f.Screens} {
+		for i := range views {
+			if !yield(&views[i]) {
+				return
+			}
+		}
+	}
 }

@@ -12,9 +12,8 @@ import (
 
 // Cache builds each pipeline when it is first asked for. Any goroutine may call Get.
 type Cache struct {
-	device  *vk.Device
-	layouts *Layouts
-	pool    *job.Pool
+	device *vk.Device
+	pool   *job.Pool
 
 	// Workers read the map many times a frame and it changes a few times a run, so a change makes a new one.
 	entries  atomic.Pointer[map[Key]*entry]
@@ -33,8 +32,8 @@ type entry struct {
 func (e *entry) Destroy() { e.pipeline.Destroy() }
 
 // NewCache returns an empty cache that builds in the pool's background.
-func NewCache(device *vk.Device, layouts *Layouts, pool *job.Pool) *Cache {
-	c := &Cache{device: device, layouts: layouts, pool: pool}
+func NewCache(device *vk.Device, pool *job.Pool) *Cache {
+	c := &Cache{device: device, pool: pool}
 	c.entries.Store(&map[Key]*entry{})
 	return c
 }
@@ -73,10 +72,7 @@ func (c *Cache) add(key Key, wait bool) *entry {
 	e := new(entry)
 	e.build = sync.OnceFunc(func() {
 		defer e.built.Store(true)
-		var config vk.PipelineConfig
-		if config, e.err = key.config(c.layouts); e.err == nil {
-			e.pipeline, e.err = c.device.NewPipeline(config)
-		}
+		e.pipeline, e.err = key.build(c.device)
 	})
 	entries[key] = e
 	c.entries.Store(&entries)

@@ -1,4 +1,4 @@
-// Package pipelines holds what weft's draws have in common on a device: the descriptor layouts, the render passes,
+// Package pipelines holds what weft's draws have in common on a device: the layouts of descriptors and attachments,
 // and a cache of pipelines that workers read without a lock.
 package pipelines
 
@@ -9,12 +9,19 @@ import (
 	"github.com/weft/weft/vk"
 )
 
-// The descriptor sets, as shaders/weft/v1 numbers them. Every pipeline has all three, so a set stays bound across pipelines.
+// The descriptor sets, as shaders/weft/v1 numbers the first three. Every graphics pipeline has those, so a set stays
+// bound across pipelines.
 const (
 	FrameSet = iota
 	MaterialSet
 	GeometrySet
+	PassSet // What a graphics pass binds for itself.
+
+	ComputeSet = 0 // The only set of a compute pass.
 )
+
+// PushWords is how many push constants every program may read.
+const PushWords = 8
 
 // The bindings of FrameSet. A stage reads at most four storage buffers, which is all that Vulkan promises.
 const (
@@ -34,26 +41,17 @@ const (
 	InstanceBuffer
 )
 
-// Layouts never change once made, so any goroutine may use them.
+// Layouts belongs to the goroutine that runs the frames. What it hands out never changes, and any goroutine may use that.
 type Layouts struct {
 	Frame, Material, Geometry *vk.SetLayout
-	Pipeline                  *vk.PipelineLayout
 
-	View    *vk.Pass // High dynamic range colour and depth, multisampled.
-	Shadow  *vk.Pass
-	Sky     *vk.Pass // For the atlas.
-	Screen  *vk.Pass // It belongs to the ring of frames.
-	Samples int
-	// EncodeSRGB says that the screen's format leaves that to shaders.
-	EncodeSRGB bool
+	device     *vk.Device
+	signatures map[Interface]*Signature
 }
 
-// ViewFormat is the colour format of the View and Sky passes.
-const ViewFormat = vk.RGBA16F
-
-// NewLayouts makes the layouts. samples must be a count that the device has.
-func NewLayouts(device *vk.Device, screen *vk.Pass, screenFormat vk.Format, samples int) (*Layouts, error) {
-	l := &Layouts{Screen: screen, Samples: samples, EncodeSRGB: !screenFormat.IsSRGB()}
+// NewLayouts makes the layouts of the shader interface.
+func NewLayouts(device *vk.Device) (*Layouts, error) {
+	l := &Layouts{device: device, signatures: map[Interface]*Signature{}}
 	if err := l.create(device); err != nil {
 		l.Destroy()
 		return nil, err
@@ -73,20 +71,7 @@ func (l *Layouts) create(device *vk.Device) (err error) {
 	if l.Material, err = device.NewSetLayout("material", slices.Repeat([]vk.Binding{image}, asset.Maps)...); err != nil {
 		return err
 	}
-	if l.Geometry, err = device.NewSetLayout("geometry", vertex); err != nil {
-		return err
-	}
-	if l.Pipeline, err = device.NewPipelineLayout("weft", l.Frame, l.Material, l.Geometry); err != nil {
-		return err
-	}
-	info := device.Info()
-	if l.View, err = device.NewPass(vk.PassConfig{Name: "view", Color: ViewFormat, Depth: info.DepthFormat, Samples: l.Samples}); err != nil {
-		return err
-	}
-	if l.Shadow, err = device.NewPass(vk.PassConfig{Name: "shadow", Depth: info.ShadowFormat}); err != nil {
-		return err
-	}
-	l.Sky, err = device.NewPass(vk.PassConfig{Name: "sky atlas", Color: ViewFormat})
+	l.Geometry, err = device.NewSetLayout("geometry", vertex)
 	return err
 }
 
@@ -95,7 +80,10 @@ func (l *Layouts) Destroy() {
 	if l == nil {
 		return
 	}
-	for _, object := range []interface{ Destroy() }{l.Sky, l.Shadow, l.View, l.Pipeline, l.Geometry, l.Material, l.Frame} {
-		object.Destroy()
+	for _, signature := range l.signatures {
+		signature.destroy()
 	}
+	l.Geometry.Destroy()
+	l.Material.Destroy()
+	l.Frame.Destroy()
 }

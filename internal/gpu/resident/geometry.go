@@ -38,7 +38,8 @@ type placement struct {
 	offset, size int
 }
 
-func (s *Store) uploadMesh(m *asset.Mesh) (*placement, *upload.Ticket, error) {
+func (s *Store) uploadMesh(entry asset.Entry[asset.Mesh]) (*placement, *upload.Ticket, error) {
+	m := entry.Value
 	if m.Indices == 0 {
 		return &placement{}, nil, nil
 	}

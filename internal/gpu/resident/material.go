@@ -22,9 +22,9 @@ type maps struct {
 	samplers [asset.Maps]asset.Sampler
 }
 
-// Samples reports whether the material reads a canvas, and so cannot be drawn on it.
-func (m *Material) Samples(c *Canvas) bool {
-	return c != nil && slices.Contains(m.maps.images[:], c.picture)
+// Samples reports whether the material reads a render target, and so cannot be drawn on it.
+func (m *Material) Samples(target *vk.Image) bool {
+	return target != nil && slices.Contains(m.maps.images[:], target)
 }
 
 // updateMaterials shows each material once its textures are resident, and until then its version before.
@@ -68,7 +68,7 @@ func (s *Store) resolve(m *asset.MaterialRow, tables asset.Tables) (contents map
 	contents.samplers, ready = m.Samplers, true
 	for i, ref := range m.Maps {
 		if shown := &s.textures.rows[ref.Index].shown; shown.Holds(ref) {
-			contents.images[i] = shown.held.image()
+			contents.images[i] = shown.held.image
 			// A target has one level, on which anisotropic filtering can take a software device minutes.
 			contents.samplers[i].NoMipmaps = m.Samplers[i].NoMipmaps || shown.Value.IsTarget()
 		} else if tables.Textures.At(int(ref.Index)).Holds(ref) {
@@ -89,7 +89,7 @@ func (s *Store) bind(out *Material, m *asset.MaterialRow, contents maps) (err er
 		return nil
 	}
 	if old.Set != nil {
-		s.ring.Retire(old.Set)
+		s.config.Retire(old.Set)
 	}
 	if out.Class.Binds() {
 		out.Set, err = s.newMaterialSet("material", contents)
@@ -109,7 +109,7 @@ func (s *Store) newMaterialSet(name string, contents maps) (*vk.Set, error) {
 			return nil, err
 		}
 		if picture == nil {
-			if picture = s.white; i == asset.NormalMap {
+			if picture = s.White; i == asset.NormalMap {
 				picture = s.flat
 			}
 		}

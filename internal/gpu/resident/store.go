@@ -1,26 +1,27 @@
-// Package resident keeps on the GPU what frames draw with: the meshes, textures and materials of a scene,
-// the pictures that passes draw on, and each frame slot's buffers. Everything belongs to the goroutine that runs
-// the frames; workers only read, while it waits for them.
+// Package resident keeps a scene's meshes, textures and materials on the GPU. Everything belongs to the goroutine that
+// runs the frames; workers only read, while it waits for them.
 package resident
 
 import (
 	"cmp"
 	"image"
 
-	"github.com/weft/weft/frames"
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
-	"github.com/weft/weft/internal/font"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/upload"
+	"github.com/weft/weft/internal/texel"
 	"github.com/weft/weft/vk"
 )
+
+// Resource is anything that must outlast the frames that use it.
+type Resource = interface{ Destroy() }
 
 // Config has no defaults.
 type Config struct {
 	Anisotropy   float32
-	ShadowSize   int
 	UploadBudget int
+	Retire       func(Resource) // Destroys a resource once the frames so far have finished.
 }
 
 // Store follows one scene at a time.
@@ -30,45 +31,45 @@ type Store struct {
 	Meshes    []Mesh
 	Materials []Material
 
-	Blank *vk.Set // A material set with no maps.
-	Font  *vk.Set // Nil until a frame has had text, and the font has arrived.
+	Blank *vk.Set   // A material set with no maps.
+	White *vk.Image // One texel.
+	// NewTargets are the render targets that this frame has made. Their contents and layouts are undefined.
+	NewTargets []*vk.Image
 	// ShaderDropped is set when a material stops using a user's shader. Its owner clears it.
 	ShaderDropped bool
 
 	device     *vk.Device
-	ring       *frames.Ring
 	layouts    *pipelines.Layouts
 	config     Config
 	uploads    *upload.Queue
 	everything bool // This frame has no budget.
 
-	meshes          shelf[asset.Mesh, *placement]
+	meshes          mirror[asset.Mesh, *placement]
 	blocks          []*Block
-	textures        shelf[asset.Texture, *texture]
+	textures        mirror[asset.Texture, *texture]
 	texturesChanged bool
 	screen          image.Point // That the targets were fitted to.
 	materialVersion uint64
 	samplers        map[asset.Sampler]*vk.Sampler
 
-	white, flat, font *vk.Image
-	fontTicket        *upload.Ticket
-	pictures          pictures
-	slots             []*Slot
-	owned             []frames.Resource // What lasts as long as the store.
+	formats map[texel.Format]bool // Those that the device is known to sample.
+
+	flat  *vk.Image  // A normal map that bends nothing.
+	owned []Resource // What lasts as long as the store.
 }
 
 // New returns an empty store.
-func New(device *vk.Device, ring *frames.Ring, layouts *pipelines.Layouts, config Config) (*Store, error) {
+func New(device *vk.Device, layouts *pipelines.Layouts, config Config) (*Store, error) {
 	s := &Store{
-		device: device, ring: ring, layouts: layouts, config: config,
-		uploads: upload.New(device, config.UploadBudget), samplers: map[asset.Sampler]*vk.Sampler{},
+		device: device, layouts: layouts, config: config,
+		uploads: upload.New(device, config.UploadBudget), samplers: map[asset.Sampler]*vk.Sampler{}, formats: map[texel.Format]bool{},
 	}
-	s.meshes = shelf[asset.Mesh, *placement]{
-		ring: ring, upload: s.uploadMesh, changed: s.showMesh, busy: s.busy,
+	s.meshes = mirror[asset.Mesh, *placement]{
+		retire: config.Retire, upload: s.uploadMesh, changed: s.showMesh, busy: s.busy,
 		needsUpload: func(m *asset.Mesh) bool { return m.Indices > 0 },
 	}
-	s.textures = shelf[asset.Texture, *texture]{
-		ring: ring, upload: s.uploadTexture, busy: s.busy,
+	s.textures = mirror[asset.Texture, *texture]{
+		retire: config.Retire, upload: s.uploadTexture, busy: s.busy,
 		changed:     func(int, asset.Entry[asset.Texture], *texture) { s.texturesChanged = true },
 		needsUpload: func(t *asset.Texture) bool { return !t.IsTarget() },
 	}
@@ -80,34 +81,22 @@ func New(device *vk.Device, ring *frames.Ring, layouts *pipelines.Layouts, confi
 }
 
 func (s *Store) create() (err error) {
-	if s.white, _, err = s.builtIn(texel(255, 255, 255)); err != nil {
+	if s.White, err = s.plainTexture("white", 255, 255, 255); err != nil {
 		return err
 	}
-	if s.flat, _, err = s.builtIn(texel(128, 128, 255)); err != nil {
+	if s.flat, err = s.plainTexture("flat normals", 128, 128, 255); err != nil {
 		return err
 	}
 	if s.Blank, err = s.newMaterialSet("blank", maps{}); err != nil {
 		return err
 	}
 	s.owned = append(s.owned, s.Blank)
-	for range s.ring.InFlight() {
-		slot, err := s.newSlot()
-		if err != nil {
-			return err
-		}
-		s.slots = append(s.slots, slot)
-	}
-	return s.createSamplers()
+	return nil
 }
 
 // Update starts the uploads that a snapshot calls for, stages a budget of them into the frame or with everything
 // all of them, and brings Assets, Meshes and Materials up to what the frame can draw.
-func (s *Store) Update(slot *frames.Slot, tables asset.Tables, everything bool) (err error) {
-	if s.font == nil && tables.Textures.Len() > 1 {
-		if s.font, s.fontTicket, err = s.builtIn(font.Atlas().Load()); err != nil {
-			return err
-		}
-	}
+func (s *Store) Update(frame upload.Frame, screen image.Point, tables asset.Tables, everything bool) (err error) {
 	rows := tables.Meshes.Len()
 	s.Meshes, s.Assets.Meshes = extend(s.Meshes, rows), extend(s.Assets.Meshes, rows)
 	s.everything = everything
@@ -118,22 +107,16 @@ func (s *Store) Update(slot *frames.Slot, tables asset.Tables, everything bool) 
 		return err
 	}
 	if everything {
-		err = s.uploads.StageAll(slot)
+		err = s.uploads.SendAll(frame)
 	} else {
-		err = s.uploads.Stage(slot)
+		err = s.uploads.Send(frame)
 	}
 	if err != nil {
 		return err
 	}
 	s.meshes.promote()
 	s.textures.promote()
-	if s.Font == nil && s.font != nil && s.fontTicket.Ready() {
-		if s.Font, err = s.newMaterialSet("font", maps{images: [asset.Maps]*vk.Image{s.font}, samplers: [asset.Maps]asset.Sampler{{NoAnisotropy: true}}}); err != nil {
-			return err
-		}
-		s.owned = append(s.owned, s.Font)
-	}
-	if err := s.fitTargets(slot.Size, &slot.Commands); err != nil {
+	if err := s.fitTargets(screen); err != nil {
 		return err
 	}
 	err = s.updateMaterials(tables)
@@ -167,22 +150,18 @@ func (s *Store) Clear() {
 	s.Assets = drawlist.Assets{Version: s.Assets.Version + 1}
 }
 
-// Destroy frees everything. The ring must be closed, or have drawn nothing from the store. It is safe on nil.
+// Destroy frees everything. No frame may be in flight, and Retire must destroy at once. It is safe on nil.
 func (s *Store) Destroy() {
 	if s == nil {
 		return
 	}
 	s.Clear()
 	s.uploads.Destroy()
-	s.pictures.destroy()
-	for _, slot := range s.slots {
-		slot.destroy()
-	}
 	for _, block := range s.blocks {
 		block.destroy()
 	}
 	for _, resource := range s.owned {
 		resource.Destroy()
 	}
-	s.slots, s.blocks, s.owned = nil, nil, nil
+	s.blocks, s.owned = nil, nil
 }

@@ -13,9 +13,9 @@ func TestTransferQueue(t *testing.T) {
 	if _, ok := shim.Child(); ok {
 		r := newRig(t, 1000)
 		buffer, data := r.newBuffer(4500, vk.DeviceMemory), r.noise(4500)
-		r.deliver(r.Stage, r.Buffer(buffer, 0, data), buffer, nil, data)
+		r.deliver(r.Send, r.Buffer(buffer, 0, data), buffer, nil, data)
 		texture, levels := r.newTexture(image.Pt(37, 21), 6)
-		r.deliver(r.Stage, r.Image(texture, levels), nil, texture, levels...)
+		r.deliver(r.Send, r.Image(texture, levels), nil, texture, levels...)
 		return
 	}
 	report := shim.Rerun(t, shim.Options{Discrete: true, TransferQueue: true})

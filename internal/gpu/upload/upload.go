@@ -9,9 +9,9 @@ package upload
 import (
 	"cmp"
 	"fmt"
-	"image"
 
-	"github.com/weft/weft/frames"
+	"github.com/weft/weft/internal/limits"
+	"github.com/weft/weft/internal/texel"
 	"github.com/weft/weft/vk"
 )
 
@@ -30,8 +30,8 @@ type Queue struct {
 	first, last *Ticket
 	pending     int // Bytes not yet staged.
 
-	lanes [frames.MaxInFlight]lane // By slot.
-	batch batch
+	lanes  [limits.FramesInFlight]lane // By slot.
+	copier copier
 }
 
 // New returns an empty queue. It takes no device memory until something is staged.
@@ -55,9 +55,10 @@ type Ticket struct {
 	offset int    // Where data goes.
 	data   []byte // What is left.
 
-	image      *vk.Image
-	levels     [][]byte
-	level, row int // The next to go.
+	image             *vk.Image
+	levels            [][]byte
+	layout            texel.Layout
+	level, layer, row int // The next row of blocks to go.
 }
 
 // Ready reports whether the frame last staged, and every later one, may draw the data.
@@ -84,25 +85,21 @@ func (q *Queue) Buffer(to *vk.Buffer, offset int, data []byte) *Ticket {
 	return q.push(&Ticket{buffer: to, offset: offset, data: data, left: len(data)})
 }
 
-// Image queues every mip level of a new image, tightly packed and largest first, and leaves it
-// ready for sampling. They must not change until the ticket is ready.
+// Image queues every mip level of a new image, largest first and each with its layers tightly packed,
+// and leaves it ready for sampling. They must not change until the ticket is ready.
 func (q *Queue) Image(to *vk.Image, levels [][]byte) *Ticket {
 	if len(levels) != to.Levels() {
 		panic(fmt.Sprintf("upload: %d levels for an image that has %d", len(levels), to.Levels()))
 	}
-	t := &Ticket{image: to, levels: levels}
+	t := &Ticket{image: to, levels: levels, layout: texel.Format(to.Format()).Layout()}
 	for level, texels := range levels {
-		size := levelSize(to, level)
-		if len(texels) != size.X*size.Y*to.Format().Size() {
+		size := texel.LevelSize(to.Size(), level)
+		if len(texels) != t.layout.Bytes(size)*to.Layers() {
 			panic(fmt.Sprintf("upload: %d bytes for level %d, which is %dx%d", len(texels), level, size.X, size.Y))
 		}
 		t.left += len(texels)
 	}
 	return q.push(t)
-}
-
-func levelSize(m *vk.Image, level int) image.Point {
-	return image.Pt(max(1, m.Size().X>>level), max(1, m.Size().Y>>level))
 }
 
 func (q *Queue) push(t *Ticket) *Ticket {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/weft/weft/frames"
 	"github.com/weft/weft/internal/testing/vktest"
+	"github.com/weft/weft/internal/texel"
 	"github.com/weft/weft/vk"
 )
 
@@ -54,18 +55,22 @@ func (r *rig) newTexture(size image.Point, count int) (texture *vk.Image, levels
 	})
 	r.keep(texture, err)
 	for level := range count {
-		size := levelSize(texture, level)
+		size := texel.LevelSize(texture.Size(), level)
 		levels = append(levels, r.noise(4*size.X*size.Y))
 	}
 	return texture, levels
 }
 
+func frameOf(slot *frames.Slot) Frame {
+	return Frame{Slot: slot.Index, Number: slot.Frame, Commands: &slot.Commands, Waiter: slot}
+}
+
 // frame runs one, with then, if given, adding commands after the uploads. It returns the bytes staged.
-func (r *rig) frame(stage func(*frames.Slot) error, then func(*frames.Slot)) int {
+func (r *rig) frame(stage func(Frame) error, then func(*frames.Slot)) int {
 	slot, err := r.ring.Begin()
 	vktest.Check(r.t, err)
 	before := r.Pending()
-	vktest.Check(r.t, stage(slot))
+	vktest.Check(r.t, stage(frameOf(slot)))
 	if then != nil {
 		then(slot)
 	}
@@ -75,7 +80,7 @@ func (r *rig) frame(stage func(*frames.Slot) error, then func(*frames.Slot)) int
 
 // deliver runs frames until the ticket is ready. In that very frame it reads the buffer or the
 // texture back, and compares. It returns the bytes that each frame staged.
-func (r *rig) deliver(stage func(*frames.Slot) error, ticket *Ticket, buffer *vk.Buffer, texture *vk.Image, want ...[]byte) (staged []int) {
+func (r *rig) deliver(stage func(Frame) error, ticket *Ticket, buffer *vk.Buffer, texture *vk.Image, want ...[]byte) (staged []int) {
 	r.t.Helper()
 	all := slices.Concat(want...)
 	out := r.newBuffer(len(all), vk.ReadbackMemory)
@@ -89,7 +94,7 @@ func (r *rig) deliver(stage func(*frames.Slot) error, ticket *Ticket, buffer *vk
 			} else {
 				slot.Commands.ImageBarrier(texture, vk.UseShader, vk.UseCopyFrom)
 				for level, offset := 0, 0; level < len(want); level, offset = level+1, offset+len(want[level]) {
-					slot.Commands.CopyFromImage(texture, level, image.Rectangle{Max: levelSize(texture, level)}, out, offset)
+					slot.Commands.CopyFromImage(texture, level, image.Rectangle{Max: texel.LevelSize(texture.Size(), level)}, out, offset)
 				}
 			}
 			slot.Commands.Barrier(vk.UseCopyTo, vk.UseHost)
@@ -112,7 +117,7 @@ func TestBuffersKeepToTheBudgetAndTheirOrder(t *testing.T) {
 	tickets := []*Ticket{
 		r.Buffer(buffer, 3200, data[3200:]), r.Buffer(buffer, 0, nil), r.Buffer(buffer, 0, data[:2501]), r.Buffer(buffer, 2501, data[2501:3200]),
 	}
-	if staged := r.deliver(r.Stage, tickets[3], buffer, nil, data); !slices.Equal(staged, []int{1000, 1000, 1000, 501}) {
+	if staged := r.deliver(r.Send, tickets[3], buffer, nil, data); !slices.Equal(staged, []int{1000, 1000, 1000, 501}) {
 		t.Errorf("frames staged %v bytes", staged)
 	}
 	for i, want := range []uint64{1, 1, 3, 4} {
@@ -135,14 +140,14 @@ func TestImagesAreCutBetweenRows(t *testing.T) {
 		r.rows = c.granularity
 		texture, levels := r.newTexture(image.Pt(37, 21), 6)
 		ticket := r.Image(texture, levels)
-		stage := func(slot *frames.Slot) error {
-			err := r.Stage(slot)
-			for _, command := range vktest.Commands(&r.batch.copies) {
+		stage := func(frame Frame) error {
+			err := r.Send(frame)
+			for _, command := range vktest.Commands(&r.copier.copies) {
 				if command.Name != "CopyToImage" {
 					continue
 				}
 				level, top, rows := int(command.Args[4]), int(command.Args[6]), int(command.Args[8])
-				step, height := c.granularity, levelSize(texture, level).Y
+				step, height := c.granularity, texel.LevelSize(texture.Size(), level).Y
 				if step == 0 {
 					step = height
 				}
@@ -180,7 +185,7 @@ func drawBesideUploads(t *testing.T) {
 		r.Buffer(shared, 24*column, corners)
 		slot, err := r.ring.Begin()
 		vktest.Check(t, err)
-		vktest.Check(t, r.Stage(slot))
+		vktest.Check(t, r.Send(frameOf(slot)))
 		var s vk.Stream
 		kit.Bind(&s, pipeline, slot.Size, 0)
 		s.BindVertices(0, shared, 0)
@@ -199,7 +204,7 @@ func drawBesideUploads(t *testing.T) {
 	}
 }
 
-func TestStageAllGrowsAndShrinks(t *testing.T) {
+func TestSendAllGrowsAndShrinks(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, 256)
 	buffer, data := r.newBuffer(1<<20, vk.DeviceMemory), r.noise(1<<20)
@@ -207,12 +212,12 @@ func TestStageAllGrowsAndShrinks(t *testing.T) {
 		r.Image(r.newTexture(image.Pt(1, 1), 1))
 	}
 	r.Image(r.newTexture(image.Pt(64, 64), 7))
-	if staged := r.deliver(r.StageAll, r.Buffer(buffer, 0, data), buffer, nil, data); len(staged) != 1 || r.Pending() != 0 {
+	if staged := r.deliver(r.SendAll, r.Buffer(buffer, 0, data), buffer, nil, data); len(staged) != 1 || r.Pending() != 0 {
 		t.Errorf("frames staged %v bytes", staged)
 	}
 	grown := r.device.MemoryUse().Used
-	r.frame(r.StageAll, nil)
-	r.frame(r.StageAll, nil)
+	r.frame(r.SendAll, nil)
+	r.frame(r.SendAll, nil)
 	if freed := grown - r.device.MemoryUse().Used; freed < 1<<20 {
 		t.Errorf("only %d bytes of staging were freed", freed)
 	}
@@ -226,12 +231,12 @@ func TestCancel(t *testing.T) {
 	buffer, data := r.newBuffer(500, vk.DeviceMemory), r.noise(500)
 	begun, waiting := r.Image(doomed, [][]byte{r.noise(4096)}), r.Buffer(buffer, 0, r.noise(500))
 	waiting.Cancel()
-	r.frame(r.Stage, nil)
+	r.frame(r.Send, nil)
 	kept := r.Buffer(buffer, 0, data)
 	begun.Cancel()
 	begun.Cancel()
 	r.ring.Retire(doomed)
-	if staged := r.deliver(r.Stage, kept, buffer, nil, data); !slices.Equal(staged, []int{500}) {
+	if staged := r.deliver(r.Send, kept, buffer, nil, data); !slices.Equal(staged, []int{500}) {
 		t.Errorf("frames staged %v bytes", staged)
 	}
 	kept.Cancel()
@@ -244,10 +249,10 @@ func TestIdleAndStreamingFramesMakeNoGarbage(t *testing.T) {
 	r := newRig(t, 100)
 	r.Buffer(r.newBuffer(5000, vk.DeviceMemory), 0, r.noise(5000))
 	for range 4 {
-		r.frame(r.Stage, nil)
+		r.frame(r.Send, nil)
 	}
 	for _, state := range []string{"streaming", "idle"} {
-		if n := testing.AllocsPerRun(46, func() { r.frame(r.Stage, nil) }); n != 0 || r.Pending() != 0 {
+		if n := testing.AllocsPerRun(46, func() { r.frame(r.Send, nil) }); n != 0 || r.Pending() != 0 {
 			t.Errorf("%s: %v allocations a frame, and %d bytes left", state, n, r.Pending())
 		}
 	}
@@ -269,7 +274,7 @@ func TestHandOversPair(t *testing.T) {
 		what [3]uint64 // A buffer, an offset and a size, or an image and its two layouts.
 	}
 	handOvers := func(s *vk.Stream) (list []handOver) {
-		copied := s != &r.batch.copies
+		copied := s != &r.copier.copies
 		for _, c := range vktest.Commands(s) {
 			copied = copied || c.Name == "CopyBuffer" || c.Name == "CopyToImage"
 			if (c.Name == "BufferBarrier" || c.Name == "ImageBarrier") && c.Args[4] == 1 && copied {
@@ -285,8 +290,8 @@ func TestHandOversPair(t *testing.T) {
 		{{"ImageBarrier", [3]uint64{vktest.Handle(r.last.image), copyLayout, shaderLayout}}},
 	} {
 		slot := frames.Slot{Frame: uint64(frame + 1)}
-		vktest.Check(t, r.fill(&r.lanes[0], &slot, false))
-		if released, acquired := handOvers(&r.batch.copies), handOvers(&slot.Commands); !slices.Equal(released, want) || !slices.Equal(acquired, want) {
+		vktest.Check(t, r.fill(&r.lanes[0], frameOf(&slot), false))
+		if released, acquired := handOvers(&r.copier.copies), handOvers(&slot.Commands); !slices.Equal(released, want) || !slices.Equal(acquired, want) {
 			t.Errorf("frame %d released %v and acquired %v, want %v", slot.Frame, released, acquired, want)
 		}
 	}

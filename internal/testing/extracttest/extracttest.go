@@ -20,8 +20,8 @@ type Memory struct {
 	host, Device [drawlist.Buffers][]byte
 }
 
-// Staged serves drawlist.Memory.
-func (m *Memory) Staged() bool { return m.staged }
+// Copied serves drawlist.Memory.
+func (m *Memory) Copied() bool { return m.staged }
 
 // Reserve serves drawlist.Memory.
 func (m *Memory) Reserve(which drawlist.Buffer, size int) ([]byte, bool, error) {

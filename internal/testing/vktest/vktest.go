@@ -1,9 +1,9 @@
-// Package vktest is what the tests of vk, frames and upload share: a validated device, and just
+// Package vktest is what the tests of the GPU half share: a validated device, and just
 // enough to draw flat shapes with it.
 package vktest
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/binary"
 	"errors"
 	"image"
@@ -17,6 +17,11 @@ var (
 	vertexShader []byte
 	//go:embed shape.frag.spv
 	fragmentShader []byte
+
+	// Shaders are small ones for tests of passes. Each says what it does.
+	//
+	//go:embed *.spv
+	Shaders embed.FS
 )
 
 // Open returns a validated device. The test fails on any finding or leak.

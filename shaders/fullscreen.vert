@@ -1,5 +1,5 @@
 #version 450
-// One triangle that covers the viewport, at the far plane.
+// The full-screen triangle: it covers the viewport, at the far plane.
 
 layout(location = 0) out vec2 clip;
 

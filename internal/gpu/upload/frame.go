@@ -3,7 +3,6 @@ package upload
 import (
 	"fmt"
 
-	"github.com/weft/weft/frames"
 	"github.com/weft/weft/vk"
 )
 
@@ -11,7 +10,7 @@ const (
 	// laterUses is all that a frame may do with an uploaded range.
 	laterUses = vk.UseDrawing | vk.UseCopyFrom | vk.UseCopyTo
 
-	// overflowSize is the most that StageAll asks for at once.
+	// overflowSize is the most that SendAll asks for at once.
 	overflowSize = 64 << 20
 )
 
@@ -25,45 +24,58 @@ type lane struct {
 	copied *vk.Semaphore
 }
 
-// Stage puts up to a budget of uploads into a frame, and goes over only for an image's row, or
-// level, that cannot be cut any smaller. Call it or StageAll once in every frame, before adding
+// Frame is the frame that has begun.
+type Frame struct {
+	Slot     int
+	Number   uint64 // From 1.
+	Commands *vk.Stream
+	Waiter
+}
+
+// Waiter holds some of a frame's work back until a semaphore is signalled.
+type Waiter interface {
+	WaitFor(semaphore *vk.Semaphore, before vk.Use)
+}
+
+// Send puts up to a budget of uploads into a frame, and goes over only for an image's row, or
+// level, that cannot be cut any smaller. Call it or SendAll once in every frame, before adding
 // commands that use the data. After an error, the frame must not be submitted.
-func (q *Queue) Stage(slot *frames.Slot) error { return q.stage(slot, false) }
+func (q *Queue) Send(frame Frame) error { return q.send(frame, false) }
 
-// StageAll puts every upload into a frame, whatever the budget. The extra staging memory is
+// SendAll puts every upload into a frame, whatever the budget. The extra staging memory is
 // freed when the slot next comes round.
-func (q *Queue) StageAll(slot *frames.Slot) error { return q.stage(slot, true) }
+func (q *Queue) SendAll(frame Frame) error { return q.send(frame, true) }
 
-func (q *Queue) stage(slot *frames.Slot, all bool) error {
-	l := &q.lanes[slot.Index]
-	if l.frame == slot.Frame {
-		return fmt.Errorf("uploads were staged twice in frame %d", slot.Frame)
+func (q *Queue) send(frame Frame, all bool) error {
+	l := &q.lanes[frame.Slot]
+	if l.frame == frame.Number {
+		return fmt.Errorf("uploads were staged twice in frame %d", frame.Number)
 	}
-	l.frame = slot.Frame
+	l.frame = frame.Number
 	l.shrink()
 	if q.front() == nil {
 		return nil
 	}
-	if err := q.fill(l, slot, all); err != nil {
+	if err := q.fill(l, frame, all); err != nil {
 		return err
 	}
 	if !q.dedicated {
-		slot.Commands.Append(&q.batch.copies)
+		frame.Commands.Append(&q.copier.copies)
 		return nil
 	}
-	return q.submit(l, slot)
+	return q.submit(l, frame)
 }
 
-// fill writes the frame's copies to the batch, and their hand-overs to the slot.
-func (q *Queue) fill(l *lane, slot *frames.Slot, all bool) (err error) {
+// fill writes the frame's copies to the copier, and their hand-overs to its commands.
+func (q *Queue) fill(l *lane, frame Frame, all bool) (err error) {
 	if l.staging == nil {
 		if l.staging, err = q.newStaging(q.budget); err != nil {
 			return err
 		}
 	}
-	q.batch.begin(q.dedicated, &slot.Commands)
+	q.copier.begin(q.dedicated, frame.Commands)
 	before := q.pending
-	q.drain(l.staging, slot.Frame)
+	q.drain(l.staging, frame.Number)
 	for q.front() != nil && (all || q.pending == before) {
 		size := q.smallestPiece(q.first)
 		if all {
@@ -74,9 +86,9 @@ func (q *Queue) fill(l *lane, slot *frames.Slot, all bool) (err error) {
 			return err
 		}
 		l.overflow = append(l.overflow, extra)
-		q.drain(extra, slot.Frame)
+		q.drain(extra, frame.Number)
 	}
-	q.batch.end()
+	q.copier.end()
 	return nil
 }
 
@@ -86,13 +98,13 @@ func (q *Queue) newStaging(size int) (*vk.Buffer, error) {
 
 // drain stages uploads in order, until one does not fit whole.
 func (q *Queue) drain(staging *vk.Buffer, frame uint64) {
-	q.batch.use(staging)
+	q.copier.use(staging)
 	for t := q.front(); t != nil; t = q.front() {
 		left := t.left
 		if t.image != nil {
-			q.batch.stageImage(t, q.rows)
+			q.copier.copyImage(t, q.rows)
 		} else {
-			q.batch.stageBuffer(t)
+			q.copier.copyBuffer(t)
 		}
 		q.pending -= left - t.left
 		if t.left > 0 {
@@ -107,15 +119,15 @@ func (q *Queue) smallestPiece(t *Ticket) int {
 	if t.image == nil {
 		return 1
 	}
-	size := levelSize(t.image, t.level)
-	rows := size.Y - t.row
+	height, pitch := t.rows()
+	rows := height - t.row
 	if q.rows > 0 {
 		rows = min(rows, q.rows)
 	}
-	return rows * size.X * t.image.Format().Size()
+	return rows * pitch
 }
 
-func (q *Queue) submit(l *lane, slot *frames.Slot) (err error) {
+func (q *Queue) submit(l *lane, frame Frame) (err error) {
 	if l.pool == nil {
 		if l.pool, err = q.device.NewCommandPool("uploads", vk.TransferQueue); err != nil {
 			return err
@@ -129,14 +141,14 @@ func (q *Queue) submit(l *lane, slot *frames.Slot) (err error) {
 	if err := l.pool.Reset(); err != nil {
 		return err
 	}
-	commands, err := l.pool.RecordPrimary(&q.batch.copies)
+	commands, err := l.pool.RecordPrimary(&q.copier.copies)
 	if err != nil {
 		return err
 	}
 	if err := q.device.Submit(vk.Submission{Queue: vk.TransferQueue, Commands: commands, Signal: l.copied}); err != nil {
 		return err
 	}
-	slot.WaitFor(l.copied, laterUses)
+	frame.WaitFor(l.copied, laterUses)
 	return nil
 }
 

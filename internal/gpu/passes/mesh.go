@@ -1,0 +1,71 @@
+package passes
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/gpu/pipelines"
+	"github.com/weft/weft/vk"
+)
+
+// specializeMesh sets what every program for meshes takes from its key.
+func specializeMesh(key pipelines.Key, c *vk.PipelineConfig, shadow bool) {
+	c.Name = fmt.Sprintf("%s, class %#x", c.Name, key.Class)
+	c.Buffers, c.Topology, c.Clockwise = meshBuffers(key.Layout), vk.Topology(key.Layout.Topology), key.Mirrored
+	// The constants of shaders/weft/v1/common.glsl.
+	variant := bits(key.Layout.Wide, key.Layout.Flat, key.Layout.Topology != asset.Triangles, key.Clipped, shadow)
+	c.Constants = []uint32{uint32(key.Class), variant}
+	if key.Shader != nil && key.Shader.Vertex != nil {
+		c.Vertex = key.Shader.Vertex
+	}
+}
+
+// specializeSurface is specializeMesh for a program that shades.
+func specializeSurface(key pipelines.Key, c *vk.PipelineConfig) {
+	specializeMesh(key, c, false)
+	if key.Shader != nil && key.Shader.Fragment != nil {
+		c.Fragment = key.Shader.Fragment
+	}
+	if key.Class&asset.DoubleSided == 0 {
+		c.Cull = vk.CullBack
+	}
+}
+
+// meshBuffers gives a narrow mesh the wide attributes too, on top of its others. Its shader ignores them,
+// and so one module serves both kinds.
+func meshBuffers(layout asset.Layout) []vk.VertexBuffer {
+	var v asset.WideVertex
+	attribute := func(location int, format vk.Format, offset uintptr) vk.Attribute {
+		if int(offset) >= layout.Stride() {
+			offset = 0
+		}
+		return vk.Attribute{Location: location, Format: format, Offset: int(offset)}
+	}
+	return []vk.VertexBuffer{
+		pipelines.VertexBuffer: {Stride: layout.Stride(), Attributes: []vk.Attribute{
+			attribute(0, vk.RGB32F, unsafe.Offsetof(v.Position)),
+			attribute(1, vk.RG16Snorm, unsafe.Offsetof(v.Normal)),
+			attribute(2, vk.RGBA8Snorm, unsafe.Offsetof(v.Tangent)),
+			attribute(3, vk.RG32F, unsafe.Offsetof(v.UV)),
+			attribute(4, vk.RGBA8, unsafe.Offsetof(v.Color)),
+			attribute(5, vk.RG32F, unsafe.Offsetof(v.UV2)),
+			attribute(6, vk.RGBA16Uint, unsafe.Offsetof(v.Joints)),
+			attribute(7, vk.RGBA16, unsafe.Offsetof(v.Weights)),
+			attribute(8, vk.R32Uint, unsafe.Offsetof(v.DeltasBack)),
+			attribute(9, vk.R32Uint, unsafe.Offsetof(v.Deltas)),
+		}},
+		pipelines.InstanceBuffer: {Stride: drawlist.InstanceSize, PerInstance: true, Attributes: []vk.Attribute{{Location: 10, Format: vk.R32Uint}}},
+	}
+}
+
+// bits packs flags, the first in the lowest bit.
+func bits(flags ...bool) (packed uint32) {
+	for i, flag := range flags {
+		if flag {
+			packed |= 1 << i
+		}
+	}
+	return packed
+}

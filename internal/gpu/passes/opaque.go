@@ -1,0 +1,17 @@
+package passes
+
+import (
+	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/gpu/pipelines"
+	"github.com/weft/weft/vk"
+)
+
+var opaqueProgram = pipelines.Program{
+	Name: "opaque", Vertex: "mesh.vert", Fragment: "mesh.frag", Optional: true,
+	State: vk.PipelineConfig{Depth: vk.DepthWrite}, Specialize: specializeSurface,
+}
+
+// opaque clears a view, and draws the objects that hide what is behind them, cut-outs included.
+func (p *Passes) opaque(v view) {
+	p.drawSurfaces(v, "opaque", &opaqueProgram, drawlist.Opaque).Clear(v.Clear)
+}

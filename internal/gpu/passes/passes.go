@@ -1,0 +1,86 @@
+// Package passes says what a frame draws. Each pass has a file, with its programs and what it reads and writes, and
+// Declare lists them in order. It belongs to the goroutine that runs the frames.
+package passes
+
+import (
+	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/gpu/buffers"
+	"github.com/weft/weft/internal/gpu/graph"
+	"github.com/weft/weft/internal/gpu/pipelines"
+	"github.com/weft/weft/internal/gpu/resident"
+	"github.com/weft/weft/internal/limits"
+	"github.com/weft/weft/vk"
+)
+
+// Config is what the passes work with. All of it is required, and must outlast them.
+type Config struct {
+	Device  *vk.Device
+	Graph   *graph.Graph
+	Layouts *pipelines.Layouts
+	Store   *resident.Store
+	Buffers *buffers.Scene
+
+	Samples    int // A count that the device has.
+	ShadowSize int
+}
+
+// Passes keeps what passes need from one frame to the next.
+type Passes struct {
+	Config
+	skyAtlas              graph.Kept
+	shadowMaps, noShadows graph.Kept
+	frameSets             [limits.FramesInFlight]frameSets
+
+	// This frame's.
+	frame    *drawlist.Frame
+	buffers  *buffers.Slot
+	sets     *frameSets
+	shared   []graph.Image // What any object's shaders may sample.
+	maps     graph.Image   // The shadow maps.
+	pictures []graph.Image // Of the views on the screen.
+}
+
+// Declare adds a frame's passes to the graph. Without a screen, it adds only those that outlast the frame.
+func (p *Passes) Declare(frame *drawlist.Frame, slot int, screen graph.Image) error {
+	if err := p.begin(frame, slot); err != nil {
+		return err
+	}
+	p.clearNewTargets()
+	p.prefilterSky()
+	p.shadows()
+	for i := range frame.Targets {
+		view := p.targetView(&frame.Targets[i])
+		p.opaque(view)
+		p.sky(view)
+		p.blended(view)
+	}
+	for i := range frame.Screens {
+		view := p.screenView(&frame.Screens[i])
+		p.opaque(view)
+		p.sky(view)
+		p.blended(view)
+		p.lines(view)
+		p.pictures = append(p.pictures, view.picture)
+	}
+	if screen.Exists() {
+		p.toneMap(screen)
+		p.overlay(screen)
+	}
+	return p.writeFrameSets()
+}
+
+func (p *Passes) begin(frame *drawlist.Frame, slot int) error {
+	p.frame, p.buffers, p.sets = frame, p.Buffers.Slot(slot), &p.frameSets[slot]
+	p.shared, p.pictures = p.shared[:0], p.pictures[:0]
+	return p.sets.create(p.Layouts)
+}
+
+// Destroy frees what the graph doesn't. It is safe on nil.
+func (p *Passes) Destroy() {
+	if p == nil {
+		return
+	}
+	for i := range p.frameSets {
+		p.frameSets[i].destroy()
+	}
+}

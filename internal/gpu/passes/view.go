@@ -1,0 +1,77 @@
+package passes
+
+import (
+	"image"
+	"slices"
+
+	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/gpu/graph"
+	"github.com/weft/weft/internal/gpu/pipelines"
+	"github.com/weft/weft/internal/gpu/resident"
+	"github.com/weft/weft/vk"
+)
+
+// view is what a camera sees, and the attachments that its passes share.
+type view struct {
+	*drawlist.View
+	picture graph.Image // In exposed light, with one sample.
+	samples graph.Image // None without MSAA.
+	depth   graph.Image
+	target  *vk.Image // The picture, if materials can sample it.
+}
+
+// targetView draws on a render target, which later views may then sample.
+func (p *Passes) targetView(v *drawlist.View) view {
+	target := p.Store.Target(v.Target)
+	picture := p.Graph.Import(target, vk.UseShader)
+	p.share(picture)
+	drawn := p.attachments(v, picture)
+	drawn.target = target
+	return drawn
+}
+
+// screenView draws on a picture of its own, which is later tone-mapped onto the screen.
+func (p *Passes) screenView(v *drawlist.View) view {
+	return p.attachments(v, p.Graph.Transient(vk.ImageConfig{Name: "view", Size: v.Rect.Size(), Format: resident.TargetFormat}))
+}
+
+func (p *Passes) attachments(v *drawlist.View, picture graph.Image) view {
+	config := vk.ImageConfig{Name: "view depth", Size: picture.Size(), Format: p.Device.Info().DepthFormat, Samples: p.Samples}
+	drawn := view{View: v, picture: picture, depth: p.Graph.Transient(config)}
+	if p.Samples > 1 {
+		config.Name, config.Format = "view samples", picture.Format()
+		drawn.samples = p.Graph.Transient(config)
+	}
+	return drawn
+}
+
+// drawIn adds a pass that draws on a view's attachments.
+func (p *Passes) drawIn(v view, name string) *graph.Pass {
+	pass := p.Graph.Graphics(name).Depth(v.depth).View(p.sets.lit, v.Uniforms).In(image.Rectangle{Max: v.Rect.Size()})
+	if v.samples.Exists() {
+		return pass.Color(v.samples).Resolve(v.picture)
+	}
+	return pass.Color(v.picture)
+}
+
+// drawSurfaces adds a pass that shades one of a view's lists.
+func (p *Passes) drawSurfaces(v view, name string, program *pipelines.Program, filter drawlist.Filter) *graph.Pass {
+	pass := p.drawIn(v, name).Read(p.maps)
+	p.readShared(pass, v.picture)
+	return pass.DrawObjects(graph.Objects{Program: program, View: v.View, List: v.Lists[filter], Target: v.target})
+}
+
+// share says that the passes from here on may sample an image through a material or the frame's set.
+func (p *Passes) share(m graph.Image) {
+	if !slices.Contains(p.shared, m) {
+		p.shared = append(p.shared, m)
+	}
+}
+
+func (p *Passes) readShared(pass *graph.Pass, except graph.Image) {
+	for _, m := range p.shared {
+		if m != except {
+			pass.Read(m)
+		}
+	}
+}

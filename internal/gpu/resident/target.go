@@ -1,0 +1,40 @@
+package resident
+
+import (
+	"image"
+	"strconv"
+
+	"github.com/weft/weft/vk"
+)
+
+// TargetFormat is the format of the textures that views draw on.
+const TargetFormat = vk.RGBA16F
+
+// Target returns the image of the render target in a row of the textures.
+func (s *Store) Target(row uint32) *vk.Image { return s.textures.rows[row].shown.held.image }
+
+// fitTargets gives each render target an image of the size that it should have on this screen.
+func (s *Store) fitTargets(screen image.Point) (err error) {
+	s.NewTargets = s.NewTargets[:0]
+	if screen == s.screen && !s.texturesChanged {
+		return nil
+	}
+	s.screen = screen
+	for i := range s.textures.rows {
+		shown := &s.textures.rows[i].shown
+		if shown.Value == nil || !shown.Value.IsTarget() {
+			continue
+		}
+		size, target := shown.Value.Fit(screen, s.device.Info().MaxImageSize), shown.held
+		if target.image != nil && target.image.Size() == size {
+			continue
+		}
+		s.config.Retire(target.image)
+		name := "render target " + strconv.Itoa(int(shown.Serial))
+		if target.image, err = s.device.NewImage(vk.ImageConfig{Name: name, Size: size, Format: TargetFormat, Use: vk.UseTarget | vk.UseShader}); err != nil {
+			return err
+		}
+		s.NewTargets, s.texturesChanged = append(s.NewTargets, target.image), true
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers are those that docs/architecture.md draws, from the bottom up. A package may import only from earlier ones.
+var layers = [][]string{
+	{"job", "shaders", "internal/arena", "internal/atomicfile", "internal/geom", "internal/limits", "internal/mainthread",
+		"internal/stats", "internal/table", "internal/texel", "internal/format/spirv"},
+	{"vk", "internal/asset", "internal/kernel", "internal/workers", "internal/format/gltffile"},
+	{"internal/font", "internal/rig"},
+	{"internal/state"},
+	{"scene", "internal/game", "internal/drawlist"},
+	{"gltf", "extract", "internal/ticker", "internal/gpu/upload", "internal/gpu/pipelines"},
+	{"internal/gpu/resident", "internal/gpu/graph"},
+	{"internal/gpu/buffers"},
+	{"internal/gpu/passes", "frames"},
+	{"cmdbuf"},
+	{"render"},
+	{"window", "rendertest"},
+}
+
+func layerOf(name string) int {
+	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) })
+}
+
+func TestImportsFollowTheLayers(t *testing.T) {
+	for name, p := range list(t, "") {
+		if strings.HasPrefix(name, "cmd/") || strings.HasPrefix(name, "examples/") || strings.HasPrefix(name, "internal/testing/") {
+			continue
+		}
+		if layerOf(name) < 0 {
+			t.Errorf("%s has no layer", name)
+		}
+		for _, imported := range p.Imports {
+			if own, isOwn := strings.CutPrefix(imported, module); isOwn && (layerOf(own) < 0 || layerOf(own) >= layerOf(name)) {
+				t.Errorf("%s imports %s, which is not below it", name, own)
+			}
+		}
+	}
+}
+
+func TestTheGPUHalfSeesASceneOnlyThroughDrawListsAndAssets(t *testing.T) {
+	for name, p := range list(t, "") {
+		if !strings.HasPrefix(name, "internal/gpu/") && name != "cmdbuf" && name != "frames" && name != "vk" {
+			continue
+		}
+		for _, barred := range []string{"scene", "extract", "internal/state", "internal/game", "internal/rig", "internal/gpu/passes"} {
+			if slices.Contains(p.Imports, module+barred) {
+				t.Errorf("%s imports %s", name, barred)
+			}
+		}
+	}
+}
