@@ -20,6 +20,9 @@ type Environment struct {
 	// Exposure multiplies all light. At 1, the default, a pixel is intensity × BRDF × cosine before tone mapping.
 	Exposure float32
 	ToneMap  ToneMap
+	// Bloom is the share of all light that spreads into a glow, from 0 to 1; a lens is about 0.05. The picture gets no
+	// brighter as a whole, so only what is far beyond white shows a halo. It applies to lit views on the screen.
+	Bloom float32
 }
 
 // Sun is a directional light with cascaded shadows.
@@ -76,6 +79,8 @@ func (e *Environment) check() error {
 		return fmt.Errorf("environment %+v has a negative or infinite value", *e)
 	case e.Fog.End < e.Fog.Start:
 		return fmt.Errorf("fog starts at %g but ends at %g", e.Fog.Start, e.Fog.End)
+	case !(e.Bloom >= 0 && e.Bloom <= 1):
+		return fmt.Errorf("bloom must be from 0 to 1, not %g", e.Bloom)
 	case e.ToneMap > ToneMapNone:
 		return fmt.Errorf("unknown tone map %d", e.ToneMap)
 	}
@@ -97,6 +102,7 @@ func (e *Environment) resolve() state.Environment {
 		FogColor:       e.Fog.Color, FogFromSky: e.Fog.Color == mgl32.Vec3{}, FogStart: e.Fog.Start, FogEnd: e.Fog.End,
 		Exposure: cmp.Or(e.Exposure, 1),
 		ToneMap:  uint32(e.ToneMap),
+		Bloom:    e.Bloom,
 	}
 }
 

@@ -73,6 +73,7 @@ func (o *options) bindLook(command *cobra.Command) {
 	f.Var(optional(&l.SunIntensity, "LUX", between[float32](0, 1e9)), "sun-intensity", "the sun's illuminance (default: the scene's, or 3 for a model)")
 	f.Var(optional(&l.Ambient, "F", between[float32](0, 1e9)), "ambient", "scales all sky light; 0 is none (default 1)")
 	choice(command, "tonemap", "the tone map", func(t scene.ToneMap) { l.ToneMap = &t }, "neutral", "filmic", "reinhard", "none")
+	f.Var(optional(&l.Bloom, "F", between[float32](0, 1)), "bloom", "the share of light that spreads into a glow, from 0 to 1 (default 0)")
 	f.Bool("shadows", true, "draw shadows")
 }
 

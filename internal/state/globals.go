@@ -34,6 +34,7 @@ type Environment struct {
 	FogStart, FogEnd        float32
 	Exposure                float32
 	ToneMap                 uint32
+	Bloom                   float32
 }
 
 // View is a scene.View.

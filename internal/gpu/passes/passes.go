@@ -60,6 +60,7 @@ func (p *Passes) Declare(frame *drawlist.Frame, slot int, screen graph.Image) er
 		p.sky(view)
 		p.blended(view)
 		p.lines(view)
+		p.bloom(&view)
 		p.pictures = append(p.pictures, view.picture)
 	}
 	if screen.Exists() {

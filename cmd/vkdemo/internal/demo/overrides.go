@@ -19,6 +19,7 @@ type Overrides struct {
 	SunIntensity *float32
 	Ambient      *float32
 	ToneMap      *scene.ToneMap
+	Bloom        *float32
 	NoShadows    bool
 }
 
@@ -52,6 +53,7 @@ func (o *Overrides) Environment(e scene.Environment) scene.Environment {
 	if o.Ambient != nil {
 		e.Sky.Light, e.Ambient = cmp.Or(cmp.Or(e.Sky.Light, 1)**o.Ambient, scene.Off), e.Ambient.Mul(*o.Ambient)
 	}
+	e.Bloom = or(o.Bloom, e.Bloom)
 	e.ToneMap, e.Sun.NoShadows = or(o.ToneMap, e.ToneMap), e.Sun.NoShadows || o.NoShadows
 	return e
 }
