@@ -203,6 +203,7 @@ func expectFailureWasHarmless(t *testing.T, report shim.Report) {
 		switch call {
 		case "vkAllocateMemory", "vkMapMemory": // A smaller block, or another heap, takes over.
 		case "vkDeviceWaitIdle": // In Close, when all was drawn.
+		case "vkSetDebugUtilsObjectNameEXT": // Only a debugger misses the name.
 		default:
 			t.Errorf("a failure of %s went unnoticed", call)
 		}

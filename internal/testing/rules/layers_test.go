@@ -10,8 +10,8 @@ import (
 var layers = [][]string{
 	{"job", "shaders", "internal/arena", "internal/atomicfile", "internal/geom", "internal/limits", "internal/mainthread",
 		"internal/stats", "internal/table", "internal/texel", "internal/format/spirv"},
-	{"vk", "internal/asset", "internal/kernel", "internal/workers", "internal/format/gltffile"},
-	{"internal/font", "internal/rig"},
+	{"vk", "internal/asset", "internal/kernel", "internal/workers"},
+	{"internal/font", "internal/rig", "internal/format/gltffile"},
 	{"internal/state"},
 	{"scene", "internal/game", "internal/drawlist"},
 	{"gltf", "extract", "internal/ticker", "internal/gpu/upload", "internal/gpu/pipelines"},
