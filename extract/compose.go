@@ -20,37 +20,65 @@ const (
 type composer struct {
 	placer state.Placer
 	rig    rig.Scratch
-	poses  state.Block
 
-	// Scattered objects, gathered for the vector kernel.
-	count    int
-	ids      [state.WordObjects]state.ID
-	meshes   [state.WordObjects]uint32
-	matrices [state.WordObjects]geom.Affine
-	spheres  [state.WordObjects]geom.Sphere
-	summary  kernel.Composed
+	// Scattered objects, gathered for the vector kernels.
+	roots, attached gathered
+	meshes          [state.WordObjects]uint32
+	bounds          [state.WordObjects]geom.Sphere
+	matrices        [state.WordObjects]geom.Affine
+	spheres         [state.WordObjects]geom.Sphere
+	summary         kernel.Composed
 }
 
-// compose writes the matrices and bounds of some objects of a page.
+type gathered struct {
+	ids   [state.WordObjects]state.ID
+	count int
+}
+
+func (g *gathered) add(id state.ID) (full bool) {
+	g.ids[g.count] = id
+	g.count++
+	return g.count == len(g.ids)
+}
+
+func (g *gathered) take() []state.ID {
+	ids := g.ids[:g.count]
+	g.count = 0
+	return ids
+}
+
+// compose writes the matrices and bounds of some objects of a page. It may write those of their neighbours again.
 func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
+	streamed := false
 	for word, mask := range which {
-		attached := p.attached[word] & p.drawable[word]
-		if attached == 0 && bits.OnesCount64(mask) >= denseWord {
+		if mask == 0 {
+			continue
+		}
+		attached, rigged := x.in.Snapshot.Kin(p.id(word, 1))
+		if rigged&p.drawable[word] == 0 && bits.OnesCount64(mask) >= denseWord {
 			x.composeWord(p, word, c)
+			streamed = true
 			continue
 		}
 		for rest := mask & attached; rest != 0; rest &= rest - 1 {
-			x.composeAttached(p, p.id(word, rest), c)
+			if c.attached.add(p.id(word, rest)) {
+				x.composeAttached(p, c)
+			}
 		}
 		for rest := mask &^ attached; rest != 0; rest &= rest - 1 {
-			c.ids[c.count], c.meshes[c.count] = p.id(word, rest), p.meshes[word][bits.TrailingZeros64(rest)%state.WordObjects]
-			if c.count++; c.count == len(c.ids) {
-				x.composeGathered(p, c)
+			if c.roots.add(p.id(word, rest)) {
+				x.composeRoots(p, c)
 			}
 		}
 	}
-	if c.count > 0 {
-		x.composeGathered(p, c)
+	if c.attached.count > 0 {
+		x.composeAttached(p, c)
+	}
+	if c.roots.count > 0 {
+		x.composeRoots(p, c)
+	}
+	if streamed {
+		kernel.Fence()
 	}
 	if p.boxStale {
 		p.box, p.boxStale = geom.EmptyBox, false
@@ -62,17 +90,45 @@ func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
 
 func (x *Extractor) composeWord(p *page, word int, c *composer) {
 	out := state.Shapes{Summary: &c.summary, Matrices: &x.objects[p.index].Matrices[word], Spheres: &p.spheres[word], Meshes: &p.meshes[word], Bounds: x.catalog.bounds}
-	x.in.Snapshot.ComposeWord(out, p.id(word, 1), x.in.Alpha, &c.poses)
+	c.placer.ComposeWord(out, p.id(word, 1), p.drawable[word])
 	p.valid[word], p.boxes[word], p.grown[word], p.boxStale = c.summary.Valid, c.summary.Box, 0, true
 	for flipped := (c.summary.Mirrored ^ p.mirrored[word]) & p.drawable[word]; flipped != 0; flipped &= flipped - 1 {
 		p.flip(p.id(word, flipped))
 	}
 }
 
-func (x *Extractor) composeGathered(p *page, c *composer) {
-	out := state.Shapes{Summary: &c.summary, Matrices: &c.matrices, Spheres: &c.spheres, Meshes: &c.meshes, Bounds: x.catalog.bounds}
-	ids := c.ids[:c.count]
-	x.in.Snapshot.ComposeScattered(out, ids, x.in.Alpha, &c.poses)
+func (x *Extractor) composeRoots(p *page, c *composer) {
+	ids := c.roots.take()
+	for i, id := range ids {
+		c.meshes[i] = p.meshes[id.Offset()/state.WordObjects][id%state.WordObjects]
+	}
+	c.placer.ComposeRoots(state.Shapes{Summary: &c.summary, Matrices: &c.matrices, Spheres: &c.spheres, Meshes: &c.meshes, Bounds: x.catalog.bounds}, ids)
+	x.scatter(p, ids, c)
+}
+
+// composeAttached gives each object bounds of its own, since a rig may deform its mesh.
+func (x *Extractor) composeAttached(p *page, c *composer) {
+	ids := c.attached.take()
+	for i, id := range ids {
+		mesh := p.meshes[id.Offset()/state.WordObjects][id%state.WordObjects]
+		c.bounds[i] = x.catalog.bounds[mesh]
+		if _, row := x.in.Snapshot.Attachment(id); row != 0 {
+			binding := x.in.Snapshot.Binding(id)
+			c.bounds[i] = x.rigs.Posed(row).Bounds(&binding, x.catalog.meshes[mesh].Value)
+		}
+	}
+	c.placer.ComposeAttached(state.Shapes{Summary: &c.summary, Matrices: &c.matrices, Spheres: &c.spheres, Meshes: &eachItsOwn, Bounds: c.bounds[:]}, ids)
+	x.scatter(p, ids, c)
+}
+
+var eachItsOwn = func() (indices [state.WordObjects]uint32) {
+	for i := range indices {
+		indices[i] = uint32(i)
+	}
+	return indices
+}()
+
+func (x *Extractor) scatter(p *page, ids []state.ID, c *composer) {
 	matrices := &x.objects[p.index].Matrices
 	for i, id := range ids {
 		word, at := id.Offset()/state.WordObjects, id%state.WordObjects
@@ -81,20 +137,6 @@ func (x *Extractor) composeGathered(p *page, c *composer) {
 	for i, id := range ids {
 		p.enclose(id, &c.spheres[i], c.summary.Valid>>i&1 != 0, c.summary.Mirrored>>i&1 != 0)
 	}
-	c.count = 0
-}
-
-func (x *Extractor) composeAttached(p *page, id state.ID, c *composer) {
-	word, at := id.Offset()/state.WordObjects, id%state.WordObjects
-	matrix, mesh := c.placer.World(id), p.meshes[word][at]
-	own, sphere := &x.catalog.bounds[mesh], &p.spheres[word][at]
-	if _, row := x.in.Snapshot.Attachment(id); row != 0 {
-		binding := x.in.Snapshot.Binding(id)
-		*sphere, own = x.rigs.Posed(row).Bounds(&binding, x.catalog.meshes[mesh].Value), sphere
-	}
-	sphere.Transform(own, matrix)
-	x.objects[p.index].Matrices[word][at] = *matrix
-	p.enclose(id, sphere, sphere.Valid(), matrix.Mirrors())
 }
 
 // enclose takes account of one object's new bounds and handedness.

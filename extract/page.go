@@ -20,7 +20,6 @@ type page struct {
 
 	// From the records.
 	drawable state.Bits // It is visible, and its mesh and material are on the GPU.
-	attached state.Bits // It has a parent or a rig.
 	caster   state.Bits
 	blended  state.Bits
 	layers   [16]state.Bits
@@ -30,9 +29,9 @@ type page struct {
 	// From the poses.
 	valid    state.Bits // Its bounds are finite.
 	mirrored state.Bits
-	spheres  [state.PageWords][state.WordObjects]geom.Sphere
-	boxes    [state.PageWords]geom.Box // They may be loose.
-	grown    [state.PageWords]uint8    // How often a box has grown since it was tight.
+	spheres  *[state.PageWords][state.WordObjects]geom.Sphere // Apart, so that they start on a cache line.
+	boxes    [state.PageWords]geom.Box                        // They may be loose.
+	grown    [state.PageWords]uint8                           // How often a box has grown since it was tight.
 	box      geom.Box
 	boxStale bool
 
@@ -43,6 +42,7 @@ type page struct {
 
 func newPage(index int) *page {
 	p := &page{index: index, box: geom.EmptyBox}
+	p.spheres = new([state.PageWords][state.WordObjects]geom.Sphere)
 	for i := range p.boxes {
 		p.boxes[i] = geom.EmptyBox
 	}

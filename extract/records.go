@@ -60,7 +60,6 @@ func (x *Extractor) classify(p *page, id state.ID) {
 	blended := key.class&asset.Blended != 0
 	put(&p.blended, id, blended)
 	put(&p.caster, id, !blended && record.Flags&state.NoShadow == 0 && mesh.Value.Topology == asset.Triangles)
-	put(&p.attached, id, record.Parent != 0 || record.Rig != 0)
 	p.anyLayer |= record.Layers
 	for layers := p.anyLayer; layers != 0; layers &= layers - 1 {
 		layer := bits.TrailingZeros16(layers)

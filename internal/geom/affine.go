@@ -20,14 +20,20 @@ type Affine [3][4]float32
 // Identity changes nothing.
 var Identity = Affine{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}
 
+// dot is a sum of three products. Here and below, a conversion forbids a fused multiplication, which would round
+// otherwise than package kernel's vector forms do.
+func dot(ax, ay, az, bx, by, bz float32) float32 {
+	return float32(ax*bx) + float32(ay*by) + float32(az*bz)
+}
+
 // Compose sets a to the pose's matrix. The rotation need not have unit length.
 func (a *Affine) Compose(p *Pose) {
 	w, x, y, z := p.Rotation.W, p.Rotation.V[0], p.Rotation.V[1], p.Rotation.V[2]
-	k := 2 / (w*w + x*x + y*y + z*z)
+	k := 2 / (dot(w, x, y, w, x, y) + float32(z*z))
 	kx, ky, kz := k*x, k*y, k*z
-	xx, yy, zz := kx*x, ky*y, kz*z
-	xy, xz, yz := kx*y, kx*z, ky*z
-	wx, wy, wz := kx*w, ky*w, kz*w
+	xx, yy, zz := float32(kx*x), float32(ky*y), float32(kz*z)
+	xy, xz, yz := float32(kx*y), float32(kx*z), float32(ky*z)
+	wx, wy, wz := float32(kx*w), float32(ky*w), float32(kz*w)
 	sx, sy, sz := p.Scale[0], p.Scale[1], p.Scale[2]
 	a[0][0], a[0][1], a[0][2], a[0][3] = (1-yy-zz)*sx, (xy-wz)*sy, (xz+wy)*sz, p.Position[0]
 	a[1][0], a[1][1], a[1][2], a[1][3] = (xy+wz)*sx, (1-xx-zz)*sy, (yz-wx)*sz, p.Position[1]
@@ -39,10 +45,10 @@ func (a *Affine) Mul(left, right *Affine) {
 	r := *right
 	for i := range a {
 		x, y, z, w := left[i][0], left[i][1], left[i][2], left[i][3]
-		a[i][0] = x*r[0][0] + y*r[1][0] + z*r[2][0]
-		a[i][1] = x*r[0][1] + y*r[1][1] + z*r[2][1]
-		a[i][2] = x*r[0][2] + y*r[1][2] + z*r[2][2]
-		a[i][3] = x*r[0][3] + y*r[1][3] + z*r[2][3] + w
+		a[i][0] = dot(x, y, z, r[0][0], r[1][0], r[2][0])
+		a[i][1] = dot(x, y, z, r[0][1], r[1][1], r[2][1])
+		a[i][2] = dot(x, y, z, r[0][2], r[1][2], r[2][2])
+		a[i][3] = dot(x, y, z, r[0][3], r[1][3], r[2][3]) + w
 	}
 }
 
@@ -50,9 +56,9 @@ func (a *Affine) Mul(left, right *Affine) {
 func (a *Affine) Point(p mgl32.Vec3) mgl32.Vec3 {
 	x, y, z := p[0], p[1], p[2]
 	return mgl32.Vec3{
-		a[0][0]*x + a[0][1]*y + a[0][2]*z + a[0][3],
-		a[1][0]*x + a[1][1]*y + a[1][2]*z + a[1][3],
-		a[2][0]*x + a[2][1]*y + a[2][2]*z + a[2][3],
+		dot(a[0][0], a[0][1], a[0][2], x, y, z) + a[0][3],
+		dot(a[1][0], a[1][1], a[1][2], x, y, z) + a[1][3],
+		dot(a[2][0], a[2][1], a[2][2], x, y, z) + a[2][3],
 	}
 }
 
@@ -61,17 +67,16 @@ func (a *Affine) Column(i int) mgl32.Vec3 { return mgl32.Vec3{a[0][i], a[1][i], 
 
 // Mirrors reports whether a turns geometry inside out.
 func (a *Affine) Mirrors() bool {
-	return a[0][0]*(a[1][1]*a[2][2]-a[1][2]*a[2][1])-
-		a[0][1]*(a[1][0]*a[2][2]-a[1][2]*a[2][0])+
-		a[0][2]*(a[1][0]*a[2][1]-a[1][1]*a[2][0]) < 0
+	minor := func(i, j int) float32 { return float32(a[1][i]*a[2][j]) - float32(a[1][j]*a[2][i]) }
+	return dot(a[0][0], a[0][1], a[0][2], minor(1, 2), minor(2, 0), minor(0, 1)) < 0
 }
 
 // Stretch bounds the factor by which a lengthens any vector. It is exact without shear, and with
 // shear it is Gershgorin's bound on the largest eigenvalue of AᵀA.
 func (a *Affine) Stretch() float32 {
-	dot := func(i, j int) float32 { return a[0][i]*a[0][j] + a[1][i]*a[1][j] + a[2][i]*a[2][j] }
-	xy, xz, yz := Abs(dot(0, 1)), Abs(dot(0, 2)), Abs(dot(1, 2))
-	return Sqrt(Max(Max(dot(0, 0)+xy+xz, dot(1, 1)+xy+yz), dot(2, 2)+xz+yz))
+	columns := func(i, j int) float32 { return dot(a[0][i], a[1][i], a[2][i], a[0][j], a[1][j], a[2][j]) }
+	xy, xz, yz := Abs(columns(0, 1)), Abs(columns(0, 2)), Abs(columns(1, 2))
+	return Sqrt(Max(Max(columns(0, 0)+xy+xz, columns(1, 1)+xy+yz), columns(2, 2)+xz+yz))
 }
 
 // Mat4 returns a as a full matrix.
@@ -109,7 +114,7 @@ func Finite(x float32) bool { return x*0 == 0 }
 
 // Lerp mixes two vectors.
 func Lerp(a, b mgl32.Vec3, t float32) mgl32.Vec3 {
-	return mgl32.Vec3{a[0] + (b[0]-a[0])*t, a[1] + (b[1]-a[1])*t, a[2] + (b[2]-a[2])*t}
+	return mgl32.Vec3{a[0] + float32((b[0]-a[0])*t), a[1] + float32((b[1]-a[1])*t), a[2] + float32((b[2]-a[2])*t)}
 }
 
 // LerpQuat mixes two rotations the short way round. The result is not normalised.

@@ -22,9 +22,9 @@ func (s *Sphere) Valid() bool { return Finite(s.Center[0] + s.Center[1] + s.Cent
 // its elements were written stalls the processor for longer than the arithmetic takes.
 func (s *Sphere) Transform(own *Sphere, a *Affine) {
 	x, y, z := own.Center[0], own.Center[1], own.Center[2]
-	s.Center[0] = a[0][0]*x + a[0][1]*y + a[0][2]*z + a[0][3]
-	s.Center[1] = a[1][0]*x + a[1][1]*y + a[1][2]*z + a[1][3]
-	s.Center[2] = a[2][0]*x + a[2][1]*y + a[2][2]*z + a[2][3]
+	s.Center[0] = dot(a[0][0], a[0][1], a[0][2], x, y, z) + a[0][3]
+	s.Center[1] = dot(a[1][0], a[1][1], a[1][2], x, y, z) + a[1][3]
+	s.Center[2] = dot(a[2][0], a[2][1], a[2][2], x, y, z) + a[2][3]
 	s.Radius = own.Radius * a.Stretch()
 }
 
@@ -97,7 +97,7 @@ func Frustum(clip mgl32.Mat4) Volume {
 func (v *Volume) Touches(s Sphere) bool {
 	for i := range v.Planes[:v.Count] {
 		p := &v.Planes[i]
-		if !(p[0]*s.Center[0]+p[1]*s.Center[1]+p[2]*s.Center[2]+p[3]+s.Radius >= 0) {
+		if !(dot(p[0], p[1], p[2], s.Center[0], s.Center[1], s.Center[2])+p[3]+s.Radius >= 0) {
 			return false
 		}
 	}

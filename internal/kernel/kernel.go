@@ -1,5 +1,5 @@
 // Package kernel holds the loops that run for every object. On amd64 each has an AVX2 form, chosen at
-// run time. The plain Go twins in this file are the fallback, and the oracle of the tests.
+// run time. Its plain Go twin gives the same bits, and is the fallback and the oracle of the tests.
 package kernel
 
 import (
@@ -10,51 +10,6 @@ import (
 
 // Block is how many objects a kernel takes at once: one for each bit of a mask.
 const Block = 64
-
-// Poses is a block of poses, column by column.
-type Poses struct {
-	Position *[Block]mgl32.Vec3
-	Rotation *[Block]mgl32.Quat
-	Scale    *[Block]mgl32.Vec3
-}
-
-// Composed sums up what Compose wrote.
-type Composed struct {
-	Mirrored uint64
-	Valid    uint64   // The sphere is finite.
-	Box      geom.Box // Around the valid spheres.
-	_        float32  // The vector form stores the box as two overlapping vectors.
-}
-
-// Compose turns the first n poses, rounded up to a multiple of 8, into matrices and world bounds.
-// Object i's own bounds are bounds[meshes[i]], and every such index must be in range.
-func Compose(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.Sphere, poses Poses, meshes *[Block]uint32, bounds []geom.Sphere, n int) {
-	n = (n + 7) &^ 7
-	if vector && n > 0 {
-		composeVector(out, matrices, spheres, poses.Position, poses.Rotation, poses.Scale, meshes, &bounds[0], n)
-		return
-	}
-	composePlain(out, matrices, spheres, poses, meshes, bounds, n)
-}
-
-func composePlain(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.Sphere, poses Poses, meshes *[Block]uint32, bounds []geom.Sphere, n int) {
-	*out = Composed{Box: geom.EmptyBox}
-	for i := range n {
-		scale, own := poses.Scale[i], bounds[meshes[i]]
-		var matrix geom.Affine // matrices may be device memory, which is slow to read.
-		matrix.Compose(&geom.Pose{Position: poses.Position[i], Rotation: poses.Rotation[i], Scale: scale})
-		matrices[i] = matrix
-		stretch := geom.Max(geom.Max(geom.Abs(scale[0]), geom.Abs(scale[1])), geom.Abs(scale[2]))
-		spheres[i] = geom.Sphere{Center: matrix.Point(own.Center), Radius: own.Radius * stretch}
-		if (scale[0] < 0) != (scale[1] < 0) != (scale[2] < 0) {
-			out.Mirrored |= 1 << i
-		}
-		if spheres[i].Valid() {
-			out.Valid |= 1 << i
-			out.Box.Hold(&spheres[i])
-		}
-	}
-}
 
 // Cull returns a bit for each sphere that touches the volume. Invalid spheres may go either way.
 func Cull(spheres *[Block]geom.Sphere, volume *geom.Volume) uint64 {
@@ -73,7 +28,7 @@ func cullPlain(spheres *[Block]geom.Sphere, volume *geom.Volume) (visible uint64
 	return visible
 }
 
-// Turn multiplies each rotation by its step and normalises it. Both forms give the same bits.
+// Turn multiplies each rotation by its step and normalises it.
 func Turn(rotations, steps []mgl32.Quat) {
 	steps = steps[:len(rotations)]
 	n := 0
@@ -110,7 +65,7 @@ func Lerp(out, a, b []float32, t float32) {
 
 func lerpPlain(out, a, b []float32, t float32) {
 	for i := range out {
-		out[i] = a[i] + (b[i]-a[i])*t
+		out[i] = a[i] + float32((b[i]-a[i])*t)
 	}
 }
 
@@ -127,13 +82,4 @@ func lerpRotationsPlain(out, a, b *[Block]mgl32.Quat, t float32) {
 	for i := range out {
 		out[i] = geom.LerpQuat(a[i], b[i], t)
 	}
-}
-
-// Mul sets out to left × right. It may be either of them.
-func Mul(out, left, right *geom.Affine) {
-	if vector {
-		mulVector(out, left, right)
-		return
-	}
-	out.Mul(left, right)
 }

@@ -9,7 +9,14 @@ import (
 	"github.com/weft/weft/internal/geom"
 )
 
-var vector = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+var (
+	vector = cpu.X86.HasAVX2
+	// Processors from before VBMI slow their whole core down for 512-bit arithmetic.
+	wide = vector && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VBMI
+)
+
+//go:noescape
+func composeWide(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.Sphere, position *[Block]mgl32.Vec3, rotation *[Block]mgl32.Quat, scale *[Block]mgl32.Vec3, meshes *[Block]uint32, bounds *geom.Sphere, stream bool)
 
 //go:noescape
 func composeVector(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.Sphere, position *[Block]mgl32.Vec3, rotation *[Block]mgl32.Quat, scale *[Block]mgl32.Vec3, meshes *[Block]uint32, bounds *geom.Sphere, n int)
@@ -28,3 +35,17 @@ func lerpRotationsVector(out, a, b *[Block]mgl32.Quat, t float32)
 
 //go:noescape
 func mulVector(out, left, right *geom.Affine)
+
+//go:noescape
+func multiplyVector(matrices *geom.Affine, products *Product, n int)
+
+//go:noescape
+func matricesVector(matrices *[Block]geom.Affine, position *[Block]mgl32.Vec3, rotation *[Block]mgl32.Quat, scale *[Block]mgl32.Vec3, n int)
+
+//go:noescape
+func boundVector(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.Sphere, meshes *[Block]uint32, bounds *geom.Sphere, keep uint64, n int)
+
+//go:noescape
+func streamVector(to, from *[Block]geom.Affine)
+
+func fenceVector()

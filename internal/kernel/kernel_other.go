@@ -9,9 +9,13 @@ import (
 )
 
 // With vector constant, the compiler drops every call of the functions below.
-const vector = false
+const vector, wide = false, false
 
 const unreachable = "kernel: no vector form on this processor"
+
+func composeWide(*Composed, *[Block]geom.Affine, *[Block]geom.Sphere, *[Block]mgl32.Vec3, *[Block]mgl32.Quat, *[Block]mgl32.Vec3, *[Block]uint32, *geom.Sphere, bool) {
+	panic(unreachable)
+}
 
 func composeVector(*Composed, *[Block]geom.Affine, *[Block]geom.Sphere, *[Block]mgl32.Vec3, *[Block]mgl32.Quat, *[Block]mgl32.Vec3, *[Block]uint32, *geom.Sphere, int) {
 	panic(unreachable)
@@ -21,3 +25,14 @@ func turnVector(_, _ *mgl32.Quat, _ int)                        { panic(unreacha
 func lerpVector(_, _, _ *float32, _ int, _ float32)             { panic(unreachable) }
 func lerpRotationsVector(_, _, _ *[Block]mgl32.Quat, _ float32) { panic(unreachable) }
 func mulVector(_, _, _ *geom.Affine)                            { panic(unreachable) }
+func multiplyVector(*geom.Affine, *Product, int)                { panic(unreachable) }
+func streamVector(_, _ *[Block]geom.Affine)                     { panic(unreachable) }
+func fenceVector()                                              { panic(unreachable) }
+
+func matricesVector(*[Block]geom.Affine, *[Block]mgl32.Vec3, *[Block]mgl32.Quat, *[Block]mgl32.Vec3, int) {
+	panic(unreachable)
+}
+
+func boundVector(*Composed, *[Block]geom.Affine, *[Block]geom.Sphere, *[Block]uint32, *geom.Sphere, uint64, int) {
+	panic(unreachable)
+}

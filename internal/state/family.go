@@ -1,7 +1,5 @@
 package state
 
-import "math/bits"
-
 // family links an object to its first child and its siblings. Pages without a hierarchy have none.
 type family struct{ child, next, previous Link }
 
@@ -60,6 +58,8 @@ func (w *World) SetParent(s ID, parent Link) bool {
 	}
 	w.Jump(s)
 	w.inheritVisibility(s)
+	w.inheritRigging(s)
+	w.share(s)
 	return true
 }
 
@@ -73,6 +73,7 @@ func (w *World) unlink(s ID) {
 		w.familyOf(own.previous.ID()).next = own.next
 	} else if above.child = own.next; above.child == 0 {
 		w.books[parent.ID().Page()].parents.Clear(parent.ID())
+		w.books[parent.ID().Page()].shared.Clear(parent.ID())
 	}
 	if own.next != 0 {
 		w.familyOf(own.next.ID()).previous = own.previous
@@ -104,37 +105,28 @@ func (w *World) inheritVisibility(root ID) {
 	}
 }
 
-// markDescendants passes Changed and Moving down the hierarchy, so that extraction can treat each object alone.
-func (w *World) markDescendants() {
-	for i, l := range w.books {
-		if l.family == nil {
-			continue
-		}
-		changes := &w.back.pages[i].changes
-		for word, parents := range &l.parents {
-			for mask := parents & (changes.Changed[word] | changes.Moving[word]); mask != 0; mask &= mask - 1 {
-				w.markBelow(ID(i*PageObjects + word*WordObjects + bits.TrailingZeros64(mask)))
-			}
+// inheritRigging keeps Rigged true to an object's rig and its parent, and so for its descendants.
+func (w *World) inheritRigging(root ID) {
+	wrong := func(s ID) bool {
+		r := w.Record(s)
+		rigged := r.Rig != 0 || r.Parent != 0 && w.Record(r.Parent.ID()).Flags&Rigged != 0
+		return rigged != (r.Flags&Rigged != 0)
+	}
+	if !wrong(root) {
+		return
+	}
+	for _, s := range w.Tree(root) {
+		if wrong(s) {
+			w.Edit(s).Flags ^= Rigged
+			w.share(s)
 		}
 	}
 }
 
-// markBelow stops at children that are marked already: markDescendants comes to those, or has been there.
-func (w *World) markBelow(root ID) {
-	pages := w.back.pages
-	moving := pages[root.Page()].changes.Moving.Has(root)
-	w.walk = append(w.walk[:0], root)
-	for i := 0; i < len(w.walk); i++ {
-		for child := w.firstChild(w.walk[i]); child != 0; child = w.familyOf(child.ID()).next {
-			s := child.ID()
-			changes := &pages[s.Page()].changes
-			if changes.Changed.Has(s) && (!moving || changes.Moving.Has(s)) {
-				continue
-			}
-			if changes.Changed.Set(s); moving {
-				changes.Moving.Set(s)
-			}
-			w.walk = append(w.walk, s)
-		}
+// share notes on an object's parent that it has a child which is not near, if this one is.
+func (w *World) share(s ID) {
+	if record := w.Record(s); record.Parent != 0 && !isNear(s, &record) {
+		parent := record.Parent.ID()
+		w.books[parent.Page()].shared.Set(parent)
 	}
 }

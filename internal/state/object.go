@@ -77,6 +77,7 @@ func (w *World) Remove(root ID, visit func(ID, Record)) {
 		l.handles[s.Offset()].Generation++
 		l.alive.Clear(s)
 		l.parents.Clear(s)
+		l.shared.Clear(s)
 		l.count--
 		w.count--
 		w.firstFree = min(w.firstFree, s.Page())
@@ -86,13 +87,13 @@ func (w *World) Remove(root ID, visit func(ID, Record)) {
 // Record returns an object's record.
 func (w *World) Record(s ID) Record { return w.Draft().Record(s) }
 
-// Edit returns an object's record for writing. Parent and Invisible belong to SetParent and SetHidden.
+// Edit returns an object's record for writing. Parent, Invisible and Rigged belong to SetParent, SetHidden and Bind.
 func (w *World) Edit(s ID) *Record {
 	w.books[s.Page()].edited.Set(s)
 	return &w.back.pages[s.Page()].records[s.Offset()]
 }
 
-// Bind ties an object to a rig.
+// Bind ties an object that has a parent to a rig.
 func (w *World) Bind(s ID, row uint32, binding rig.Binding) {
 	p := w.back.pages[s.Page()]
 	if p.bindings == nil {
@@ -100,6 +101,7 @@ func (w *World) Bind(s ID, row uint32, binding rig.Binding) {
 	}
 	w.Edit(s).Rig, p.bindings[s.Offset()] = row, binding
 	w.rigging.members[row] = append(w.rigging.members[row], w.Handle(s))
+	w.inheritRigging(s)
 }
 
 // Jump keeps frames from showing an object on its way to its pose of this tick.

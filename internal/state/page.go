@@ -38,6 +38,15 @@ func (b *Bits) Set(s ID) { b[s.Offset()/WordObjects] |= 1 << (s % WordObjects) }
 // Clear clears an ID's bit.
 func (b *Bits) Clear(s ID) { b[s.Offset()/WordObjects] &^= 1 << (s % WordObjects) }
 
+// Put sets or clears an ID's bit.
+func (b *Bits) Put(s ID, value bool) {
+	if value {
+		b.Set(s)
+	} else {
+		b.Clear(s)
+	}
+}
+
 // Record is all of an object but its pose. An ID that is not in use has the zero value.
 type Record struct {
 	Mesh, Material asset.Ref
@@ -68,6 +77,7 @@ const (
 	HasLight
 	ModelRoot
 	Transient // It stands in for a draw of one tick.
+	Rigged    // It or an ancestor has a rig, or had one that is gone.
 )
 
 // The columns of a pose are tracked apart, so that turning an object costs nothing for its position.
@@ -84,7 +94,7 @@ type poses struct {
 	scale    [PageObjects]mgl32.Vec3
 }
 
-// Changes says which objects of a page need another look.
+// Changes says which objects of a page need another look. It leaves out what a clip moves by playing on.
 type Changes struct {
 	Changed Bits // Its matrix or its record is not what it was in the version Snapshot.Since.
 	Edited  Bits // Of those, the ones whose record is not.
@@ -95,6 +105,8 @@ type Changes struct {
 type page struct {
 	previous *poses // At the tick before, for the IDs in moved. Only a world that interpolates has it.
 	bindings *[PageObjects]rig.Binding
+	lineage  *lineage
+	_        [5]uint64 // The columns start on a cache line.
 
 	poses
 	records [PageObjects]Record
@@ -110,6 +122,7 @@ type bookkeeping struct {
 	count   int
 	alive   Bits
 	parents Bits // It has children.
+	shared  Bits // See lineage.
 
 	// What the back buffer has and the front lacks.
 	written [columns]Bits
@@ -131,6 +144,7 @@ func (p *page) catchUp(front *page, l *bookkeeping) {
 		}
 		copyBits(p.bindings, front.bindings, &l.edited)
 	}
+	p.trace(l)
 	l.written, l.edited, l.nudged = [columns]Bits{}, Bits{}, Bits{}
 }
 
@@ -156,12 +170,20 @@ func (p *page) settle(l *bookkeeping, unseen *page) {
 		p.moved, p.changes.Moving = [columns]Bits{}, Bits{}
 	}
 	l.jumped = Bits{}
+	p.trace(l)
 }
 
 func copyBits[T any](to, from *[PageObjects]T, which *Bits) {
-	for word, mask := range which {
-		if mask != 0 {
-			copyMasked(block(to, word), block(from, word), mask)
+	for word := 0; word < PageWords; word++ {
+		first := word
+		for word < PageWords && which[word] == 1<<WordObjects-1 {
+			word++
+		}
+		if word > first { // A long copy overwrites cache lines without fetching them.
+			copy(to[first*WordObjects:word*WordObjects], from[first*WordObjects:])
+		}
+		if word < PageWords && which[word] != 0 {
+			copyMasked(block(to, word), block(from, word), which[word])
 		}
 	}
 }

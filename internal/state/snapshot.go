@@ -97,24 +97,15 @@ func (p *page) readPose(pose *geom.Pose, id ID, alpha float32) {
 	}
 }
 
-// Block is one goroutine's room for a word of poses.
-type Block struct {
+// wordPoses is one goroutine's room for a word of poses.
+type wordPoses struct {
 	position [WordObjects]mgl32.Vec3
 	rotation [WordObjects]mgl32.Quat
 	scale    [WordObjects]mgl32.Vec3
 }
 
-// Shapes is where composed objects go, and what their own bounds are. See kernel.Compose.
-type Shapes struct {
-	Summary  *kernel.Composed
-	Matrices *[WordObjects]geom.Affine
-	Spheres  *[WordObjects]geom.Sphere
-	Meshes   *[WordObjects]uint32
-	Bounds   []geom.Sphere
-}
-
-// ComposeWord turns the poses of the word that starts at an ID into matrices, as if none had a parent.
-func (s Snapshot) ComposeWord(out Shapes, first ID, alpha float32, scratch *Block) {
+// word returns the poses of the word that starts at an ID. They may be in scratch, and must not be written.
+func (s Snapshot) word(first ID, alpha float32, scratch *wordPoses) kernel.Poses {
 	p, word := s.b.pages[first.Page()], first.Offset()/WordObjects
 	in := kernel.Poses{Position: block(&p.position, word), Rotation: block(&p.rotation, word), Scale: block(&p.scale, word)}
 	if alpha < 1 {
@@ -130,7 +121,7 @@ func (s Snapshot) ComposeWord(out Shapes, first ID, alpha float32, scratch *Bloc
 			in.Scale = blendVectors(&scratch.scale, block(&p.previous.scale, word), in.Scale, moved, alpha)
 		}
 	}
-	kernel.Compose(out.Summary, out.Matrices, out.Spheres, in, out.Meshes, out.Bounds, WordObjects)
+	return in
 }
 
 func blendVectors(out, previous, current *[WordObjects]mgl32.Vec3, moved uint64, alpha float32) *[WordObjects]mgl32.Vec3 {
@@ -140,11 +131,11 @@ func blendVectors(out, previous, current *[WordObjects]mgl32.Vec3, moved uint64,
 	return out
 }
 
-// ComposeScattered is ComposeWord for up to a word's worth of scattered IDs of one page.
-func (s Snapshot) ComposeScattered(out Shapes, ids []ID, alpha float32, scratch *Block) {
-	p := s.b.pages[ids[0].Page()]
+// gather returns the poses of up to a word's worth of scattered IDs, in scratch.
+func (s Snapshot) gather(ids []ID, alpha float32, scratch *wordPoses) kernel.Poses {
+	pages := s.b.pages
 	for i, id := range ids { // A loop with nothing else in it lets the cache misses overlap.
-		at := id.Offset()
+		p, at := pages[id.Page()], id.Offset()
 		scratch.position[i], scratch.rotation[i], scratch.scale[i] = p.position[at], p.rotation[at], p.scale[at]
 	}
 	if alpha < 1 {
@@ -153,8 +144,7 @@ func (s Snapshot) ComposeScattered(out Shapes, ids []ID, alpha float32, scratch 
 			scratch.position[i], scratch.rotation[i], scratch.scale[i] = pose.Position, pose.Rotation, pose.Scale
 		}
 	}
-	in := kernel.Poses{Position: &scratch.position, Rotation: &scratch.rotation, Scale: &scratch.scale}
-	kernel.Compose(out.Summary, out.Matrices, out.Spheres, in, out.Meshes, out.Bounds, len(ids))
+	return kernel.Poses{Position: &scratch.position, Rotation: &scratch.rotation, Scale: &scratch.scale}
 }
 
 // Each yields the IDs of a page whose bits are set, in order.
