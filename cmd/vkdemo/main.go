@@ -71,7 +71,7 @@ func newRoot() *cobra.Command {
 	root := newViewCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = currentVersion(), true, true
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usage(err) })
-	root.AddCommand(newRenderCommand(), newBenchCommand(), newInspectCommand(), newDevicesCommand())
+	root.AddCommand(newRenderCommand(), newBenchCommand(), newInspectCommand(), newDevicesCommand(), newSelftestCommand())
 	return root
 }
 
