@@ -25,7 +25,7 @@ import (
 func newBenchCommand() *cobra.Command {
 	command := newDrawsCommand()
 	command.Use, command.Short = "bench", "Measure weft; alone, the same as bench draws"
-	command.AddCommand(newDrawsCommand(), newCompareCommand(), newJobsCommand(), newPipelineCommand())
+	command.AddCommand(newDrawsCommand(), newCompareCommand(), newVersusCommand(), newJobsCommand(), newPipelineCommand())
 	return command
 }
 
@@ -61,13 +61,9 @@ func newDrawsCommand() *cobra.Command {
 			return writeReport(command, report, outputs[:])
 		},
 	}
-	f, name := command.Flags(), func(text string) (string, error) { return strings.ToLower(strings.TrimSpace(text)), nil }
+	f := command.Flags()
 	f.SortFlags = false
-	f.Var(listOf(&plan.Scenes, "NAMES", name), "scenes", "from "+strings.Join(scenes.Names(), ", ")+" (default cubes)")
-	f.Var(listOf(&plan.Modes, "NAMES", name), "modes", "from naive, direct, instanced, indirect, auto (default naive,direct,auto)")
-	f.Var(listOf(&plan.Objects, "N,...", between(1, scene.MaxObjects)), "objects", "in the scene (default 100,1000,10000,100000)")
-	f.Var(listOf(&plan.Workers, "N,...", between(1, job.MaxWorkers)), "workers", "the main goroutine included (default 1, 2, half the cores, all)")
-	f.Var(listOf(&plan.StateEvery, "N,...", between(0, scene.MaxObjects)), "state-every", "objects between changes of texture; 0 leaves the scene as it is")
+	bindCases(command, &plan)
 	f.Var(parsed(&plan.Repeats, "N", between(1, draws.MaxRepeats)), "repeats", "independent runs of each case (default 6)")
 	f.Var(parsed(&plan.Budget, "DURATION", parseBudget), "budget", "time for the whole sweep, like 90s or 5m (default at most 1m)")
 	f.Var(parsed(&plan.Frames, "N", between(1, draws.MaxFrames)), "frames", "measured in each run, in place of the budget")
@@ -78,6 +74,17 @@ func newDrawsCommand() *cobra.Command {
 		f.StringVar(&outputs[i], format.flag, "", "write to `FILE` "+format.help)
 	}
 	return command
+}
+
+// bindCases adds the lists whose combinations are measured.
+func bindCases(command *cobra.Command, plan *draws.Plan) {
+	f := command.Flags()
+	name := func(text string) (string, error) { return strings.ToLower(strings.TrimSpace(text)), nil }
+	f.Var(listOf(&plan.Scenes, "NAMES", name), "scenes", "from "+strings.Join(scenes.Names(), ", ")+" (default cubes)")
+	f.Var(listOf(&plan.Modes, "NAMES", name), "modes", "from naive, direct, instanced, indirect, auto (default naive,direct,auto)")
+	f.Var(listOf(&plan.Objects, "N,...", between(1, scene.MaxObjects)), "objects", "in the scene (default 100,1000,10000,100000)")
+	f.Var(listOf(&plan.Workers, "N,...", between(1, job.MaxWorkers)), "workers", "the main goroutine included (default 1, 2, half the cores, all)")
+	f.Var(listOf(&plan.StateEvery, "N,...", between(0, scene.MaxObjects)), "state-every", "objects between changes of texture; 0 leaves the scene as it is")
 }
 
 // writeReport tries every output, so that one full disk doesn't lose a long measurement.

@@ -2,7 +2,9 @@ package draws
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
+	"time"
 )
 
 func TestCompare(t *testing.T) {
@@ -55,4 +57,41 @@ func TestCompareWarnsAndRefuses(t *testing.T) {
 		_, err = Compare(before, before, threshold)
 		wantText(t, err, "threshold")
 	}
+}
+
+func TestCompareAllowsForAMachineThatDrifts(t *testing.T) {
+	plan := smallPlan()
+	plan.Modes = []string{"naive", "direct", "auto"}
+	random := rand.New(rand.NewPCG(1, 2))
+	// Each report has a speed of its own, as far from another's as its runs are from each other.
+	report := func(cost float64) *Report {
+		perDraw := time.Duration(cost * (100 + 40*random.Float64()))
+		return sweep(t, plan, machine{perDraw: perDraw, noise: 0.25, seed: random.Uint64()}.runner())
+	}
+	alarms := map[float64]int{}
+	for range 100 {
+		for _, cost := range []float64{1, 4} {
+			comparison, err := Compare(report(1), report(cost), 0.05)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if comparison.Regression() != nil {
+				alarms[cost]++
+			}
+			wantText(t, written(t, comparison.WriteText), "so no smaller change can be seen", "bench versus")
+		}
+	}
+	if alarms[1] > 1 || alarms[4] < 100 {
+		t.Errorf("of 100 comparisons, %d failed with the same code and %d with four times the cost", alarms[1], alarms[4])
+	}
+}
+
+func TestCompareAsksForMoreRepeatsWithMoreCases(t *testing.T) {
+	plan := smallPlan()
+	plan.Repeats = 4
+	comparison, err := Compare(sweep(t, plan, ordinary.runner()), sweep(t, plan, machine{perDraw: 200}.runner()), 0.05)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, comparison.Regression(), "possible regression", "5 repeats or more")
 }

@@ -39,6 +39,10 @@ func (p progress) startRepeat(repeat, repeats, cases int) {
 	if repeat == 0 {
 		what = "sizing the runs"
 	}
+	p.start(what, cases)
+}
+
+func (p progress) start(what string, cases int) {
 	if p.bar != nil {
 		p.bar.Describe(what)
 	} else {

@@ -61,3 +61,5 @@ func roughly(estimate float64) int {
 	}
 	return n / unit * unit
 }
+
+func signedPercent(fraction float64) string { return fmt.Sprintf("%+.1f%%", 100*fraction) }

@@ -95,7 +95,7 @@ func measure(ctx context.Context, config render.Config, c draws.Case, warmup, fr
 	if err != nil {
 		return draws.Run{}, err
 	}
-	m := meter{warmup: warmup, run: draws.Run{Samples: make([]draws.Sample, 0, frames)}}
+	m := meter{warmup: warmup, realtime: s.Realtime, run: draws.Run{Samples: make([]draws.Sample, 0, frames)}}
 	config.Workers, config.Realtime, config.OnFrame = c.Workers, s.Realtime, m.add
 	r, err := render.New(config)
 	if err != nil {
@@ -114,14 +114,18 @@ func measure(ctx context.Context, config render.Config, c draws.Case, warmup, fr
 
 // meter collects a run's frames without allocating.
 type meter struct {
-	warmup  int // Frames of it that are left.
-	started bool
-	memory  runtime.MemStats
-	run     draws.Run
+	warmup   int // Frames of it that are left.
+	realtime bool
+	started  bool
+	memory   runtime.MemStats
+	run      draws.Run
 }
 
 func (m *meter) add(s *render.Stats) error {
 	if !m.started {
+		if m.realtime && (s.UploadsPending > 0 || s.PipelinesPending) {
+			return nil // Such frames leave out what has not arrived.
+		}
 		// In real time, many frames may pass before there are two ticks to fall between.
 		// Counting allocations stops the world, so the frame that follows is not measured either.
 		if m.warmup--; m.warmup <= 0 && s.Tick > 1 {

@@ -39,17 +39,24 @@ func TestEverySceneIsMeasured(t *testing.T) {
 }
 
 func TestStateChangesSplitTheDraws(t *testing.T) {
+	const objects, every = 8192, 64
 	plan := draws.Plan{
-		Scenes: []string{"still", "blended"}, Modes: []string{"instanced"}, StateEvery: []int{64},
-		Objects: []int{8192}, Workers: []int{1}, Frames: 1, Warmup: 1, Repeats: 1,
+		Scenes: []string{"still", "between", "blended"}, Modes: []string{"instanced"}, StateEvery: []int{every},
+		Objects: []int{objects}, Workers: []int{1}, Frames: 1, Warmup: 1, Repeats: 1,
 	}
 	report, err := Sweep(t.Context(), plan, Settings{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Each material's run has all 8 meshes.
-	if got := report.Results[0].DrawCalls; got != 8192/64*8 || len(report.Skipped) != 1 {
-		t.Errorf("got %d draws, and skipped %v", got, report.Skipped)
+	if len(report.Skipped) != 1 {
+		t.Errorf("skipped %v, want blended alone", report.Skipped)
+	}
+	// Each texture's run has all 8 meshes, so no renderer needs fewer draws. It may cut a few where it shares out work.
+	const fewest = objects / every * 8
+	for _, r := range report.Results {
+		if r.DrawCalls < fewest || r.DrawCalls > fewest*9/8 {
+			t.Errorf("%s: got %d draws, want about %d", r.Scene, r.DrawCalls, fewest)
+		}
 	}
 }
 

@@ -17,8 +17,8 @@ const litCubes = 1000
 
 // lights counts point lights as its objects. They circle among the cubes, and each reaches about its neighbours.
 func lights(g *grid) (Scene, error) {
-	if g.Objects > scene.MaxLights {
-		return Scene{}, fmt.Errorf("more than %d lights is an %w", scene.MaxLights, errors.ErrUnsupported)
+	if err := checkLights(g.Objects); err != nil {
+		return Scene{}, err
 	}
 	lit, err := cubes.New(cubes.Config{Objects: litCubes}, demo.Overrides{})
 	if err != nil {
@@ -41,4 +41,11 @@ func lights(g *grid) (Scene, error) {
 		t.Update(lamps, circle)
 		return lit.Tick(t)
 	}}, lit.Scene.Err()
+}
+
+func checkLights(lights int) error {
+	if lights > scene.MaxLights {
+		return fmt.Errorf("more than %d lights is an %w", scene.MaxLights, errors.ErrUnsupported)
+	}
+	return nil
 }

@@ -1,5 +1,5 @@
 // Package scenes holds the scenes of the draw-call benchmark. They use weft's public API alone, so what makes
-// them faster makes a user's scene faster too. Each varies the cubes in one way.
+// them faster makes a user's scene faster too. Each varies the cubes, or the loads' field, in one way.
 package scenes
 
 import (
@@ -42,6 +42,16 @@ var recipes = []recipe{
 	{name: "between", moving: 1, fill: between},
 	{name: "crowd", fill: crowd, noStateChanges: true},
 	{name: "lights", fill: lights, noStateChanges: true},
+	{name: "load-plain", fill: load(loadPlain).fill, noStateChanges: true},
+	{name: "load-atlas", fill: load(loadAtlas).fill, noStateChanges: true},
+	{name: "load-textures", fill: load(loadTextures).fill, noStateChanges: true},
+	{name: "load-meshes", fill: load(loadMeshes).fill, noStateChanges: true},
+	{name: "load-lights", fill: load(loadLights).fill, noStateChanges: true},
+	{name: "load-unseen", fill: load(loadUnseen).fill, noStateChanges: true},
+	{name: "load-stream", fill: load(loadStream).fill, noStateChanges: true},
+	{name: "load-moving", fill: load(loadMoving).fill, noStateChanges: true},
+	{name: "load-hierarchy", fill: load(loadHierarchy).fill, noStateChanges: true},
+	{name: "load-blended", fill: load(loadBlended).fill, noStateChanges: true},
 }
 
 // Names lists the scenes.
@@ -61,7 +71,7 @@ func Check(name string) error {
 	return nil
 }
 
-// New builds a scene of some objects. With stateEvery above zero, the material that is bound changes after that many.
+// New builds a scene of some objects. With stateEvery above zero, the texture that is bound changes after that many.
 // For a combination that cannot be built, the error wraps errors.ErrUnsupported.
 func New(name string, objects, stateEvery int) (Scene, error) {
 	if err := Check(name); err != nil {
@@ -90,29 +100,45 @@ type grid struct {
 	textured   []*scene.Material
 }
 
-// Draws are grouped by material within each page of this many objects, so a material can be used again on the next.
-const pageObjects = 4096
+// mostTextures bounds a scene's memory: a driver may round each image up to 4 KiB or more.
+const mostTextures = 1 << 17
 
-// makeTextured makes materials that have a texture, since only those are bound: the rest share draws.
+func checkTextures(textures int) error {
+	if textures > mostTextures {
+		return fmt.Errorf("more than %d textures is an %w, and this case needs %d", mostTextures, errors.ErrUnsupported, textures)
+	}
+	return nil
+}
+
+// makeTextured gives each run of objects a texture of its own. The renderer is free to merge the draws of
+// materials that share their textures, wherever in the scene they are.
 func (g *grid) makeTextured() error {
 	if g.stateEvery == 0 {
 		return nil
 	}
-	white := image.NewGray(image.Rect(0, 0, 1, 1))
-	white.Pix[0] = 255
-	texture, err := scene.NewTexture(white, scene.EncodingSRGB)
-	for i := range min(g.Objects, pageObjects)/g.stateEvery + 2 {
+	runs := (g.Objects + g.stateEvery - 1) / g.stateEvery
+	if err := checkTextures(runs); err != nil {
+		return err
+	}
+	for i := range runs {
+		// The texels differ too, so that not even comparing contents could merge two.
+		texel := image.NewNRGBA(image.Rect(0, 0, 1, 1))
+		texel.Pix = []uint8{^uint8(i), ^uint8(i >> 8), ^uint8(i >> 16), 255}
+		texture, err := scene.NewTexture(texel, scene.EncodingSRGB)
+		if err != nil {
+			return err
+		}
 		surface := cubes.Surface(i)
 		surface.BaseColorMap.Texture = texture
 		g.textured = append(g.textured, scene.NewMaterial(surface))
 	}
-	return err
+	return nil
 }
 
 func (g *grid) spec(i int) scene.Spec {
 	spec := g.Spec(i)
 	if g.stateEvery > 0 {
-		spec.Material = g.textured[i/g.stateEvery%len(g.textured)]
+		spec.Material = g.textured[i/g.stateEvery]
 	}
 	return spec
 }

@@ -59,6 +59,9 @@ func (p *player) step() {
 
 func TestAWarmTickAndExtractionAllocateNothing(t *testing.T) {
 	for _, name := range scenes.Names() {
+		if name == "load-stream" {
+			continue // Its game makes new assets in each tick.
+		}
 		for _, workers := range []int{1, 3} {
 			p := newPlayer(t, name, map[bool]int{true: 100, false: 5000}[name == "crowd" || name == "lights"], 0, workers, true)
 			p.Scene.SetEnvironment(scene.Environment{}) // With shadows.

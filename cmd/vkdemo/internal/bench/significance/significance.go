@@ -22,10 +22,13 @@ func P(a, b []float64) float64 {
 
 // Detectable reports whether sets of these sizes could ever differ significantly. The best
 // case is that they do not overlap, which is 2 of the C(a+b, a) ways to interleave them.
-func Detectable(a, b int) bool {
-	orders := 1.0
+func Detectable(a, b int) bool { return 2/orders(a, b) < Alpha }
+
+// orders returns C(a+b, a).
+func orders(a, b int) float64 {
+	ways := 1.0
 	for i := 1; i <= a; i++ {
-		orders *= float64(b+i) / float64(i)
+		ways *= float64(b+i) / float64(i)
 	}
-	return 2/orders < Alpha
+	return ways
 }
