@@ -16,9 +16,8 @@ type input struct {
 	store       *resident.Store
 	maxIndirect int
 
-	options             Options
-	instances, indirect *vk.Buffer
-	commands            []vk.IndirectDraw // The Indirect buffer's memory. Each span writes its own part.
+	options Options
+	buffers [drawlist.Buffers]*vk.Buffer
 }
 
 // encoder writes the commands of one span or compute pass at a time, leaving out binds that would change nothing.
@@ -35,7 +34,7 @@ type encoder struct {
 	material *vk.Set
 	block    *resident.Block
 
-	firstCommand, nextCommand int // Indirect draws that are written and not yet called for.
+	firstCommand, nextCommand int // Indirect draws that are not yet called for.
 }
 
 // begin empties the stream, and binds what all of a pass's draws share.
@@ -61,7 +60,7 @@ func (e *encoder) begin(pass *graph.Pass) {
 
 func (e *encoder) span(s *span) {
 	e.begin(s.pass)
-	if len(s.runs) > 0 {
+	if s.pass.Objects.List != nil {
 		e.objects(s)
 	}
 	for i := range s.pass.Draws {

@@ -32,14 +32,21 @@ var (
 // desk is an encoder with placeholders for every Vulkan object.
 type desk struct {
 	encoder
-	keys    []pipelines.Key // By handle.
-	pending func(pipelines.Key) bool
+	commands commands
+	slots    [2][]vk.IndirectDraw
+	keys     []pipelines.Key // By handle.
+	pending  func(pipelines.Key) bool
 }
 
 func newDesk(mode Mode) *desk {
 	var handle uint64 = 1000
 	next := func() uint64 { handle++; return handle }
-	store := &resident.Store{Blank: vktest.Placeholder[vk.Set](next()), Materials: []resident.Material{{}}}
+	store := &resident.Store{Blank: vktest.Placeholder[vk.Set](next()), TextureSets: []resident.TextureSet{{}}}
+	addMaterial := func(class asset.Class) {
+		row := &asset.MaterialRow{Material: &asset.Material{Class: class}}
+		store.Assets.Materials.Add(drawlist.Material{Entry: asset.Entry[asset.MaterialRow]{Value: row}, Textures: asset.Ref{Index: uint32(len(store.TextureSets) - 1)}})
+	}
+	addMaterial(0)
 	for block := range 2 {
 		shared := &resident.Block{Buffer: vktest.Placeholder[vk.Buffer](next()), Set: vktest.Placeholder[vk.Set](next())}
 		for i := range uint32(3) {
@@ -47,13 +54,15 @@ func newDesk(mode Mode) *desk {
 				Block: shared, FirstIndex: 100 * i, Indices: 3 + 3*i, VertexOffset: int32(7 * i), Layout: asset.Layout{Wide: block == 1 && i == 2},
 			})
 		}
-		store.Materials = append(store.Materials, resident.Material{Class: textured, Set: vktest.Placeholder[vk.Set](next())})
+		store.TextureSets = append(store.TextureSets, resident.TextureSet{Set: vktest.Placeholder[vk.Set](next())})
+		addMaterial(textured)
 	}
 	d := &desk{pending: func(pipelines.Key) bool { return false }}
 	d.input = &input{
 		store: store, maxIndirect: 3, options: Options{Mode: mode},
-		commands:  make([]vk.IndirectDraw, 1000),
-		instances: vktest.Placeholder[vk.Buffer](next()), indirect: vktest.Placeholder[vk.Buffer](next()),
+	}
+	for which := range d.buffers {
+		d.buffers[which] = vktest.Placeholder[vk.Buffer](next())
 	}
 	built := map[pipelines.Key]*vk.Pipeline{}
 	d.pipeline = func(key pipelines.Key, wait bool) (*vk.Pipeline, error) {
@@ -66,6 +75,27 @@ func newDesk(mode Mode) *desk {
 		return built[key], nil
 	}
 	return d
+}
+
+// cut is the recorder's work before the spans are encoded.
+func (d *desk) cut(passes []*graph.Pass, slot, workers int) *cutter {
+	for i, pass := range passes {
+		pass.Objects.List.Index = i
+	}
+	room := d.commands.layOut(passes)
+	fresh := room > len(d.slots[slot])
+	if fresh {
+		d.slots[slot] = make([]vk.IndirectDraw, room)
+	}
+	d.commands.meshes, d.commands.memory = d.store.Meshes, d.slots[slot]
+	d.commands.plan(passes, slot, fresh)
+	for item := range slices.Backward(d.commands.chunks) {
+		d.commands.write(0, item)
+	}
+	d.commands.finish(nil)
+	c := new(cutter)
+	c.cut(passes, d.options.Mode, &d.commands, workers)
+	return c
 }
 
 // drawn is one instance, with the state that the GPU would draw it in.
@@ -116,7 +146,7 @@ func (d *desk) replay(t *testing.T) (out []drawn, calls int) {
 			if calls++; int(a[2]) > d.maxIndirect {
 				t.Errorf("a multi-draw of %d is over the device's limit", a[2])
 			}
-			for _, draw := range d.commands[a[1]/vk.IndirectDrawSize:][:a[2]] {
+			for _, draw := range d.commands.memory[a[1]/vk.IndirectDrawSize:][:a[2]] {
 				add(draw)
 			}
 		}
@@ -133,7 +163,7 @@ func (d *desk) replay(t *testing.T) (out []drawn, calls int) {
 func (d *desk) want(pass *graph.Pass) (out []drawn) {
 	view := pass.Objects.View
 	for _, run := range pass.Objects.List.Runs {
-		mesh, material := d.store.Meshes[run.Mesh], d.store.Materials[run.Material]
+		mesh, material := d.store.Meshes[run.Mesh], d.store.TextureSets[run.Textures]
 		one := drawn{
 			key: pipelines.Key{
 				Program: pass.Objects.Program, Signature: signature,
@@ -143,8 +173,8 @@ func (d *desk) want(pass *graph.Pass) (out []drawn) {
 			geometry: vktest.Handle(mesh.Block.Set), vertices: vktest.Handle(mesh.Block.Buffer), indices: vktest.Handle(mesh.Block.Buffer),
 		}
 		if view.Override != drawlist.None {
-			material = d.store.Materials[view.Override]
-			one.key.Class = material.Class
+			material = d.store.TextureSets[view.Override]
+			one.key.Class = d.store.Assets.Materials.At(int(view.Override)).Value.Class
 		}
 		if one.key = one.key.Simplified(); one.key.Class.Binds() {
 			one.material = vktest.Handle(material.Set)
@@ -163,8 +193,8 @@ func randomPass(r *rand.Rand, runs int) *graph.Pass {
 	var state drawlist.State
 	for range runs {
 		if state.Mesh = state.Mesh/3*3 + r.Uint32N(3); r.IntN(4) == 0 {
-			state = drawlist.State{Material: r.Uint32N(3), Mesh: r.Uint32N(6), Mirrored: r.IntN(2) == 0}
-			state.Class = asset.Class(min(state.Material, 1))*textured | asset.Class(r.IntN(2))*asset.Masked
+			state = drawlist.State{Textures: r.Uint32N(3), Mesh: r.Uint32N(6), Mirrored: r.IntN(2) == 0}
+			state.Class = asset.Class(min(state.Textures, 1))*textured | asset.Class(r.IntN(2))*asset.Masked
 		}
 		run := drawlist.Run{State: state, First: uint32(2 * list.Objects), Count: 1 + r.Uint32N(5)}
 		if r.IntN(500) == 0 {
@@ -185,8 +215,7 @@ func TestEveryModeDrawsTheSameHoweverThePassesAreCut(t *testing.T) {
 			if round%5 == 0 {
 				d.pending = func(key pipelines.Key) bool { return key.Mirrored }
 			}
-			var c cutter
-			c.cut(passes, mode <= Direct, 1+r.IntN(8))
+			c := d.cut(passes, 0, 1+r.IntN(8))
 			var got []drawn
 			for i := range c.spans {
 				d.draws = 0
@@ -214,25 +243,39 @@ func TestEveryModeDrawsTheSameHoweverThePassesAreCut(t *testing.T) {
 	}
 }
 
-func TestSpansShareOutManyDrawsAndNotTheirCommands(t *testing.T) {
+func TestSpansShareOutManyDraws(t *testing.T) {
 	pass := randomPass(rand.New(rand.NewPCG(3, 3)), 20_000)
 	for _, workers := range []int{1, 2, 3, 8} {
-		var c cutter
-		for _, drawPerObject := range []bool{true, false} {
-			c.cut([]*graph.Pass{pass}, drawPerObject, workers)
-			if spans := len(c.spans); spans < workers || spans > 12*workers {
-				t.Errorf("%d workers got %d spans", workers, spans)
+		for _, mode := range []Mode{Direct, Instanced, Indirect} {
+			if spans := len(newDesk(mode).cut([]*graph.Pass{pass}, 0, workers).spans); spans < workers || spans > 12*workers {
+				t.Errorf("%s: %d workers got %d spans", mode, workers, spans)
 			}
 		}
-		next := 0
-		for _, s := range c.spans {
-			if s.firstCommand != next {
-				t.Errorf("a span's commands start at %d, want %d", s.firstCommand, next)
-			}
-			next += len(s.runs)
+	}
+}
+
+func TestIndirectCommandsAreKeptUntilTheirListChanges(t *testing.T) {
+	d, r := newDesk(Indirect), rand.New(rand.NewPCG(4, 4))
+	passes := []*graph.Pass{randomPass(r, 10), randomPass(r, 2*commandGrain), randomPass(r, 300)}
+	lastChange := 0
+	for frame := range 40 {
+		if r.IntN(4) == 0 {
+			list := passes[r.IntN(len(passes))].Objects.List
+			other := randomPass(r, r.IntN(3*len(list.Runs)/2+10)).Objects.List
+			list.Runs, list.Objects, lastChange = other.Runs, other.Objects, frame
+			list.Version++
 		}
-		if c.commands != next {
-			t.Errorf("there is room for %d commands of %d", c.commands, next)
+		var got []drawn
+		for _, s := range d.cut(passes, frame%2, 3).spans {
+			d.span(&s)
+			part, _ := d.replay(t)
+			got = append(got, part...)
+		}
+		if !slices.Equal(got, slices.Concat(d.want(passes[0]), d.want(passes[1]), d.want(passes[2]))) {
+			t.Fatalf("frame %d has stale commands", frame)
+		}
+		if frame >= lastChange+len(d.slots) && len(d.commands.chunks) > 0 {
+			t.Fatalf("frame %d wrote commands, though nothing has changed since frame %d", frame, lastChange)
 		}
 	}
 }

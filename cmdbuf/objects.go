@@ -7,22 +7,53 @@ import (
 	"github.com/weft/weft/vk"
 )
 
-// objects encodes a span's runs.
+// objects encodes a span's share of a list.
 func (e *encoder) objects(s *span) {
-	e.firstCommand, e.nextCommand = s.firstCommand, s.firstCommand
-	e.stream.BindVertices(pipelines.InstanceBuffer, e.instances, 0)
+	list := s.pass.Objects.List
+	e.stream.BindVertices(pipelines.InstanceBuffer, e.buffers[list.Buffer], list.Offset*drawlist.InstanceSize)
 	e.bindMaterial(e.store.Blank)
+	if e.options.Mode == Indirect {
+		e.multiDraws(s)
+	} else {
+		e.runs(s)
+	}
+}
+
+func (e *encoder) runs(s *span) {
+	var meshBefore *resident.Mesh
+	var usable bool
 	for i := range s.runs {
-		run := s.runs[i]
+		run := &s.runs[i]
+		mesh := &e.store.Meshes[run.Mesh]
+		if i == 0 || !sameBinds(run, &s.runs[i-1], mesh, meshBefore) {
+			usable = e.bind(&run.State, mesh)
+		}
+		meshBefore = mesh
+		first, count := run.First, run.Count
 		if i == 0 {
-			run.First, run.Count = run.First+s.skipFirst, run.Count-s.skipFirst
+			first, count = first+s.skipFirst, count-s.skipFirst
 		}
 		if i == len(s.runs)-1 {
-			run.Count -= s.skipLast
+			count -= s.skipLast
 		}
-		if mesh := &e.store.Meshes[run.Mesh]; e.bind(&run.State, mesh) {
-			e.draw(mesh, run.First, run.Count)
+		if usable {
+			e.draw(mesh, first, count)
 		}
+	}
+}
+
+// multiDraws joins neighbours whose binds turn out the same in this pass, as most do in a shadow map.
+func (e *encoder) multiDraws(s *span) {
+	for i, start := range s.starts[:len(s.starts)-1] {
+		run := &s.pass.Objects.List.Runs[start]
+		if !e.bind(&run.State, &e.store.Meshes[run.Mesh]) {
+			e.flush()
+			continue
+		}
+		if e.firstCommand == e.nextCommand {
+			e.firstCommand = s.firstCommand + int(start)
+		}
+		e.nextCommand = s.firstCommand + int(s.starts[i+1])
 	}
 	e.flush()
 }
@@ -30,20 +61,20 @@ func (e *encoder) objects(s *span) {
 // bind sets up a run's state, and reports whether it can be drawn.
 func (e *encoder) bind(run *drawlist.State, mesh *resident.Mesh) bool {
 	objects := &e.pass.Objects
-	view, class, material := objects.View, run.Class, &e.store.Materials[run.Material]
+	view, class, textures := objects.View, run.Class, &e.store.TextureSets[run.Textures]
 	if view.Override != drawlist.None {
-		material = &e.store.Materials[view.Override]
-		class = material.Class
+		material := e.store.Assets.Materials.At(int(view.Override))
+		class, textures = material.Value.Class, &e.store.TextureSets[material.Textures.Index]
 	}
 	key := pipelines.Key{
-		Program: objects.Program, Signature: e.pass.Signature, Shader: material.Shader,
+		Program: objects.Program, Signature: e.pass.Signature, Shader: textures.Shader,
 		Class: class, Layout: mesh.Layout, Mirrored: run.Mirrored != view.Mirrored, Clipped: view.Clipped,
 	}.Simplified()
-	if key.Class.Binds() && material.Set != e.material {
-		if material.Samples(objects.Target) {
+	if key.Class.Binds() && textures.Set != e.material {
+		if textures.Samples(objects.Target) {
 			return false
 		}
-		e.bindMaterial(material.Set)
+		e.bindMaterial(textures.Set)
 	}
 	if block := mesh.Block; block != e.block {
 		e.flush()
@@ -61,20 +92,12 @@ func (e *encoder) bindMaterial(set *vk.Set) {
 	e.stream.BindSet(e.pass.Signature.Layout, pipelines.MaterialSet, set)
 }
 
-// draw draws a mesh for count entries of the Instances buffer.
+// draw draws a mesh for count entries of a list.
 func (e *encoder) draw(mesh *resident.Mesh, first, count uint32) {
-	switch e.options.Mode {
-	case Indirect:
-		e.commands[e.nextCommand] = vk.IndirectDraw{
-			Indices: mesh.Indices, Instances: count, FirstIndex: mesh.FirstIndex, VertexOffset: mesh.VertexOffset, FirstInstance: first,
-		}
-		if e.nextCommand++; e.nextCommand-e.firstCommand == e.maxIndirect {
-			e.flush()
-		}
-	case Instanced:
+	if e.options.Mode == Instanced {
 		e.stream.DrawIndexed(mesh.Indices, count, mesh.FirstIndex, mesh.VertexOffset, first)
 		e.draws++
-	default:
+	} else {
 		e.stream.DrawIndexedEach(mesh.Indices, count, mesh.FirstIndex, mesh.VertexOffset, first)
 		e.draws += int(count)
 	}
@@ -82,9 +105,10 @@ func (e *encoder) draw(mesh *resident.Mesh, first, count uint32) {
 
 // flush calls for the indirect draws so far. It comes before any change of state.
 func (e *encoder) flush() {
-	if count := e.nextCommand - e.firstCommand; count > 0 {
-		e.stream.DrawIndexedIndirect(e.indirect, e.firstCommand*vk.IndirectDrawSize, count)
-		e.firstCommand = e.nextCommand
+	for e.firstCommand < e.nextCommand {
+		count := min(e.nextCommand-e.firstCommand, e.maxIndirect)
+		e.stream.DrawIndexedIndirect(e.buffers[drawlist.Indirect], e.firstCommand*vk.IndirectDrawSize, count)
+		e.firstCommand += count
 		e.draws++
 	}
 }

@@ -23,12 +23,13 @@ import (
 
 // Recorder owns the workers' command pools. One goroutine at a time may use it.
 type Recorder struct {
-	device  *vk.Device
-	group   *workers.Group
-	buffers *buffers.Scene
-	graph   *graph.Graph
-	workers []*worker
-	step    func(worker, item int)
+	device   *vk.Device
+	group    *workers.Group
+	scene    *buffers.Scene
+	graph    *graph.Graph
+	workers  []*worker
+	steps    struct{ write, record func(worker, item int) }
+	commands commands
 
 	// This frame's.
 	input
@@ -76,9 +77,9 @@ type Config struct {
 
 // New returns a recorder that has no pools yet.
 func New(c Config) *Recorder {
-	r := &Recorder{device: c.Device, group: c.Crew, buffers: c.Buffers, graph: c.Graph, workers: make([]*worker, c.Crew.Size())}
+	r := &Recorder{device: c.Device, group: c.Crew, scene: c.Buffers, graph: c.Graph, workers: make([]*worker, c.Crew.Size())}
 	r.input = input{pipeline: c.Pipelines.Get, store: c.Store, maxIndirect: c.Device.Info().MaxIndirectDraws}
-	r.step = r.record
+	r.steps.write, r.steps.record = r.commands.write, r.record
 	for i := range r.workers {
 		r.workers[i] = &worker{encoder: encoder{input: &r.input}}
 	}
@@ -90,8 +91,8 @@ func (r *Recorder) Record(slot *frames.Slot, frame *drawlist.Frame, options Opti
 	if err := r.begin(slot, frame, options); err != nil {
 		return Result{}, err
 	}
-	r.group.For("record", len(r.secondaries), r.step)
-	r.buffers.Slot(slot.Index).Flush(frame, &slot.Commands)
+	r.group.For("record", len(r.secondaries), r.steps.record)
+	r.scene.Slot(slot.Index).Flush(frame, &slot.Commands)
 	if options.Discard {
 		r.graph.Skip(&slot.Commands)
 	} else {
@@ -110,19 +111,30 @@ func (r *Recorder) Record(slot *frames.Slot, frame *drawlist.Frame, options Opti
 
 func (r *Recorder) begin(slot *frames.Slot, frame *drawlist.Frame, options Options) error {
 	r.slot, r.options, r.executed = slot, options, 0
-	r.cutter.cut(r.graph.Passes(), options.Mode == Direct || options.Mode == Naive, r.group.Active())
-	r.secondaries = slices.Grow(r.secondaries[:0], len(r.cutter.spans))[:len(r.cutter.spans)]
-	memory := r.buffers.Slot(slot.Index)
-	if options.Mode == Indirect && r.cutter.commands > 0 {
-		size := r.cutter.commands * vk.IndirectDrawSize
-		commands, _, err := memory.Reserve(drawlist.Indirect, size)
-		if err != nil {
+	memory := r.scene.Slot(slot.Index)
+	if options.Mode == Indirect {
+		if err := r.writeCommands(memory, frame); err != nil {
 			return err
 		}
-		r.commands = asset.Cast[vk.IndirectDraw](commands)
-		frame.Written[drawlist.Indirect] = append(frame.Written[drawlist.Indirect], drawlist.Range{Size: size})
 	}
-	r.instances, r.indirect = memory.Buffer(drawlist.Instances), memory.Buffer(drawlist.Indirect)
+	for which := range drawlist.Buffers {
+		r.buffers[which] = memory.Buffer(which)
+	}
+	r.cutter.cut(r.graph.Passes(), options.Mode, &r.commands, r.group.Active())
+	r.secondaries = slices.Grow(r.secondaries[:0], len(r.cutter.spans))[:len(r.cutter.spans)]
+	return nil
+}
+
+func (r *Recorder) writeCommands(memory *buffers.Slot, frame *drawlist.Frame) error {
+	c, passes := &r.commands, r.graph.Passes()
+	bytes, fresh, err := memory.Reserve(drawlist.Indirect, c.layOut(passes)*vk.IndirectDrawSize)
+	if err != nil {
+		return err
+	}
+	c.meshes, c.memory = r.store.Meshes, asset.Cast[vk.IndirectDraw](bytes)
+	c.plan(passes, r.slot.Index, fresh)
+	r.group.For("commands", len(c.chunks), r.steps.write)
+	frame.Written[drawlist.Indirect] = c.finish(frame.Written[drawlist.Indirect])
 	return nil
 }
 

@@ -16,27 +16,25 @@ type span struct {
 	runs []drawlist.Run
 	// With a draw for each object a run can be cut too: the span leaves out this many of its first run and its last.
 	skipFirst, skipLast uint32
-	firstCommand        int // Its room in the Indirect buffer starts here, and holds a command for each run.
+
+	// With indirect draws, it has these in place of runs. See listCommands.
+	starts       []uint32
+	firstCommand int // Of its list.
 }
 
 // cutter deals out a frame's draws. Each span takes a share of what is left, so they get shorter towards the end:
 // workers then finish together, with few spans in all.
 type cutter struct {
-	spans    []span
-	commands int // The room that they have in the Indirect buffer.
-
-	drawPerObject bool
+	spans         []span
+	mode          Mode
+	commands      *commands
 	workers, left int
 }
 
-func (c *cutter) cut(passes []*graph.Pass, drawPerObject bool, workers int) {
-	*c = cutter{spans: c.spans[:0], drawPerObject: drawPerObject, workers: workers}
+func (c *cutter) cut(passes []*graph.Pass, mode Mode, commands *commands, workers int) {
+	*c = cutter{spans: c.spans[:0], mode: mode, commands: commands, workers: workers}
 	for _, pass := range passes {
-		if list := pass.Objects.List; list != nil && drawPerObject {
-			c.left += list.Objects
-		} else if list != nil {
-			c.left += len(list.Runs)
-		}
+		c.left += c.draws(pass.Objects.List)
 	}
 	for _, pass := range passes {
 		switch {
@@ -44,13 +42,27 @@ func (c *cutter) cut(passes []*graph.Pass, drawPerObject bool, workers int) {
 			continue
 		case pass.Objects.List == nil:
 			c.spans = append(c.spans, span{pass: pass})
-		case drawPerObject:
-			c.cutObjects(pass)
-		default:
+		case mode == Indirect:
+			c.cutMultiDraws(pass)
+		case mode == Instanced:
 			c.cutRuns(pass)
+		default:
+			c.cutObjects(pass)
 		}
 		c.spans[len(c.spans)-1].last = true
 	}
+}
+
+func (c *cutter) draws(list *drawlist.List) int {
+	switch {
+	case list == nil || list.Objects == 0:
+		return 0
+	case c.mode == Indirect:
+		return len(c.commands.lists[list.Index].starts) - 1
+	case c.mode == Instanced:
+		return len(list.Runs)
+	}
+	return list.Objects
 }
 
 // take returns how many draws the next span has, of those that its pass has left.
@@ -62,11 +74,19 @@ func (c *cutter) take(most int) int {
 	return most
 }
 
+func (c *cutter) cutMultiDraws(pass *graph.Pass) {
+	list := c.commands.lists[pass.Objects.List.Index]
+	for starts := list.starts; len(starts) > 1; {
+		count := c.take(len(starts) - 1)
+		c.spans = append(c.spans, span{pass: pass, starts: starts[:count+1], firstCommand: list.first})
+		starts = starts[count:]
+	}
+}
+
 func (c *cutter) cutRuns(pass *graph.Pass) {
 	for runs := pass.Objects.List.Runs; len(runs) > 0; {
 		count := c.take(len(runs))
-		c.spans = append(c.spans, span{pass: pass, runs: runs[:count], firstCommand: c.commands})
-		c.commands += count
+		c.spans = append(c.spans, span{pass: pass, runs: runs[:count]})
 		runs = runs[count:]
 	}
 }

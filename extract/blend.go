@@ -2,7 +2,9 @@ package extract
 
 import (
 	"math"
-	"slices"
+	"math/bits"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/state"
@@ -20,95 +22,81 @@ func depthKey(depth float32, id state.ID) uint64 {
 	return uint64(ordered)<<32 | uint64(id)
 }
 
-// Three digits cover the depth. Keys start in the order of their IDs, and each round is stable.
-const (
-	digitBits = 11
-	// Under this many keys, waking workers six times costs more than sorting by comparison.
-	fewKeys = 1024
-	// A worker's share of a round is at least this long.
-	sortGrain = 8192
-)
-
-// sorter is a parallel radix sort.
-type sorter struct {
-	view        *view
-	keys, spare []uint64
-	shift       int
-	next        [][1 << digitBits]uint32 // By chunk and digit.
+// depthKeys adds those of some objects of a word.
+func (p *page) depthKeys(keys []uint64, word int, mask uint64, u *drawlist.Uniforms) []uint64 {
+	spheres, first := &p.spheres[word], p.id(word, 1)
+	for ; mask != 0; mask &= mask - 1 {
+		i := bits.TrailingZeros64(mask) % state.WordObjects
+		keys = append(keys, depthKey(depthOf(&spheres[i].Center, u), first+state.ID(i)))
+	}
+	return keys
 }
 
-// orderBlended sorts a view's blended objects, and deals them out to the backs of its lists.
-func (x *Extractor) orderBlended(v *view) {
-	s := &x.sorter
-	s.view, s.keys = v, s.keys[:0]
-	for i := range v.lists {
-		s.keys = append(s.keys, v.lists[i].depths...)
-	}
-	if len(s.keys) == 0 {
-		return
-	}
-	if len(s.keys) < fewKeys {
-		slices.Sort(s.keys)
-	} else {
-		x.sortKeys()
-	}
-	rest := s.keys
-	for i := range v.lists {
-		l := &v.lists[i]
-		l.sorted, rest = rest[:len(l.depths)], rest[len(l.depths):]
-	}
-	x.workers.For("blend", len(v.lists), x.steps.listBlended)
+// depthOf goes number by number, since the compiler keeps no array in registers.
+func depthOf(point *mgl32.Vec3, u *drawlist.Uniforms) float32 {
+	return (point[0]-u.Eye[0])*u.Forward[0] + (point[1]-u.Eye[1])*u.Forward[1] + (point[2]-u.Eye[2])*u.Forward[2]
 }
 
-func (x *Extractor) sortKeys() {
-	s := &x.sorter
-	s.spare, s.next = resize(s.spare, len(s.keys)), resize(s.next, min(x.workers.Active(), chunks(len(s.keys), sortGrain)))
-	for s.shift = 32; s.shift < 64; s.shift += digitBits {
-		x.workers.For("sort", len(s.next), x.steps.countDigits)
-		var place uint32
-		for digit := range 1 << digitBits {
-			for chunk := range s.next {
-				place, s.next[chunk][digit] = place+s.next[chunk][digit], place
-			}
+// blender is the memory for ordering one view's blended objects at a time.
+type blender struct {
+	sorter
+	ids   []state.ID // The view's part of the Sorted buffer.
+	runs  []drawlist.Run
+	found []int // By share of the keys: how many runs it has put from its first key's place on.
+}
+
+// orderBlended sorts every camera's blended objects, which it does anew in each frame.
+func (x *Extractor) orderBlended() {
+	offset := 0
+	for _, v := range x.views[:x.viewCount] {
+		b, out := &x.blender, &v.joined[drawlist.Blended]
+		b.keys = b.keys[:0]
+		for i := range v.lists {
+			b.keys = append(b.keys, v.lists[i].depths...)
 		}
-		x.workers.For("sort", len(s.next), x.steps.moveKeys)
-		s.keys, s.spare = s.spare, s.keys
+		out.Buffer, out.Offset = drawlist.Sorted, offset
+		out.Runs, out.Objects = resize(out.Runs, len(b.keys)), len(b.keys)
+		out.Version++
+		if out.Objects == 0 {
+			continue
+		}
+		b.sort(x.workers)
+		b.ids, b.runs, b.found = x.sorted[offset:], out.Runs, resize(b.found, b.shares)
+		x.workers.For("blend", b.shares, x.steps.listBlended)
+		out.Runs = b.joinRuns()
+		offset += out.Objects
 	}
 }
 
-func (s *sorter) chunk(i int) []uint64 {
-	return s.keys[i*len(s.keys)/len(s.next) : (i+1)*len(s.keys)/len(s.next)]
-}
-
-func (s *sorter) countDigits(_, chunk int) {
-	counts, shift := &s.next[chunk], s.shift&63
-	clear(counts[:])
-	for _, key := range s.chunk(chunk) {
-		counts[key>>shift%(1<<digitBits)]++
-	}
-}
-
-func (s *sorter) moveKeys(_, chunk int) {
-	next, shift, out := &s.next[chunk], s.shift&63, s.spare
-	for _, key := range s.chunk(chunk) {
-		at := &next[key>>shift%(1<<digitBits)]
-		out[*at] = key
-		*at++
-	}
-}
-
-func (x *Extractor) listBlended(_, index int) {
-	l := &x.sorter.view.lists[index]
-	runs, out := l.blended.Runs[:0], x.instances[l.region][l.opaque.Objects:]
-	first := uint32(l.region*state.PageObjects + l.opaque.Objects)
-	for i, key := range l.sorted {
+func (x *Extractor) listBlended(_, share int) {
+	b := &x.blender
+	keys, first := shareOf(b.keys, share, b.shares), share*len(b.keys)/b.shares
+	ids, runs := b.ids[first:][:len(keys)], b.runs[first:][:len(keys)]
+	last, start, before := -1, 0, group(0)
+	for i, key := range keys {
 		id := state.ID(key)
-		out[i] = id
-		groups := &x.pages[id.Page()].groups
-		if shared := groups.keys[groups.of[id.Offset()]].state(); i == 0 || runs[len(runs)-1].State != shared {
-			runs = append(runs, drawlist.Run{State: shared, First: first + uint32(i)})
+		ids[i] = id
+		member := x.pages[id.Page()].groups[id.Offset()]
+		if member != before { // Both become conditional moves: groups come in no order.
+			last, start = last+1, i
 		}
-		runs[len(runs)-1].Count++
+		run := &runs[last]
+		run.State, run.First, run.Count = x.groups.states[member], uint32(first+start), uint32(i+1-start)
+		before = member
 	}
-	l.blended = drawlist.List{Runs: runs, Objects: len(l.sorted)}
+	b.found[share] = last + 1
+}
+
+// joinRuns gives the same runs however the keys were shared out.
+func (b *blender) joinRuns() []drawlist.Run {
+	runs := b.runs[:b.found[0]]
+	for share := 1; share < b.shares; share++ {
+		more := b.runs[share*len(b.keys)/b.shares:][:b.found[share]]
+		if last := &runs[len(runs)-1]; last.State == more[0].State {
+			last.Count += more[0].Count
+			more = more[1:]
+		}
+		runs = append(runs, more...)
+	}
+	return runs
 }

@@ -21,20 +21,30 @@ func (x *Extractor) reserveScene() (err error) {
 	return x.writeDebugDraw()
 }
 
-func (x *Extractor) reserveViews() (err error) {
-	if x.instances, x.freshInstances, err = reserve[[state.PageObjects]state.ID](x, drawlist.Instances, len(x.pages)*len(x.views)); err != nil {
+func (x *Extractor) reserveViews() error {
+	instances, fresh, err := reserve[state.ID](x, drawlist.Instances, len(x.pages)*state.PageObjects*len(x.views))
+	if err != nil {
 		return err
 	}
-	if x.uniformMemory, err = rewrite[byte](x, drawlist.Views, (x.viewCount+1)*drawlist.UniformsStride); err != nil {
-		return err
-	}
-	for _, v := range x.views {
-		v.lists = resize(v.lists, len(x.pages))
-		if x.freshInstances {
+	for _, v := range x.views[:x.viewCount] {
+		v.begin(x.number, instances, len(x.pages))
+		if fresh {
 			v.forget(x.in.Slot)
 		}
 	}
-	return x.reserveLights()
+	x.uniformMemory, err = rewrite[byte](x, drawlist.Views, (x.viewCount+1)*drawlist.UniformsStride)
+	return err
+}
+
+func (x *Extractor) reserveSorted() (err error) {
+	count := 0
+	for _, v := range x.cameras {
+		for i := range v.lists {
+			count += len(v.lists[i].depths)
+		}
+	}
+	x.sorted, err = rewrite[state.ID](x, drawlist.Sorted, count)
+	return err
 }
 
 func (x *Extractor) writeDebugDraw() error {
@@ -62,38 +72,15 @@ func reserve[T any](x *Extractor, buffer drawlist.Buffer, count int) (values []T
 // rewrite is reserve for a buffer that each frame writes whole.
 func rewrite[T any](x *Extractor, buffer drawlist.Buffer, count int) ([]T, error) {
 	values, _, err := reserve[T](x, buffer, count)
-	x.wrote(buffer, drawlist.Range{Size: len(asset.Bytes(values))})
+	wrote[T](x, buffer, 0, len(values))
 	return values, err
 }
 
-func (x *Extractor) wrote(buffer drawlist.Buffer, r drawlist.Range) {
-	if x.copied && r.Size > 0 {
-		x.frame.Written[buffer] = extend(x.frame.Written[buffer], r)
+// wrote notes some values of a buffer that must be copied. Workers may not call it.
+func wrote[T any](x *Extractor, buffer drawlist.Buffer, first, count int) {
+	if x.copied && count > 0 {
+		var value T
+		size := int(unsafe.Sizeof(value))
+		x.frame.Written[buffer] = append(x.frame.Written[buffer], drawlist.Range{Offset: first * size, Size: count * size})
 	}
-}
-
-func (x *Extractor) listWritten() {
-	const listSize = int(unsafe.Sizeof(x.instances[0]))
-	for i, p := range x.pages {
-		x.frame.Written[drawlist.Objects] = append(x.frame.Written[drawlist.Objects], p.written...)
-		for _, v := range x.views[:x.viewCount] {
-			l := &v.lists[i]
-			from := l.opaque.Objects
-			if l.rewritten {
-				from = 0
-			}
-			x.wrote(drawlist.Instances, drawlist.Range{Offset: l.region*listSize + 4*from, Size: 4 * (l.opaque.Objects + len(l.depths) - from)})
-		}
-	}
-}
-
-// extend adds a range that starts after the others. It bridges a small gap, since a copy region costs the driver
-// more than the bytes do, and what lies between is current too.
-func extend(ranges []drawlist.Range, r drawlist.Range) []drawlist.Range {
-	const gap = 1024
-	if n := len(ranges) - 1; n >= 0 && r.Offset >= ranges[n].Offset && r.Offset <= ranges[n].Offset+ranges[n].Size+gap {
-		ranges[n].Size = max(ranges[n].Size, r.Offset+r.Size-ranges[n].Offset)
-		return ranges
-	}
-	return append(ranges, r)
 }

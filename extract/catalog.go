@@ -1,75 +1,105 @@
 package extract
 
 import (
-	"unsafe"
+	"sync/atomic"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/limits"
+	"github.com/weft/weft/internal/table"
 )
 
 // catalog is the assets as the pages last saw them, and which rows have changed in this frame.
 type catalog struct {
-	version   uint64
 	meshes    []asset.Entry[asset.Mesh]
-	materials []asset.Entry[asset.MaterialRow]
 	bounds    []geom.Sphere // By mesh.
+	materials []drawlist.Material
 
-	meshChanged, materialChanged       []bool
-	anyMeshChanged, anyMaterialChanged bool
+	meshUsers, materialUsers users
+	factorVersions           [limits.FramesInFlight]uint64 // What each slot's buffer holds.
+}
 
-	// What each frame slot's buffer holds.
-	factors [limits.FramesInFlight]struct {
-		version uint64
-		rows    []*asset.MaterialRow
+// users knows which pages name each row of a table, so that a change to one row is not looked for everywhere.
+// A page is a bit, which it shares with every 64th.
+type users struct {
+	version uint64
+	pages   []uint64 // By row.
+	changed []bool   // By row, in this frame.
+	rows    []int    // Those that have.
+	stale   uint64   // The pages that name one of them.
+}
+
+func (p *page) bit() uint64 { return 1 << (p.index % 64) }
+
+func (u *users) begin(rows int) {
+	for _, row := range u.rows {
+		u.changed[row] = false
+	}
+	u.pages, u.changed = resize(u.pages, rows), resize(u.changed, rows)
+	u.rows, u.stale = u.rows[:0], 0
+}
+
+// change forgets the row's pages. They will classify its objects again, and so add themselves if they still have any.
+func (u *users) change(row int) {
+	u.stale |= u.pages[row]
+	u.pages[row], u.changed[row] = 0, true
+	u.rows = append(u.rows, row)
+}
+
+// add is for any worker.
+func (u *users) add(row uint32, p *page) {
+	if atomic.LoadUint64(&u.pages[row])&p.bit() == 0 {
+		atomic.OrUint64(&u.pages[row], p.bit())
 	}
 }
 
-func (c *catalog) update(assets *drawlist.Assets) {
-	c.anyMeshChanged, c.anyMaterialChanged = false, false
-	// Objects may name a new row that is still empty, and such a row doesn't change the version.
-	if c.version == assets.Version && len(c.meshes) == len(assets.Meshes) && len(c.materials) == len(assets.Materials) {
-		return
-	}
-	c.version = assets.Version
-	c.meshes, c.meshChanged = resize(c.meshes, len(assets.Meshes)), resize(c.meshChanged, len(assets.Meshes))
-	c.bounds = resize(c.bounds, len(assets.Meshes))
-	for i, mesh := range assets.Meshes {
-		c.meshChanged[i] = mesh != c.meshes[i]
-		c.anyMeshChanged = c.anyMeshChanged || c.meshChanged[i]
-		if mesh.Value == nil {
-			c.bounds[i] = geom.NoSphere
-		} else if c.meshChanged[i] {
-			c.bounds[i] = mesh.Value.Bounds
+func (c *catalog) updateMeshes(rows table.View[asset.Entry[asset.Mesh]]) {
+	c.meshUsers.begin(rows.Len())
+	c.meshes, c.bounds = resize(c.meshes, rows.Len()), resize(c.bounds, rows.Len())
+	for row := range rows.Changed(c.meshUsers.version) {
+		mesh := rows.At(row)
+		if mesh != c.meshes[row] {
+			c.meshUsers.change(row)
 		}
-		c.meshes[i] = mesh
+		c.meshes[row], c.bounds[row] = mesh, geom.NoSphere
+		if mesh.Value != nil {
+			c.bounds[row] = mesh.Value.Bounds
+		}
 	}
-	c.materials, c.materialChanged = resize(c.materials, len(assets.Materials)), resize(c.materialChanged, len(assets.Materials))
-	for i, material := range assets.Materials {
-		old := c.materials[i] // New factors or textures of the same class change nothing about the objects.
-		c.materialChanged[i] = old.Serial != material.Serial || (old.Value == nil) != (material.Value == nil) ||
-			old.Value != nil && old.Value.Class != material.Value.Class
-		c.anyMaterialChanged = c.anyMaterialChanged || c.materialChanged[i]
-		c.materials[i] = material
+	c.meshUsers.version = rows.Version()
+}
+
+func (c *catalog) updateMaterials(rows table.View[drawlist.Material]) {
+	c.materialUsers.begin(rows.Len())
+	c.materials = resize(c.materials, rows.Len())
+	for row := range rows.Changed(c.materialUsers.version) {
+		material, old := rows.At(row), c.materials[row]
+		// New factors change nothing about the objects.
+		if old.Serial != material.Serial || old.Textures != material.Textures || (old.Value == nil) != (material.Value == nil) ||
+			old.Value != nil && old.Value.Class != material.Value.Class {
+			c.materialUsers.change(row)
+		}
+		c.materials[row] = material
 	}
+	c.materialUsers.version = rows.Version()
 }
 
 func (x *Extractor) writeMaterials() error {
-	c := &x.catalog
-	factors, fresh, err := reserve[asset.Factors](x, drawlist.Materials, len(c.materials))
-	held := &c.factors[x.in.Slot]
-	if err != nil || !fresh && held.version == c.version {
+	rows, held := x.in.Assets.Materials.View, &x.catalog.factorVersions[x.in.Slot]
+	factors, fresh, err := reserve[asset.Factors](x, drawlist.Materials, rows.Len())
+	if err != nil {
 		return err
 	}
-	held.version, held.rows = c.version, resize(held.rows, len(c.materials))
-	for i, material := range c.materials {
-		if material.Value != nil && (fresh || held.rows[i] != material.Value) {
-			const size = int(unsafe.Sizeof(factors[0]))
-			factors[i] = material.Value.Factors
-			x.wrote(drawlist.Materials, drawlist.Range{Offset: i * size, Size: size})
-		}
-		held.rows[i] = material.Value
+	if fresh {
+		*held = 0
 	}
+	for row := range rows.Changed(*held) {
+		if material := rows.At(row).Value; material != nil {
+			factors[row] = material.Factors
+			wrote[asset.Factors](x, drawlist.Materials, row, 1)
+		}
+	}
+	*held = rows.Version()
 	return nil
 }

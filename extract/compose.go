@@ -5,7 +5,6 @@ import (
 
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/kernel"
-	"github.com/weft/weft/internal/rig"
 	"github.com/weft/weft/internal/state"
 )
 
@@ -19,7 +18,7 @@ const (
 // composer is one worker's memory for turning poses into matrices.
 type composer struct {
 	placer state.Placer
-	rig    rig.Scratch
+	poser  poser
 
 	// Scattered objects, gathered for the vector kernels.
 	roots, attached gathered
@@ -56,7 +55,7 @@ func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
 		}
 		attached, rigged := x.in.Snapshot.Kin(p.id(word, 1))
 		if rigged&p.drawable[word] == 0 && bits.OnesCount64(mask) >= denseWord {
-			x.composeWord(p, word, c)
+			x.composeWord(p, word, mask, c)
 			streamed = true
 			continue
 		}
@@ -88,8 +87,8 @@ func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
 	}
 }
 
-func (x *Extractor) composeWord(p *page, word int, c *composer) {
-	out := state.Shapes{Summary: &c.summary, Matrices: &x.objects[p.index].Matrices[word], Spheres: &p.spheres[word], Meshes: &p.meshes[word], Bounds: x.catalog.bounds}
+func (x *Extractor) composeWord(p *page, word int, changed uint64, c *composer) {
+	out := state.Shapes{Summary: &c.summary, Matrices: x.wordMatrices(p, word, changed), Spheres: &p.spheres[word], Meshes: &p.meshes[word], Bounds: x.catalog.bounds}
 	c.placer.ComposeWord(out, p.id(word, 1), p.drawable[word])
 	p.valid[word], p.boxes[word], p.grown[word], p.boxStale = c.summary.Valid, c.summary.Box, 0, true
 	for flipped := (c.summary.Mirrored ^ p.mirrored[word]) & p.drawable[word]; flipped != 0; flipped &= flipped - 1 {
@@ -114,7 +113,7 @@ func (x *Extractor) composeAttached(p *page, c *composer) {
 		c.bounds[i] = x.catalog.bounds[mesh]
 		if _, row := x.in.Snapshot.Attachment(id); row != 0 {
 			binding := x.in.Snapshot.Binding(id)
-			c.bounds[i] = x.rigs.Posed(row).Bounds(&binding, x.catalog.meshes[mesh].Value)
+			c.bounds[i] = c.poser.Posed(row).Bounds(&binding, x.catalog.meshes[mesh].Value)
 		}
 	}
 	c.placer.ComposeAttached(state.Shapes{Summary: &c.summary, Matrices: &c.matrices, Spheres: &c.spheres, Meshes: &eachItsOwn, Bounds: c.bounds[:]}, ids)
@@ -129,10 +128,9 @@ var eachItsOwn = func() (indices [state.WordObjects]uint32) {
 }()
 
 func (x *Extractor) scatter(p *page, ids []state.ID, c *composer) {
-	matrices := &x.objects[p.index].Matrices
 	for i, id := range ids {
 		word, at := id.Offset()/state.WordObjects, id%state.WordObjects
-		matrices[word][at], p.spheres[word][at] = c.matrices[i], c.spheres[i]
+		*x.matrix(p, id), p.spheres[word][at] = c.matrices[i], c.spheres[i]
 	}
 	for i, id := range ids {
 		p.enclose(id, &c.spheres[i], c.summary.Valid>>i&1 != 0, c.summary.Mirrored>>i&1 != 0)
@@ -140,11 +138,11 @@ func (x *Extractor) scatter(p *page, ids []state.ID, c *composer) {
 }
 
 // enclose takes account of one object's new bounds and handedness.
-func (p *page) enclose(id state.ID, sphere *geom.Sphere, valid, mirrored bool) {
-	if mirrored != p.mirrored.Has(id) {
+func (p *page) enclose(id state.ID, sphere *geom.Sphere, valid, flipped bool) {
+	if flipped != p.mirrored.Has(id) {
 		p.flip(id)
 	}
-	put(&p.valid, id, valid)
+	p.valid.Put(id, valid)
 	word := id.Offset() / state.WordObjects
 	if !valid || !p.boxes[word].Hold(sphere) {
 		return
@@ -160,8 +158,7 @@ func (p *page) enclose(id state.ID, sphere *geom.Sphere, valid, mirrored bool) {
 
 // flip moves a drawable object to the group with the other winding.
 func (p *page) flip(id state.ID) {
-	key := p.groups.keyOf(id)
-	key.mirrored = !key.mirrored
-	put(&p.mirrored, id, key.mirrored)
-	p.groups.join(id, key)
+	p.groups[id.Offset()] ^= mirrored
+	p.mirrored.Put(id, p.groups[id.Offset()]&mirrored != 0)
+	p.regrouped.Set(id)
 }

@@ -27,15 +27,15 @@ type expectation struct {
 
 type shape struct {
 	*object
-	matrix                 mgl32.Mat4
-	size                   float32 // Of the numbers in the matrix, for tolerances.
-	points                 []mgl32.Vec3
-	center                 mgl32.Vec3
-	reach                  float32 // From the centre. No sound bounds need be larger.
-	deformer               rig.Deformer
-	class                  asset.Class
-	meshRef, materialRef   asset.Ref
-	triangles, hasMorphing bool
+	matrix                         mgl32.Mat4
+	size                           float32 // Of the numbers in the matrix, for tolerances.
+	points                         []mgl32.Vec3
+	center                         mgl32.Vec3
+	reach                          float32 // From the centre. No sound bounds need be larger.
+	deformer                       rig.Deformer
+	class                          asset.Class
+	meshRef, materialRef, textures asset.Ref
+	triangles, hasMorphing         bool
 }
 
 // expect reads the snapshot only to pose rigs afresh, and to check its tables of assets.
@@ -55,7 +55,7 @@ func (m *model) expect(b *bench, snapshot state.Snapshot, alpha float32) *expect
 		if o.light && !m.hidden(o) {
 			e.lights = append(e.lights, s.matrix.Col(3).Vec3())
 		}
-		mesh, material := b.Assets.Meshes[s.meshRef.Index], b.Assets.Materials[s.materialRef.Index]
+		mesh, material := b.Assets.Meshes.At(int(s.meshRef.Index)), b.Assets.Materials.At(int(s.materialRef.Index))
 		if m.hidden(o) || !geom.Finite(s.size) || !mesh.Holds(s.meshRef) || !material.Holds(s.materialRef) || mesh.Value.Indices == 0 {
 			continue
 		}
@@ -69,6 +69,10 @@ func (m *model) expect(b *bench, snapshot state.Snapshot, alpha float32) *expect
 		s.center = mgl32.TransformCoordinate(bounds.Center, s.matrix)
 		s.reach = bounds.Radius*(s.matrix.Col(0).Len()+s.matrix.Col(1).Len()+s.matrix.Col(2).Len()) + 1e-3*s.size
 		s.class, s.triangles, s.hasMorphing = material.Value.Class, mesh.Value.Topology == asset.Triangles, len(s.deformer.Weights) > 0
+		s.textures = material.Textures
+		if set := b.Assets.TextureSets.At(int(s.textures.Index)); s.class.Binds() && set.Maps != material.Value.Maps {
+			b.T.Fatalf("id %d has the textures %v, want %v", id, set.Maps, material.Value.Maps)
+		}
 		e.shapes[id] = s
 	}
 	return e
@@ -174,7 +178,7 @@ func (e *expectation) checkLists(view *drawlist.View, layers scene.Layers, plane
 			if run.Count == 0 {
 				e.T.Fatalf("run %d of %+v is empty", i, list.Runs)
 			}
-			for _, id := range e.instances(run) {
+			for _, id := range e.instances(list, run) {
 				s := e.shapes[id]
 				if s == nil || drawn[id] || !s.suits(layers, shadowMap) {
 					e.T.Fatalf("view %d draws id %d twice, or should not at all: %+v", view.Uniforms, id, e.model.objects[id])
@@ -187,7 +191,7 @@ func (e *expectation) checkLists(view *drawlist.View, layers scene.Layers, plane
 				drawn[id], objects = true, objects+1
 				e.checkObject(id, s, run.State)
 
-				key := []uint32{0, uint32(id.Page()), uint32(s.class), count(run.Mirrored), count(s.class.Binds()) * s.materialRef.Serial, s.meshRef.Serial, uint32(id)}
+				key := []uint32{0, uint32(s.class), count(run.Mirrored), s.textures.Serial, s.textures.Index, s.meshRef.Serial, uint32(id)}
 				if s.class&asset.Blended != 0 {
 					nearer := s.center.Sub(u.Eye).Dot(u.Forward)
 					if key = []uint32{1}; nearer > depth+1e-3+1e-4*s.size {
@@ -226,7 +230,7 @@ func (e *expectation) checkObject(id state.ID, s *shape, got drawlist.State) {
 			e.T.Fatalf("id %d at alpha %v has matrix\n%vwant\n%vfor %+v", id, e.alpha, matrix.Mat4(), s.matrix, *s.object)
 		}
 	}
-	want := drawlist.State{Class: s.class, Mirrored: got.Mirrored, Mesh: s.meshRef.Index, Material: count(s.class.Binds()) * s.materialRef.Index}
+	want := drawlist.State{Class: s.class, Mirrored: got.Mirrored, Mesh: s.meshRef.Index, Textures: s.textures.Index}
 	if determinant := s.matrix.Mat3().Det(); geom.Abs(determinant) > 1e-3 {
 		want.Mirrored = determinant < 0
 	}
@@ -234,7 +238,7 @@ func (e *expectation) checkObject(id state.ID, s *shape, got drawlist.State) {
 		e.T.Fatalf("id %d has state %+v and %+v, want %+v for %+v", id, got, object, want, *s.object)
 	}
 	factors := read[asset.Factors](e.bench, drawlist.Materials, int(object.Material)*int(unsafe.Sizeof(asset.Factors{})))
-	if *factors != e.Assets.Materials[object.Material].Value.Factors {
+	if *factors != e.Assets.Materials.At(int(object.Material)).Value.Factors {
 		e.T.Fatalf("id %d has stale factors", id)
 	}
 	if (object.Palette != drawlist.None) != (len(s.deformer.Palette) > 0) || (object.Weights != drawlist.None) != s.hasMorphing {

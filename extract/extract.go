@@ -1,12 +1,13 @@
 // Package extract turns a read-only snapshot of a scene into ordered draw lists, on the workers.
 // It links no graphics library. It is a stage of package render, which is what programs use.
 //
-// Cost follows what has changed. Objects keep their places on the GPU, each page of 4,096 keeps its objects grouped
-// by draw state, and each view keeps its list for a page until what it sees there changes. Nothing in the result
-// depends on the number of workers or on timing.
+// Cost follows what has changed. Objects keep their places on the GPU and their groups of draw state, each view keeps
+// its list for a page of 4,096 until what it sees there changes, and only what may be seen is posed. Nothing in the
+// result depends on the number of workers or on timing.
 package extract
 
 import (
+	"errors"
 	"image"
 
 	"github.com/weft/weft/internal/drawlist"
@@ -32,30 +33,38 @@ type Input struct {
 type Extractor struct {
 	workers *workers.Group
 	scratch []*scratch
-	steps   struct{ poseRigs, placeLights, visit, countDigits, moveKeys, listBlended func(worker, item int) }
+	steps   struct {
+		notice, placeLights, cullLights, markBins, wake, visit func(worker, item int)
+		countGroups, dealGroups, listBlended                   func(worker, item int)
+	}
 
 	in      Input
+	number  uint64 // Counts frames from 1.
 	time    float64
 	globals state.Globals
 	version uint64 // Of the snapshot before.
 	frame   drawlist.Frame
 
-	catalog catalog
-	rigs    rigs
-	lights  lights
-	views   []*view // Only the first viewCount are in use; the rest keep their memory.
-	sorter  sorter
-
+	catalog   catalog
+	groups    groups
+	pages     []*page
+	rigs      rigs
+	lights    lights
+	views     []*view // Only the first viewCount are in use; the rest keep their memory.
 	viewCount int
 	cameras   []*view // The views that are not shadow maps, in the order of drawing.
-	pages     []*page
+
+	riggedWords []wordOfPage
+	binner      binner
+	joiner      joiner
+	blender     blender
 
 	// This frame's buffers.
-	objects                      []drawlist.ObjectPage
-	instances                    [][state.PageObjects]state.ID
-	uniformMemory                []byte
-	freshObjects, freshInstances bool
-	copied                       bool
+	objects       []drawlist.ObjectPage
+	sorted        []state.ID
+	uniformMemory []byte
+	freshObjects  bool
+	copied        bool
 }
 
 // scratch is one worker's own memory.
@@ -69,10 +78,14 @@ func New(group *workers.Group) *Extractor {
 	x := &Extractor{workers: group, scratch: make([]*scratch, group.Size())}
 	for i := range x.scratch {
 		x.scratch[i] = new(scratch)
+		x.scratch[i].poser.x = x
 	}
+	x.groups.init()
 	// Method values allocate, so they are made once.
-	x.steps.poseRigs, x.steps.placeLights, x.steps.visit = x.poseRigs, x.placeLights, x.visit
-	x.steps.countDigits, x.steps.moveKeys, x.steps.listBlended = x.sorter.countDigits, x.sorter.moveKeys, x.listBlended
+	s := &x.steps
+	s.notice, s.wake, s.visit = x.notice, x.wake, x.visit
+	s.placeLights, s.cullLights, s.markBins = x.placeLights, x.cullLights, x.markBins
+	s.countGroups, s.dealGroups, s.listBlended = x.countGroups, x.dealGroups, x.listBlended
 	return x
 }
 
@@ -83,54 +96,61 @@ func (x *Extractor) Cull(in Input) error {
 	if err := x.reserveScene(); err != nil {
 		return err
 	}
-	x.workers.For("pose", chunks(len(x.rigs.posed), rigGrain), x.steps.poseRigs)
+	x.workers.For("changes", len(x.pages), x.steps.notice)
+	x.settleGroups()
+	x.planCameras()
 	x.workers.For("lights", chunks(len(x.lights.placed), lightGrain), x.steps.placeLights)
-	x.planViews()
+	x.planShadows()
+	x.wakeRigs()
 	if err := x.reserveViews(); err != nil {
 		return err
 	}
-	x.workers.For("cull", x.lights.views+len(x.pages), x.steps.visit)
+	x.workers.For("cull", len(x.pages), x.steps.visit)
 	x.version, x.in.Snapshot = in.Snapshot.Version(), state.Snapshot{}
-	return nil
+	x.noteWrittenRigs()
+	return errors.Join(x.writePatches(), x.reserveSorted(), x.binLights())
 }
 
-// Order follows Cull, and needs no snapshot. It sorts blended draws and joins each view's lists.
-// The frame is valid until the next Cull.
-func (x *Extractor) Order(_ bool) *drawlist.Frame {
-	for _, v := range x.cameras {
-		x.orderBlended(v)
+// Order follows Cull, and needs no snapshot. It puts each view's lists in the order of drawing, which is the same
+// for any argument. The frame is valid until the next Cull.
+func (x *Extractor) Order(bool) *drawlist.Frame {
+	for _, v := range x.views[:x.viewCount] {
+		x.orderOpaque(v)
 	}
+	x.orderBlended()
 	x.listViews()
-	if x.copied {
-		x.listWritten()
-	}
 	return &x.frame
 }
 
 func (x *Extractor) begin(in Input) {
 	clock := in.Snapshot.Clock()
 	x.in, x.time, x.copied = in, clock.Time-float64(1-in.Alpha)*clock.Delta, in.Memory.Copied()
+	x.number++
 	in.Snapshot.CopyGlobals(&x.globals)
 	for len(x.pages) < in.Snapshot.Pages() {
 		x.pages = append(x.pages, newPage(len(x.pages)))
 	}
 	for _, s := range x.scratch {
-		s.placer.Reset(in.Snapshot, in.Alpha, &x.rigs)
+		s.placer.Reset(in.Snapshot, in.Alpha, &s.poser)
 	}
 	for i := range x.frame.Written {
 		x.frame.Written[i] = x.frame.Written[i][:0]
 	}
-	x.catalog.update(in.Assets)
-	x.lights.placed = resize(x.lights.placed, in.Snapshot.Lights().Len())
+	x.catalog.updateMeshes(in.Assets.Meshes.View)
+	x.catalog.updateMaterials(in.Assets.Materials.View)
+	x.lights.update(in.Snapshot.Lights())
+}
+
+func (x *Extractor) settleGroups() {
+	x.groups.settle(x.pages)
+	for _, s := range x.scratch {
+		s.tally.fit(&x.groups)
+	}
 }
 
 // visit is the frame's one large step. A page goes from poses to draw lists while it is in one worker's cache.
-func (x *Extractor) visit(worker, item int) {
-	if item < x.lights.views {
-		x.binLights(x.cameras[item])
-		return
-	}
-	p, s := x.pages[item-x.lights.views], x.scratch[worker]
+func (x *Extractor) visit(worker, index int) {
+	p, s := x.pages[index], x.scratch[worker]
 	x.refresh(p, &s.composer)
 	for _, v := range x.views[:x.viewCount] {
 		x.list(p, v, &s.lister)

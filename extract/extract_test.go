@@ -27,7 +27,7 @@ func flatScene() (*scene.Scene, *scene.Mesh) {
 // The sizes reach the comparison sort, the radix sort, and the radix sort on several workers.
 func TestBlendedObjectsGoFarToNearAndThenByID(t *testing.T) {
 	pool := newPool(t, 4)
-	for _, objects := range []int{1000, 1100, 30_000} {
+	for _, objects := range []int{200, 1100, 50_000} {
 		d := newDice(3)
 		s, box := flatScene()
 		glass := []*scene.Material{scene.NewMaterial(scene.Surface{Alpha: scene.Blend}), scene.NewMaterial(scene.Surface{Alpha: scene.Blend, Unlit: true})}
@@ -165,18 +165,24 @@ func TestOnlyChangesAreUploaded(t *testing.T) {
 		objects[i] = s.Add(scene.Spec{Mesh: box})
 	}
 	b := newBench(t, s, nil, 2, true, false)
-	uploaded := func() (bytes int) {
-		frame := b.Draw()
-		for _, r := range slices.Concat(frame.Written[drawlist.Objects], frame.Written[drawlist.Instances], frame.Written[drawlist.Materials]) {
-			bytes += r.Size
-		}
-		return bytes
+	uploaded := func() int {
+		b.Draw()
+		return b.Uploaded - 2*drawlist.UniformsStride
 	}
 	uploaded()
 	uploaded()
 	s.SetPosition(objects[5000], mgl32.Vec3{1, 0, 0})
-	if got := []int{uploaded(), uploaded(), uploaded()}; !slices.Equal(got, []int{48, 48, 0}) {
-		t.Errorf("moving one object uploaded %v bytes, want its matrix once for each slot", got)
+	if got := []int{uploaded(), uploaded(), uploaded()}; !slices.Equal(got, []int{64, 0, 0}) {
+		t.Errorf("moving one object uploaded %v bytes, want its matrix and a patch, once", got)
+	}
+	d := newDice(1)
+	for _, moving := range []int{10, 100, 400, 1000, 3000, 10_000} {
+		for _, i := range d.Perm(len(objects))[:moving] {
+			s.SetPosition(objects[i], d.vector(100))
+		}
+		if got := uploaded(); got > 64*moving {
+			t.Errorf("moving %d objects uploaded %d bytes", moving, got)
+		}
 	}
 }
 

@@ -3,93 +3,161 @@ package extract
 import (
 	"cmp"
 	"slices"
+	"sort"
+	"sync"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
-	"github.com/weft/weft/internal/state"
 )
 
-// groupKey is what objects must share to be drawn together. Its fields are in the order by which groups are drawn,
+// groupKey is what objects must share to be drawn together, but for their winding. Groups are drawn in this order,
 // from the dearest change of state to the cheapest:
 //
-//	class, mirrored  ->  pipeline
-//	material         ->  descriptor set, if the class has one
-//	mesh             ->  offsets in the draw
+//	class, winding  ->  pipeline
+//	textures        ->  descriptor set
+//	mesh            ->  offsets in the draw
 type groupKey struct {
-	class          asset.Class
-	mirrored       bool
-	material, mesh asset.Ref
+	textures, mesh asset.Ref
+	class          uint32 // An asset.Class, widened so that a map hashes the key as plain memory.
 }
 
 func (k *groupKey) compare(other *groupKey) int {
-	if a, b := k.pipeline(), other.pipeline(); a != b {
-		return cmp.Compare(a, b)
-	}
-	return cmp.Compare(uint64(k.material.Serial)<<32|uint64(k.mesh.Serial), uint64(other.material.Serial)<<32|uint64(other.mesh.Serial))
+	return cmp.Or(
+		cmp.Compare(k.class, other.class),
+		cmp.Compare(k.textures.Serial, other.textures.Serial),
+		cmp.Compare(k.textures.Index, other.textures.Index),
+		cmp.Compare(k.mesh.Serial, other.mesh.Serial),
+	)
 }
 
-func (k *groupKey) pipeline() uint32 {
-	if k.mirrored {
-		return uint32(k.class)<<1 | 1
-	}
-	return uint32(k.class) << 1
-}
+// A group is twice the index of its key, and one more if it is mirrored. Key 0 is none.
+// Numbers depend on which worker came first, so only ranks may decide an order.
+type group uint32
 
-func (k *groupKey) state() drawlist.State {
-	return drawlist.State{Class: k.class, Mirrored: k.mirrored, Material: k.material.Index, Mesh: k.mesh.Index}
-}
+const mirrored group = 1
 
-// groups keeps the drawable objects of a page grouped between frames, so that no frame sorts them.
+// groups are the whole scene's, so that objects which can share a draw do, wherever they are.
+// Workers may find side by side; the rest is for the goroutine that waits for them.
 type groups struct {
-	keys    []groupKey // By group. Group 0 is none.
-	members []uint16
-	order   []uint16 // The groups in use, by key.
-	free    []uint16
-	version uint32 // Changes when any object changes group.
-	of      [state.PageObjects]uint16
+	keys    []groupKey
+	numbers map[groupKey]uint32
+	states  []drawlist.State // By group.
+
+	// What workers have added, apart so that they read the rest without a lock.
+	adding sync.Mutex
+	added  map[groupKey]uint32
+	free   []uint32
+	count  uint32 // Of the keys, with those added.
+
+	sorted, unsorted, spare []uint32 // Keys.
+	ranks                   []uint32 // By group, its place in the order of drawing.
+	byRank                  []group
+	sweepAt                 int
 }
 
-func (g *groups) keyOf(id state.ID) groupKey { return g.keys[g.of[id.Offset()]] }
+// Groups that have lost their objects are looked for when the number has doubled, and is at least this.
+const fewGroups = 4096
 
-func (g *groups) find(key groupKey) (place int, found bool) {
-	return slices.BinarySearchFunc(g.order, key, func(group uint16, key groupKey) int { return g.keys[group].compare(&key) })
+func (g *groups) init() {
+	g.numbers, g.added = map[groupKey]uint32{}, map[groupKey]uint32{}
+	g.count, g.sweepAt = 1, fewGroups
+	g.settle(nil)
 }
 
-func (g *groups) join(id state.ID, key groupKey) {
-	if g.of[id.Offset()] != 0 && g.keyOf(id) == key {
-		return
+// find returns the group of a key that is not mirrored. It is quickest when that is the object's old one.
+func (g *groups) find(key groupKey, old group) group {
+	if g.keys[old/2] == key {
+		return old &^ mirrored
 	}
-	g.leave(id)
-	place, found := g.find(key)
-	if !found {
-		g.order = slices.Insert(g.order, place, g.add(key))
+	if number, known := g.numbers[key]; known {
+		return group(2 * number)
 	}
-	group := g.order[place]
-	g.of[id.Offset()] = group
-	g.members[group]++
-	g.version++
+	g.adding.Lock()
+	defer g.adding.Unlock()
+	number, known := g.added[key]
+	if !known {
+		number = g.take()
+		g.added[key] = number
+	}
+	return group(2 * number)
 }
 
-func (g *groups) add(key groupKey) uint16 {
-	group := max(len(g.keys), 1)
+func (g *groups) take() uint32 {
 	if last := len(g.free) - 1; last >= 0 {
-		group, g.free = int(g.free[last]), g.free[:last]
-	} else {
-		g.keys, g.members = resize(g.keys, group+1), resize(g.members, group+1)
+		number := g.free[last]
+		g.free = g.free[:last]
+		return number
 	}
-	g.keys[group] = key
-	return uint16(group)
+	g.count++
+	return g.count - 1
 }
 
-func (g *groups) leave(id state.ID) {
-	group := g.of[id.Offset()]
-	if group == 0 {
+// settle takes in what workers have added.
+func (g *groups) settle(pages []*page) {
+	g.keys, g.states = resize(g.keys, int(g.count)), resize(g.states, 2*int(g.count))
+	if len(g.added) == 0 {
 		return
 	}
-	g.of[id.Offset()] = 0
-	g.version++
-	if g.members[group]--; g.members[group] == 0 {
-		place, _ := g.find(g.keys[group])
-		g.order, g.free = slices.Delete(g.order, place, place+1), append(g.free, group)
+	for key, number := range g.added {
+		g.keys[number], g.numbers[key] = key, number
+		state := drawlist.State{Class: asset.Class(key.class), Textures: key.textures.Index, Mesh: key.mesh.Index}
+		g.states[2*number] = state
+		state.Mirrored = true
+		g.states[2*number+1] = state
+		g.unsorted = append(g.unsorted, number)
+	}
+	if len(g.added) > 64 { // A map never shrinks, and visiting one costs what its largest size did.
+		g.added = map[groupKey]uint32{}
+	}
+	clear(g.added)
+	if len(g.numbers) >= g.sweepAt {
+		g.sweep(pages)
+	}
+}
+
+// sweep frees the keys that no object has.
+func (g *groups) sweep(pages []*page) {
+	used := make([]bool, len(g.keys))
+	for _, p := range pages {
+		for _, member := range &p.groups {
+			used[member/2] = true
+		}
+	}
+	unused := func(number uint32) bool {
+		if !used[number] {
+			delete(g.numbers, g.keys[number])
+			g.keys[number], g.free = groupKey{}, append(g.free, number)
+		}
+		return !used[number]
+	}
+	g.sorted, g.unsorted = slices.DeleteFunc(g.sorted, unused), slices.DeleteFunc(g.unsorted, unused)
+	g.sweepAt = max(2*len(g.numbers), fewGroups)
+}
+
+// rank puts new groups in their places. It waits until a list needs it, so those out of sight cost nothing.
+func (g *groups) rank() {
+	if len(g.unsorted) == 0 {
+		return
+	}
+	compare := func(a, b uint32) int { return g.keys[a].compare(&g.keys[b]) }
+	slices.SortFunc(g.unsorted, compare)
+	merged, rest := g.spare[:0], g.sorted
+	for _, number := range g.unsorted {
+		at, _ := slices.BinarySearchFunc(rest, number, compare)
+		merged = append(append(merged, rest[:at]...), number)
+		rest = rest[at:]
+	}
+	g.sorted, g.spare, g.unsorted = append(merged, rest...), g.sorted, g.unsorted[:0]
+
+	g.ranks, g.byRank = resize(g.ranks, len(g.states)), resize(g.byRank, 2*len(g.sorted))
+	for first := 0; first < len(g.sorted); {
+		class := g.keys[g.sorted[first]].class
+		count := sort.Search(len(g.sorted)-first, func(i int) bool { return g.keys[g.sorted[first+i]].class != class })
+		for i, number := range g.sorted[first:][:count] {
+			plain, flipped := 2*first+i, 2*first+count+i
+			g.ranks[2*number], g.byRank[plain] = uint32(plain), group(2*number)
+			g.ranks[2*number+1], g.byRank[flipped] = uint32(flipped), group(2*number)|mirrored
+		}
+		first += count
 	}
 }

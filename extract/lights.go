@@ -4,57 +4,118 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/kernel"
 	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/table"
 )
 
-const lightGrain = 128
+// A worker's share of the lights. As bits it is a cache line.
+const lightGrain = 8 * kernel.Block
 
-// lights holds this frame's lights, and the buffers in which each view gets its own share of them.
+// lights holds the lights where this frame has them. One is placed again only when it or its object has changed.
 type lights struct {
-	placed []placedLight // By row.
-	views  int           // How many views need binning.
-	memory []drawlist.Light
-	bins   []uint32
+	version uint64 // Of the table.
+
+	// By row.
+	sources []lightSource
+	placed  []placedLight
+	bounds  [][kernel.Block]geom.Sphere
+	local   []uint64 // A bit for each point or spot that is on.
+
+	// Rows, whether they are on or not.
+	directional, casting []uint32
+}
+
+// lightSource is all that a light which stands still has read in a frame.
+type lightSource struct {
+	object state.Link
+	stale  bool
 }
 
 type placedLight struct {
 	drawlist.Light
-	on, directional, wantsShadow bool
-	cone                         float32
-	bounds                       geom.Sphere
+	on   bool
+	cone float32
 }
 
-// bins is one view's memory for binning.
-type bins struct {
-	order []uint64 // Depth keys, with a row in place of the ID.
-	words []uint32
+func (l *lights) boundsOf(row uint32) *geom.Sphere {
+	return &l.bounds[row/kernel.Block][row%kernel.Block]
+}
+
+func (l *lights) update(rows table.View[state.Light]) {
+	blocks := chunks(rows.Len(), kernel.Block)
+	l.sources, l.placed = resize(l.sources, rows.Len()), resize(l.placed, rows.Len())
+	l.bounds, l.local = resize(l.bounds, blocks), resize(l.local, blocks)
+	for row := range rows.Changed(l.version) {
+		light := rows.At(row)
+		l.sources[row] = lightSource{object: light.Object, stale: true}
+		l.directional = include(l.directional, uint32(row), light.Kind == state.DirectionalLight)
+		l.casting = include(l.casting, uint32(row), light.Kind == state.SpotLight && light.Shadows)
+	}
+	l.version = rows.Version()
+	for _, row := range l.casting {
+		l.placed[row].Shadow = drawlist.None
+	}
+}
+
+// include adds a row to a sorted list, or takes it out.
+func include(rows []uint32, row uint32, wanted bool) []uint32 {
+	at, found := slices.BinarySearch(rows, row)
+	switch {
+	case wanted && !found:
+		return slices.Insert(rows, at, row)
+	case found && !wanted:
+		return slices.Delete(rows, at, at+1)
+	}
+	return rows
 }
 
 func (x *Extractor) placeLights(worker, chunk int) {
-	snapshot := x.in.Snapshot
-	for row := chunk * lightGrain; row < min((chunk+1)*lightGrain, len(x.lights.placed)); row++ {
-		light, out := snapshot.Lights().At(row), &x.lights.placed[row]
-		if light.Object == 0 || snapshot.Record(light.Object.ID()).Flags&state.Invisible != 0 {
-			*out = placedLight{}
-			continue
+	sources := x.lights.sources
+	for row := chunk * lightGrain; row < min((chunk+1)*lightGrain, len(sources)); row++ {
+		source := &sources[row]
+		if id := source.object.ID(); source.stale || source.object != 0 && x.pages[id.Page()].moved.Has(id) {
+			source.stale = x.placeLight(uint32(row), &x.scratch[worker].placer)
 		}
-		*out = place(&light, x.scratch[worker].placer.World(light.Object.ID()))
 	}
 }
 
-func place(light *state.Light, matrix *geom.Affine) placedLight {
-	l := placedLight{
-		Light: drawlist.Light{
-			Position: matrix.Column(3), InverseRangeSquared: 1 / (light.Range * light.Range),
-			Color: light.Color, Shadow: drawlist.None, ConeOffset: 1,
-		},
-		directional: light.Kind == state.DirectionalLight, cone: light.OuterCone,
-		bounds: geom.Sphere{Center: matrix.Column(3), Radius: light.Range},
+// placeLight reports whether a rig carries the light, which may move it at any time.
+func (x *Extractor) placeLight(row uint32, placer *state.Placer) (rigged bool) {
+	l, light := &x.lights, x.in.Snapshot.Lights().At(int(row))
+	out, bit := &l.placed[row], uint64(1)<<(row%kernel.Block)
+	out.on = false
+	l.local[row/kernel.Block] &^= bit
+	if light.Object == 0 {
+		return false
 	}
+	flags := x.in.Snapshot.Record(light.Object.ID()).Flags
+	rigged = flags&state.Rigged != 0
+	if flags&state.Invisible != 0 || rigged && !x.mayLightAView(&light) {
+		return rigged
+	}
+	out.place(l.boundsOf(row), &light, placer.World(light.Object.ID()))
+	if out.on && light.Kind != state.DirectionalLight {
+		l.local[row/kernel.Block] |= bit
+	}
+	return rigged
+}
+
+// mayLightAView needs no pose of the rig that carries the light.
+func (x *Extractor) mayLightAView(light *state.Light) bool {
+	reach := x.in.Snapshot.Sweep(light.Object.ID(), geom.Sphere{}, x.in.Alpha)
+	reach.Radius += 2 * light.Range // A spot's bounds lie ahead of it.
+	return light.Kind == state.DirectionalLight || slices.ContainsFunc(x.cameras, func(v *view) bool { return v.volume.Touches(reach) })
+}
+
+func (l *placedLight) place(bounds *geom.Sphere, light *state.Light, matrix *geom.Affine) {
+	l.Light = drawlist.Light{
+		Position: matrix.Column(3), InverseRangeSquared: 1 / (light.Range * light.Range),
+		Color: light.Color, Shadow: drawlist.None, ConeOffset: 1,
+	}
+	l.cone, *bounds = light.OuterCone, geom.Sphere{Center: l.Position, Radius: light.Range}
 	if light.Kind != state.PointLight {
 		l.Direction = matrix.Column(2).Normalize().Mul(-1)
 	}
@@ -63,88 +124,8 @@ func place(light *state.Light, matrix *geom.Affine) placedLight {
 		l.ConeScale = 1 / max(inner-outer, 0.001)
 		l.ConeOffset = -outer * l.ConeScale
 		if radius := light.Range / (2 * outer); outer > 0.5 { // The sphere through the tip and the rim.
-			l.bounds = geom.Sphere{Center: l.Position.Add(l.Direction.Mul(radius)), Radius: radius}
+			*bounds = geom.Sphere{Center: l.Position.Add(l.Direction.Mul(radius)), Radius: radius}
 		}
 	}
-	l.on = l.bounds.Valid() && geom.Finite(l.Direction.Len())
-	l.wantsShadow = l.on && light.Shadows
-	return l
+	l.on = bounds.Valid() && geom.Finite(l.Direction.Len())
 }
-
-func binsSize(lights int) int { return drawlist.BinsPerAxis * (1 + 3*chunks(lights, 32)) }
-
-func (x *Extractor) reserveLights() (err error) {
-	l := &x.lights
-	if l.views = 0; len(l.placed) > 0 {
-		l.views = len(x.cameras)
-	}
-	if l.memory, err = rewrite[drawlist.Light](x, drawlist.Lights, l.views*len(l.placed)); err != nil {
-		return err
-	}
-	l.bins, err = rewrite[uint32](x, drawlist.Bins, l.views*binsSize(len(l.placed)))
-	return err
-}
-
-// binLights lists the lights that reach a view, by depth, and marks the columns, rows and slices that each covers.
-func (x *Extractor) binLights(v *view) {
-	placed, u := x.lights.placed, &v.uniforms
-	u.FirstLight, u.FirstBin = uint32(v.index*len(placed)), uint32(v.index*binsSize(len(placed)))
-	out, order := x.lights.memory[u.FirstLight:u.FirstLight], v.bins.order[:0]
-	var farthest float32 = 1e-20
-	for row := range placed {
-		switch l := &placed[row]; {
-		case !l.on || u.Shading != drawlist.ShadingLit:
-		case l.directional:
-			out = append(out, l.Light)
-		case v.volume.Touches(l.bounds):
-			depth := l.bounds.Center.Sub(u.Eye).Dot(u.Forward)
-			order, farthest = append(order, depthKey(depth, state.ID(row))), max(farthest, depth+l.bounds.Radius)
-		}
-	}
-	slices.Sort(order)
-	const bins, octaves = drawlist.BinsPerAxis, 8
-	words := chunks(len(order), 32)
-	u.DirectionalLights, u.BinWords = uint32(len(out)), uint32(words)
-	u.SliceScale, u.SliceBias = bins/octaves, bins-bins/octaves*log2(farthest)
-
-	v.bins.order, v.bins.words = order, resize(v.bins.words, binsSize(len(order)))
-	clear(v.bins.words)
-	ranges, masks := v.bins.words[:bins], v.bins.words[bins:]
-	for i, key := range order {
-		l, word := &placed[uint32(key)], i/32
-		out = append(out, l.Light)
-		for axis, covered := range binRanges(u, l.bounds) {
-			for bin := covered[0]; bin <= covered[1]; bin++ {
-				masks[(axis*bins+bin)*words+word] |= 1 << (i % 32)
-				if axis == 2 && ranges[bin] == 0 {
-					ranges[bin] = uint32(word)
-				}
-				if axis == 2 {
-					ranges[bin] = ranges[bin]&math.MaxUint16 | uint32(word+1)<<16
-				}
-			}
-		}
-	}
-	copy(x.lights.bins[u.FirstBin:], v.bins.words)
-}
-
-// binRanges returns the first and last column, row and depth slice that the box round a sphere reaches.
-func binRanges(u *drawlist.Uniforms, s geom.Sphere) (covered [3][2]int) {
-	bin := func(at float32) int { return int(geom.Min(drawlist.BinsPerAxis-1, geom.Max(0, at))) }
-	offset := s.Center.Sub(u.Eye)
-	depth := offset.Dot(u.Forward)
-	near, far := max(depth-s.Radius, 1e-20), max(depth+s.Radius, 1e-20)
-	covered[2] = [2]int{bin(log2(near)*u.SliceScale + u.SliceBias), bin(log2(far)*u.SliceScale + u.SliceBias)}
-	if u.Orthographic != 0 {
-		near, far = 1, 1
-	}
-	for axis, across := range [...]mgl32.Vec3{u.Right, u.Down} {
-		scale := 1 / across.Len()
-		center, radius := offset.Dot(across)*scale*scale, s.Radius*scale
-		low, high := min((center-radius)/near, (center-radius)/far), max((center+radius)/near, (center+radius)/far)
-		covered[axis] = [2]int{bin((low + 1) / 2 * drawlist.BinsPerAxis), bin((high + 1) / 2 * drawlist.BinsPerAxis)}
-	}
-	return covered
-}
-
-func log2(x float32) float32 { return float32(math.Log2(float64(x))) }

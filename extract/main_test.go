@@ -78,14 +78,14 @@ func (b *bench) object(id state.ID) (*geom.Affine, drawlist.Object) {
 	return &page.Matrices[id.Offset()/state.WordObjects][id%state.WordObjects], page.Objects[id.Offset()]
 }
 
-func (b *bench) instances(run drawlist.Run) []state.ID {
-	return asset.Cast[state.ID](b.Memory.Device[drawlist.Instances])[run.First:][:run.Count]
+func (b *bench) instances(list *drawlist.List, run drawlist.Run) []state.ID {
+	return asset.Cast[state.ID](b.Memory.Device[list.Buffer])[list.Offset:][run.First:][:run.Count]
 }
 
 func (b *bench) drawn(view *drawlist.View) (ids []state.ID) {
 	for _, list := range view.Lists {
 		for _, run := range list.Runs {
-			ids = append(ids, b.instances(run)...)
+			ids = append(ids, b.instances(list, run)...)
 		}
 	}
 	return ids

@@ -2,9 +2,7 @@ package extract
 
 import (
 	"math/bits"
-	"unsafe"
 
-	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/limits"
 	"github.com/weft/weft/internal/state"
@@ -12,8 +10,8 @@ import (
 
 // page is what the extractor keeps about a page of objects. One worker has it for a whole step.
 type page struct {
-	groups  groups
-	written []drawlist.Range // Of the Objects buffer, in this frame.
+	packed packer
+	rigged *riggedPage // Nil until it has such an object.
 
 	index int
 	seen  bool
@@ -23,7 +21,8 @@ type page struct {
 	caster   state.Bits
 	blended  state.Bits
 	layers   [16]state.Bits
-	anyLayer uint16 // The layers that have ever had an object.
+	anyLayer uint16                   // The layers that have ever had an object.
+	groups   [state.PageObjects]group // 0 unless it is drawable.
 	meshes   [state.PageWords][state.WordObjects]uint32
 
 	// From the poses.
@@ -35,8 +34,12 @@ type page struct {
 	box      geom.Box
 	boxStale bool
 
+	// In this frame.
+	moved     state.Bits // Its matrix or its record has changed.
+	regrouped state.Bits // Its group has, or its group's mesh.
+
 	between state.Bits // It was last drawn between two poses.
-	// What each frame slot's buffer lacks.
+	// What each of the GPU's copies lacks.
 	staleMatrix, staleObject [limits.FramesInFlight]state.Bits
 }
 
@@ -53,57 +56,50 @@ func (p *page) id(word int, mask uint64) state.ID {
 	return state.ID(p.index*state.PageObjects + word*state.WordObjects + bits.TrailingZeros64(mask))
 }
 
-// refresh brings a page, and its part of this slot's Objects buffer, up to date.
-func (x *Extractor) refresh(p *page, c *composer) {
+func (p *page) word(word int) *[state.WordObjects]group {
+	return (*[state.WordObjects]group)(p.groups[word*state.WordObjects:])
+}
+
+// notice finds what has changed in a page, and reads the records that have.
+func (x *Extractor) notice(_, index int) {
+	p := x.pages[index]
 	changes := x.changes(p)
+	p.regrouped = state.Bits{}
 	for word, edited := range &changes.Edited {
 		for mask := edited; mask != 0; mask &= mask - 1 {
 			x.classify(p, p.id(word, mask))
 		}
-		moved := changes.Changed[word] | edited | p.between[word] | changes.Moving[word]
+		p.moved[word] = changes.Changed[word] | edited | p.between[word] | changes.Moving[word]
 		p.between[word] = changes.Moving[word]
-		if moved != 0 {
-			for slot := range limits.FramesInFlight {
-				p.staleMatrix[slot][word] |= moved
-				p.staleObject[slot][word] |= edited
-			}
+		for i := 0; edited != 0 && i < len(p.staleObject); i++ {
+			p.staleObject[i][word] |= edited
 		}
 	}
-	matrices, objects := &p.staleMatrix[x.in.Slot], &p.staleObject[x.in.Slot]
+	p.noticeRigs(x.in.Snapshot.Rigged(index))
+}
+
+// refresh brings a page's bounds up to date, and its part of the Objects buffer that this frame reads.
+func (x *Extractor) refresh(p *page, c *composer) {
+	copyIndex := x.in.Slot
+	if x.copied {
+		copyIndex = 0
+	}
+	matrices, objects := &p.staleMatrix[copyIndex], &p.staleObject[copyIndex]
 	if x.freshObjects {
 		*matrices, *objects = p.drawable, p.drawable
 	}
-	for word, drawable := range &p.drawable {
-		matrices[word] &= drawable
-		objects[word] &= drawable
+	for word, moved := range &p.moved {
+		for i := 0; moved != 0 && i < len(p.staleMatrix); i++ {
+			p.staleMatrix[i][word] |= moved
+		}
+		matrices[word] &= p.drawable[word]
+		objects[word] &= p.drawable[word]
 	}
+	p.leaveOutSleepers(matrices)
+	p.packed = packer{patches: p.packed.patches[:0]}
 	x.compose(p, matrices, c)
 	for id := range objects.Each(p.index) {
-		x.objects[p.index].Objects[id.Offset()] = x.describe(id)
-	}
-	if p.written = p.written[:0]; x.copied {
-		p.noteWritten(matrices, unsafe.Offsetof(drawlist.ObjectPage{}.Matrices), unsafe.Sizeof(geom.Affine{}))
-		p.noteWritten(objects, unsafe.Offsetof(drawlist.ObjectPage{}.Objects), unsafe.Sizeof(drawlist.Object{}))
+		*x.object(p, id) = x.describe(id)
 	}
 	*matrices, *objects = state.Bits{}, state.Bits{}
-}
-
-func (p *page) noteWritten(which *state.Bits, offset, size uintptr) {
-	base := p.index*int(unsafe.Sizeof(drawlist.ObjectPage{})) + int(offset)
-	for word, mask := range which {
-		for mask != 0 {
-			first := bits.TrailingZeros64(mask)
-			count := bits.TrailingZeros64(^(mask >> first))
-			p.written = extend(p.written, drawlist.Range{Offset: base + (word*state.WordObjects+first)*int(size), Size: count * int(size)})
-			mask &^= (1<<count - 1) << first
-		}
-	}
-}
-
-func put(b *state.Bits, id state.ID, value bool) {
-	if value {
-		b.Set(id)
-	} else {
-		b.Clear(id)
-	}
 }

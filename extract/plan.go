@@ -21,13 +21,14 @@ func (x *Extractor) addView(kind viewKind, rect image.Rectangle, layers uint16) 
 	p.plan = plan{View: drawlist.View{Uniforms: drawlist.ScreenUniforms + x.viewCount, Rect: rect, Override: drawlist.None}, kind: kind, layers: layers}
 	for filter := range p.Lists {
 		p.Lists[filter] = &p.joined[filter]
+		p.Lists[filter].Index = p.index*len(p.Lists) + filter
 	}
 	p.uniforms.Size, p.uniforms.Time, p.uniforms.Override = vector(rect.Size()), float32(x.time), drawlist.None
 	return p
 }
 
-// planViews decides what this frame's views see.
-func (x *Extractor) planViews() {
+// planCameras decides what this frame's cameras see.
+func (x *Extractor) planCameras() {
 	x.viewCount, x.cameras = 0, x.cameras[:0]
 	views, textures := x.globals.Views, x.in.Snapshot.Assets().Textures
 	aspect := ratio(x.in.Screen)
@@ -48,7 +49,6 @@ func (x *Extractor) planViews() {
 			x.planView(v, screenView, x.viewport(v), aspect)
 		}
 	}
-	x.planShadows()
 }
 
 func (x *Extractor) viewport(v *state.View) image.Rectangle {

@@ -25,15 +25,15 @@ func (x *Extractor) changes(p *page) state.Changes {
 	case x.version == snapshot.Version():
 		changes.Changed, changes.Edited = state.Bits{}, state.Bits{}
 	}
-	for word := 0; c.anyMeshChanged && word < state.PageWords; word++ {
+	for word := 0; c.meshUsers.stale&p.bit() != 0 && word < state.PageWords; word++ {
 		for i, mesh := range &p.meshes[word] {
-			if c.meshChanged[mesh] {
+			if c.meshUsers.changed[mesh] {
 				changes.Edited[word] |= 1 << i
 			}
 		}
 	}
-	for i := 0; c.anyMaterialChanged && i < state.PageObjects; i++ {
-		if id := state.ID(p.index*state.PageObjects + i); c.materialChanged[snapshot.Record(id).Material.Index] {
+	for i := 0; c.materialUsers.stale&p.bit() != 0 && i < state.PageObjects; i++ {
+		if id := state.ID(p.index*state.PageObjects + i); c.materialUsers.changed[snapshot.Record(id).Material.Index] {
 			changes.Edited.Set(id)
 		}
 	}
@@ -45,25 +45,27 @@ func (x *Extractor) classify(p *page, id state.ID) {
 	record := x.in.Snapshot.Record(id)
 	mesh, material := x.catalog.meshes[record.Mesh.Index], x.catalog.materials[record.Material.Index]
 	p.meshes[id.Offset()/state.WordObjects][id%state.WordObjects] = record.Mesh.Index
+	x.catalog.meshUsers.add(record.Mesh.Index, p)
+	x.catalog.materialUsers.add(record.Material.Index, p)
 
 	drawable := record.Flags&state.Invisible == 0 && mesh.Holds(record.Mesh) && material.Holds(record.Material) && mesh.Value.Indices > 0
-	if put(&p.drawable, id, drawable); !drawable {
-		p.groups.leave(id)
+	p.drawable.Put(id, drawable)
+	member := &p.groups[id.Offset()]
+	if !drawable {
+		*member = 0
 		return
 	}
-	key := groupKey{class: material.Value.Class, mirrored: p.mirrored.Has(id), mesh: record.Mesh}
-	if key.class.Binds() {
-		key.material = record.Material
-	}
-	p.groups.join(id, key)
+	class, old := material.Value.Class, *member
+	*member = x.groups.find(groupKey{class: uint32(class), textures: material.Textures, mesh: record.Mesh}, old) | group(flag(p.mirrored.Has(id)))
+	p.regrouped.Put(id, *member != old || x.catalog.meshUsers.changed[record.Mesh.Index])
 
-	blended := key.class&asset.Blended != 0
-	put(&p.blended, id, blended)
-	put(&p.caster, id, !blended && record.Flags&state.NoShadow == 0 && mesh.Value.Topology == asset.Triangles)
+	blended := class&asset.Blended != 0
+	p.blended.Put(id, blended)
+	p.caster.Put(id, !blended && record.Flags&state.NoShadow == 0 && mesh.Value.Topology == asset.Triangles)
 	p.anyLayer |= record.Layers
 	for layers := p.anyLayer; layers != 0; layers &= layers - 1 {
 		layer := bits.TrailingZeros16(layers)
-		put(&p.layers[layer], id, record.Layers>>layer&1 != 0)
+		p.layers[layer].Put(id, record.Layers>>layer&1 != 0)
 	}
 }
 
@@ -71,12 +73,12 @@ func (x *Extractor) describe(id state.ID) drawlist.Object {
 	record := x.in.Snapshot.Record(id)
 	object := drawlist.Object{Material: record.Material.Index, Tint: record.Tint, Palette: drawlist.None, Weights: drawlist.None}
 	if record.Rig != 0 {
-		binding, posed, mesh := x.in.Snapshot.Binding(id), &x.rigs.posed[record.Rig], x.catalog.meshes[record.Mesh.Index].Value
-		deformer := posed.Deformer(&binding, mesh)
-		if len(deformer.Palette) > 0 {
+		binding, posed := x.in.Snapshot.Binding(id), &x.rigs.posed[record.Rig]
+		skinned, morphed := binding.Deforms(x.catalog.meshes[record.Mesh.Index].Value)
+		if skinned {
 			object.Palette = uint32(posed.palette/4 + 3*int(binding.Joints.First))
 		}
-		if mesh.Targets > 0 && len(deformer.Weights) == mesh.Targets {
+		if morphed {
 			object.Weights = uint32(posed.weights + int(binding.Weights.First))
 		}
 	}

@@ -89,12 +89,12 @@ func (x *Extractor) planSpots(main *view) {
 	for shadow := drawlist.Cascades; shadow < len(main.shadows); shadow++ {
 		var nearest *placedLight
 		distance := float32(math.MaxFloat32)
-		for i := range x.lights.placed {
-			l := &x.lights.placed[i]
-			if !l.wantsShadow || l.Shadow != drawlist.None {
+		for _, row := range x.lights.casting {
+			l := &x.lights.placed[row]
+			if !l.on || l.Shadow != drawlist.None {
 				continue
 			}
-			if d := l.Position.Sub(main.uniforms.Eye).Len(); d < distance && x.anyViewTouches(l.bounds) {
+			if d := l.Position.Sub(main.uniforms.Eye).Len(); d < distance && x.anyViewTouches(*x.lights.boundsOf(row)) {
 				nearest, distance = l, d
 			}
 		}

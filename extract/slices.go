@@ -9,3 +9,8 @@ func resize[T any](s []T, n int) []T {
 	}
 	return s[:n]
 }
+
+// shareOf returns one of some nearly equal parts.
+func shareOf[T any](s []T, share, shares int) []T {
+	return s[share*len(s)/shares : (share+1)*len(s)/shares]
+}

@@ -3,14 +3,24 @@ package extract
 import (
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/limits"
+	"github.com/weft/weft/internal/state"
 )
 
 // view is what a camera or a light sees, with the lists that the view in its place had a frame ago.
 type view struct {
 	index  int
 	lists  []list // By page.
-	bins   bins
 	joined [drawlist.Filters]drawlist.List
+	frame  uint64 // The last that it was part of.
+	stale  bool   // Its lists must be made anew.
+
+	instances []state.ID // Its part of this frame's Instances buffer.
+
+	gathered, rejoin bool
+	gatheredAt       int                         // The objects to a group, when that began.
+	ids              []state.ID                  // The gathered list,
+	current          [limits.FramesInFlight]bool // and the slots whose buffers have it.
 	plan
 }
 
@@ -38,7 +48,20 @@ type plan struct {
 	blendsAll bool // Its override is a blended material.
 }
 
+// begin gives a view its part of a slot's Instances buffer.
+func (v *view) begin(frame uint64, instances []state.ID, pages int) {
+	// A view that has sat out a frame doesn't know which objects have changed their groups.
+	v.stale = v.frame+1 != frame || len(v.lists) != pages || v.rejoin
+	v.gathered, v.rejoin = v.gathered && !v.rejoin, false
+	v.frame, v.lists = frame, resize(v.lists, pages)
+	opaque := &v.joined[drawlist.Opaque]
+	opaque.Buffer, opaque.Offset = drawlist.Instances, v.index*pages*state.PageObjects
+	v.instances = instances[opaque.Offset:][:pages*state.PageObjects]
+}
+
+// forget says that a slot's buffer is new.
 func (v *view) forget(slot int) {
+	v.current[slot] = false
 	for i := range v.lists {
 		v.lists[i].current[slot] = false
 	}

@@ -116,7 +116,7 @@ func (r *Renderer) open() (err error) {
 	if r.store, err = resident.New(r.device, r.layouts, settings); err != nil {
 		return err
 	}
-	r.buffers, r.graph = buffers.New(r.device), graph.New(r.device, r.layouts, r.retire)
+	r.buffers, r.graph = buffers.New(r.device, r.retire), graph.New(r.device, r.layouts, r.retire)
 	r.passes = &passes.Passes{Config: passes.Config{
 		Device: r.device, Graph: r.graph, Layouts: r.layouts, Store: r.store, Buffers: r.buffers, Samples: samples, ShadowSize: c.ShadowSize,
 	}}

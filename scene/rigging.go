@@ -50,6 +50,7 @@ func (m *Model) buildRig() error {
 		}
 	}
 	if len(skeleton.Rest)+len(skeleton.Weights)+len(m.compiled) > 0 {
+		skeleton.Measure(m.compiled)
 		m.skeleton = skeleton
 	}
 	return nil

@@ -31,7 +31,6 @@ const (
 )
 
 // Binds reports whether materials of this class have a descriptor set or a shader of their own.
-// Those that don't differ only in Factors, which shaders look up by object, so they share draws.
 func (c Class) Binds() bool { return c&(MapBits|Custom) != 0 }
 
 // Factors is a material as shaders read it.

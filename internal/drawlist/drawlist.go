@@ -23,13 +23,15 @@ const (
 	Lights                  // Lights, view by view.
 	Bins                    // See BinsPerAxis.
 	Instances               // Objects' IDs, which draws index by firstInstance.
+	Sorted                  // The same, for blended lists.
+	Patches                 // See Memory.Copied.
 	DebugDraw               // Debug lines, X-ray lines, and then quads.
 	Indirect                // Draw commands. Recording writes these.
 	Buffers
 )
 
 func (b Buffer) String() string {
-	return [Buffers]string{"views", "objects", "materials", "joints", "lights", "light bins", "instances", "lines and text", "draw commands"}[b]
+	return [Buffers]string{"views", "objects", "materials", "joints", "lights", "light bins", "instances", "sorted instances", "patches", "lines and text", "draw commands"}[b]
 }
 
 // Memory is the buffers of one frame slot.
@@ -37,30 +39,23 @@ type Memory interface {
 	// Reserve returns at least size bytes, which may be slow to read. They are as the slot's last frame left them,
 	// unless fresh is true.
 	Reserve(buffer Buffer, size int) (memory []byte, fresh bool, err error)
-	// Copied reports whether the GPU reads a copy, so that Frame.Written is needed.
+	// Copied reports whether the GPU reads a copy, so that Frame.Written is needed. All slots then share one copy of
+	// Objects, and that is what may be fresh. A slot's own holds only the frame's changes, which Patches put in place.
 	Copied() bool
 }
 
 // Range is some bytes of a buffer.
 type Range struct{ Offset, Size int }
 
-// Assets are the versions that draws can use now, by the rows of a snapshot's tables.
-// They lag behind the snapshot while uploads are under way.
-type Assets struct {
-	Meshes    []asset.Entry[asset.Mesh]
-	Materials []asset.Entry[asset.MaterialRow]
-	Version   uint64 // Changes whenever a row does.
-}
-
 // State is what the objects of a run share.
 type State struct {
 	Class    asset.Class
 	Mirrored bool
-	Material uint32 // A row, if the class Binds.
+	Textures uint32 // A row of the texture sets.
 	Mesh     uint32
 }
 
-// Run is neighbouring entries of the Instances buffer that one instanced draw could cover.
+// Run is neighbouring entries of a list that one instanced draw could cover.
 type Run struct {
 	State
 	First, Count uint32
@@ -80,6 +75,13 @@ const (
 type List struct {
 	Runs    []Run
 	Objects int
+
+	// Runs count their entries from an entry of a buffer.
+	Buffer Buffer
+	Offset int
+
+	Index   int    // Tells it from the frame's other lists, and is small.
+	Version uint64 // Changes when its runs do, or one of their meshes.
 }
 
 // View is what a camera or a light sees.
@@ -119,7 +121,9 @@ type Frame struct {
 	LineVertices, XRayVertices, Quads int // In the DebugDraw buffer.
 	Font                              asset.Ref
 
-	Written [Buffers][]Range // If the memory is Copied.
+	// If the memory is Copied.
+	Written [Buffers][]Range // In any order.
+	Patches int
 }
 
 // Views yields them all, in the order of drawing.

@@ -19,6 +19,7 @@ func TestGoLayoutsMatchEveryShader(t *testing.T) {
 	blocks := map[int]reflect.Type{0: reflect.TypeFor[Uniforms](), 2: reflect.TypeFor[asset.Factors](), 4: reflect.TypeFor[Light]()} // By binding.
 	names, _ := fs.Glob(shaders.Files(), "*.spv")
 	found := map[int]bool{}
+	names = slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, ".comp.spv") }) // Their set 0 is their own.
 	for _, name := range names {
 		code, _ := fs.ReadFile(shaders.Files(), name)
 		module, err := spirv.Parse(code)

@@ -15,12 +15,17 @@ type Skeleton struct {
 	Weights []float32 // Every node's morph weights at rest, end to end.
 	Joints  []Joint   // Every skin's joints, end to end.
 	Parts   []Part    // The skinned meshes, whose bounds are worked out along with each pose.
+
+	// From Measure.
+	reaches  []reach   // By bone.
+	heaviest []float32 // By morph weight.
 }
 
 // Part is a skinned mesh as it was when its model was made.
 type Part struct {
 	Binding
-	Mesh *asset.Mesh
+	Mesh  *asset.Mesh
+	reach reach
 }
 
 // Joint is one entry of a palette.
@@ -30,7 +35,10 @@ type Joint struct {
 }
 
 // Floats is the size of an instance's palette followed by its weights, rounded up to whole vectors.
-func (s *Skeleton) Floats() int { return 12*len(s.Joints) + (len(s.Weights)+3)&^3 }
+func (s *Skeleton) Floats() int { return s.PaletteFloats() + (len(s.Weights)+3)&^3 }
+
+// PaletteFloats is the size of an instance's palette.
+func (s *Skeleton) PaletteFloats() int { return 12 * len(s.Joints) }
 
 // Range is a part of Skeleton.Joints or Skeleton.Weights.
 type Range struct{ First, Count int32 }
@@ -123,11 +131,22 @@ type Deformer struct {
 
 // Deformer returns the parts of p that a binding names, and that fit the mesh.
 func (p *Posed) Deformer(b *Binding, mesh *asset.Mesh) Deformer {
-	d := Deformer{Weights: p.Weights[b.Weights.First:][:min(int(b.Weights.Count), mesh.Targets)]}
-	if len(mesh.JointBounds) <= int(b.Joints.Count) {
-		d.Palette = p.Palette[b.Joints.First:][:len(mesh.JointBounds)]
+	return Deformer{Palette: p.Palette[b.Joints.First:][:b.joints(mesh)], Weights: p.Weights[b.Weights.First:][:b.weights(mesh)]}
+}
+
+// joints returns how many a mesh takes: none, if it needs more than there are.
+func (b *Binding) joints(mesh *asset.Mesh) int {
+	if len(mesh.JointBounds) > int(b.Joints.Count) {
+		return 0
 	}
-	return d
+	return len(mesh.JointBounds)
+}
+
+func (b *Binding) weights(mesh *asset.Mesh) int { return min(int(b.Weights.Count), mesh.Targets) }
+
+// Deforms reports whether shaders should skin a mesh, and morph it.
+func (b *Binding) Deforms(mesh *asset.Mesh) (skinned, morphed bool) {
+	return b.joints(mesh) > 0, mesh.Targets > 0 && b.weights(mesh) == mesh.Targets
 }
 
 // Bounds encloses the deformed mesh. A skinned vertex is a weighted mean of its images under its

@@ -38,6 +38,14 @@ func (b *Bits) Set(s ID) { b[s.Offset()/WordObjects] |= 1 << (s % WordObjects) }
 // Clear clears an ID's bit.
 func (b *Bits) Clear(s ID) { b[s.Offset()/WordObjects] &^= 1 << (s % WordObjects) }
 
+// Count returns how many bits are set.
+func (b *Bits) Count() (count int) {
+	for _, word := range b {
+		count += bits.OnesCount64(word)
+	}
+	return count
+}
+
 // Put sets or clears an ID's bit.
 func (b *Bits) Put(s ID, value bool) {
 	if value {

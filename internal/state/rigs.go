@@ -85,24 +85,6 @@ func (w *World) EditWeights(row uint32) []float32 {
 	return w.Weights.EditRange(r.Weights, len(r.Skeleton.Weights))
 }
 
-// markRigs marks what follows a rig that has moved since the tick before.
-func (w *World) markRigs() {
-	for row := range uint32(w.Rigs.Len()) {
-		if r := w.Rigs.Peek(row); r.Skeleton == nil || !r.Player.Moving(w.Clock.Time-w.Clock.Delta) {
-			continue
-		}
-		for _, member := range w.rigging.members[row] {
-			if s := member.ID; w.Alive(member) {
-				changes := &w.back.pages[s.Page()].changes
-				w.books[s.Page()].nudged.Set(s)
-				if changes.Changed.Set(s); w.interpolates {
-					changes.Moving.Set(s)
-				}
-			}
-		}
-	}
-}
-
 // PoseRig evaluates a rig as the open tick has it.
 func (w *World) PoseRig(row uint32, out *rig.Posed, scratch *rig.Scratch) {
 	w.poseRig(row, w.Clock.Time, out, scratch)

@@ -65,6 +65,11 @@ func (s Snapshot) Lights() table.View[Light] { return s.b.tables.Lights.View }
 // Rigs returns the rigs.
 func (s Snapshot) Rigs() table.View[Rig] { return s.b.tables.Rigs.View }
 
+// RigMoves reports whether a rig's pose changes after a game time.
+func (s Snapshot) RigMoves(row uint32, after float64) bool {
+	return s.b.tables.Rigs.Peek(row).Player.Moving(after)
+}
+
 // PoseRig evaluates a rig at a game time.
 func (s Snapshot) PoseRig(row uint32, time float64, out *rig.Posed, scratch *rig.Scratch) {
 	s.b.tables.poseRig(row, time, out, scratch)

@@ -178,7 +178,6 @@ func (w *World) End() {
 		b.since = w.front.since
 	}
 	w.Pool.For(len(w.books), pageGrain, w.settlePages)
-	w.markRigs()
 	w.markDescendants()
 	b.tables.follow(&w.tables)
 	b.copyFrom(&w.Globals)

@@ -15,25 +15,34 @@ import (
 )
 
 // Scene is the buffers of every frame slot.
-type Scene struct{ slots [limits.FramesInFlight]Slot }
+type Scene struct {
+	device *vk.Device
+	retire func(interface{ Destroy() })
+	copied bool
+	slots  [limits.FramesInFlight]Slot
 
-// Slot is the buffers that one frame in flight reads.
-type Slot struct {
-	device  *vk.Device
-	copied  bool
-	buffers [drawlist.Buffers]struct{ host, device *vk.Buffer }
+	// The one twin of all slots' Objects. With one each, every change would cross the bus once for each slot.
+	objects *vk.Buffer
 	regions []vk.Region
 }
 
+// Slot is the buffers that one frame in flight reads.
+type Slot struct {
+	*Scene
+	buffers [drawlist.Buffers]struct{ host, twin *vk.Buffer }
+}
+
 var usages = [drawlist.Buffers]vk.BufferUsage{
-	drawlist.Views: vk.UniformUsage, drawlist.Instances: vk.VertexUsage, drawlist.DebugDraw: vk.VertexUsage, drawlist.Indirect: vk.IndirectUsage,
+	drawlist.Views: vk.UniformUsage, drawlist.Instances: vk.VertexUsage, drawlist.Sorted: vk.VertexUsage,
+	drawlist.DebugDraw: vk.VertexUsage, drawlist.Indirect: vk.IndirectUsage,
 }
 
 // New returns buffers that take no memory until they are reserved.
-func New(device *vk.Device) *Scene {
-	s := new(Scene)
+// retire destroys a resource once the frames so far have finished.
+func New(device *vk.Device, retire func(interface{ Destroy() })) *Scene {
+	s := &Scene{device: device, retire: retire, copied: !device.Info().UnifiedMemory}
 	for i := range s.slots {
-		s.slots[i] = Slot{device: device, copied: !device.Info().UnifiedMemory}
+		s.slots[i].Scene = s
 	}
 	return s
 }
@@ -44,57 +53,95 @@ func (s *Scene) Slot(index int) *Slot { return &s.slots[index] }
 // Copied serves drawlist.Memory.
 func (s *Slot) Copied() bool { return s.copied }
 
-// Reserve serves drawlist.Memory. The slot's fence has passed, so a buffer that is too small can go at once.
+// Reserve serves drawlist.Memory.
 func (s *Slot) Reserve(which drawlist.Buffer, size int) (memory []byte, fresh bool, err error) {
 	b := &s.buffers[which]
-	if b.host != nil && size <= b.host.Size() {
-		return b.host.Bytes(), false, nil
+	if !fits(b.host, size) {
+		fresh, err = true, s.grow(which, size)
 	}
-	config, limit := vk.BufferConfig{Name: which.String(), Usage: cmp.Or(usages[which], vk.StorageUsage)}, math.MaxInt32
-	if config.Usage == vk.StorageUsage {
-		limit = s.device.Info().MaxStorageRange
+	if err == nil && s.copied && which == drawlist.Objects {
+		fresh, err = s.reserveObjects(size)
 	}
-	if which == drawlist.Objects && size > limit {
-		return nil, false, fmt.Errorf("the scene has too many objects: this device can draw %d", limit/int(unsafe.Sizeof(drawlist.ObjectPage{}))*len(drawlist.ObjectPage{}.Objects))
-	} else if size > limit {
-		return nil, false, fmt.Errorf("the frame's %s take %d MiB, and this device's limit is %d", which, size>>20, limit>>20)
+	if err != nil {
+		return nil, false, err
 	}
-	// A first size is often the last, so only a buffer that has grown gets room to grow again.
-	if config.Size = max(size, 4096); b.host != nil {
-		config.Size = min(max(size, b.host.Size()*3/2&^255), limit)
+	return b.host.Bytes(), fresh, nil
+}
+
+func fits(buffer *vk.Buffer, size int) bool { return buffer != nil && size <= buffer.Size() }
+
+// grow replaces a buffer at once, since the slot's fence has passed.
+func (s *Slot) grow(which drawlist.Buffer, size int) error {
+	b := &s.buffers[which]
+	config, err := s.config(which, size, b.host)
+	if err != nil {
+		return err
 	}
 	b.host.Destroy()
-	b.device.Destroy()
-	b.host, b.device = nil, nil
-	if s.copied {
-		if b.device, err = s.device.NewBuffer(config); err != nil {
-			return nil, false, err
+	b.twin.Destroy()
+	b.host, b.twin = nil, nil
+	if s.copied && which != drawlist.Objects && which != drawlist.Patches {
+		if b.twin, err = s.device.NewBuffer(config); err != nil {
+			return err
 		}
 	}
 	config.Memory = vk.HostMemory
-	if b.host, err = s.device.NewBuffer(config); err != nil {
-		return nil, false, err
+	b.host, err = s.device.NewBuffer(config)
+	return err
+}
+
+func (s *Scene) reserveObjects(size int) (fresh bool, err error) {
+	if fits(s.objects, size) {
+		return false, nil
 	}
-	return b.host.Bytes(), true, nil
+	config, err := s.config(drawlist.Objects, size, s.objects)
+	if err != nil {
+		return false, err
+	}
+	s.retire(s.objects)
+	s.objects, err = s.device.NewBuffer(config)
+	return true, err
 }
 
-// Buffer returns the one that the GPU reads.
+// config describes the buffer that replaces one that is too small, or nil.
+func (s *Scene) config(which drawlist.Buffer, size int, old *vk.Buffer) (vk.BufferConfig, error) {
+	config := vk.BufferConfig{Name: which.String(), Size: max(size, 4096), Usage: cmp.Or(usages[which], vk.StorageUsage)}
+	limit := math.MaxInt32
+	if config.Usage == vk.StorageUsage {
+		limit = s.device.Info().MaxStorageRange
+	}
+	switch {
+	case size > limit && which == drawlist.Objects:
+		pages := limit / int(unsafe.Sizeof(drawlist.ObjectPage{}))
+		return config, fmt.Errorf("the scene has too many objects: this device can draw %d", pages*len(drawlist.ObjectPage{}.Objects))
+	case size > limit:
+		return config, fmt.Errorf("the frame's %s take %d MiB, and this device's limit is %d", which, size>>20, limit>>20)
+	case old != nil: // A first size is often the last, so only a buffer that has grown gets room to grow again.
+		config.Size = min(max(size, old.Size()*3/2&^255), limit)
+	}
+	return config, nil
+}
+
+// Buffer returns the one that draws read.
 func (s *Slot) Buffer(which drawlist.Buffer) *vk.Buffer {
-	return cmp.Or(s.buffers[which].device, s.buffers[which].host)
+	if s.copied && which == drawlist.Objects {
+		return s.objects
+	}
+	return cmp.Or(s.buffers[which].twin, s.buffers[which].host)
 }
 
-// Flush copies what a frame wrote to device memory, if the slot has any.
+// Host returns the one that workers write.
+func (s *Slot) Host(which drawlist.Buffer) *vk.Buffer { return s.buffers[which].host }
+
+// Flush copies what a frame wrote to the twins, if there are any.
 func (s *Slot) Flush(frame *drawlist.Frame, commands *vk.Stream) {
 	if !s.copied {
 		return
 	}
 	for which, ranges := range frame.Written {
-		s.regions = s.regions[:0]
-		for _, r := range ranges {
-			s.regions = append(s.regions, vk.Region{From: r.Offset, To: r.Offset, Size: r.Size})
-		}
-		if len(s.regions) > 0 {
-			commands.CopyBuffer(s.buffers[which].host, s.buffers[which].device, s.regions...)
+		if len(ranges) > 0 {
+			s.regions = cover(s.regions[:0], ranges)
+			commands.CopyBuffer(s.buffers[which].host, s.buffers[which].twin, s.regions...)
 		}
 	}
 	commands.Barrier(vk.UseCopyTo, vk.UseDrawing)
@@ -105,10 +152,11 @@ func (s *Scene) Destroy() {
 	if s == nil {
 		return
 	}
+	s.objects.Destroy()
 	for i := range s.slots {
 		for _, b := range s.slots[i].buffers {
 			b.host.Destroy()
-			b.device.Destroy()
+			b.twin.Destroy()
 		}
 	}
 }

@@ -47,7 +47,7 @@ func newRig(t *testing.T) *rig {
 	clear(r.counter.Bytes())
 	r.Graph = graph.New(r.device, layouts, func(resource graph.Resource) { r.ring.Retire(resource) })
 	cache := pipelines.NewCache(r.device, nil)
-	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: workers.New(nil, nil), Pipelines: cache, Buffers: buffers.New(r.device), Graph: r.Graph})
+	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: workers.New(nil, nil), Pipelines: cache, Buffers: buffers.New(r.device, nil), Graph: r.Graph})
 	t.Cleanup(func() {
 		vktest.Check(t, r.ring.Close())
 		for _, resource := range []graph.Resource{r.recorder, r.Graph, cache, layouts, r.counter} {

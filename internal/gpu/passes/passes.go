@@ -35,6 +35,7 @@ type Passes struct {
 	frame    *drawlist.Frame
 	buffers  *buffers.Slot
 	sets     *frameSets
+	objects  graph.Buffer
 	shared   []graph.Image // What any object's shaders may sample.
 	maps     graph.Image   // The shadow maps.
 	pictures []graph.Image // Of the views on the screen.
@@ -45,6 +46,7 @@ func (p *Passes) Declare(frame *drawlist.Frame, slot int, screen graph.Image) er
 	if err := p.begin(frame, slot); err != nil {
 		return err
 	}
+	p.patchObjects()
 	p.clearNewTargets()
 	p.prefilterSky()
 	p.shadows()

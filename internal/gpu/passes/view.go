@@ -68,7 +68,9 @@ func (p *Passes) share(m graph.Image) {
 	}
 }
 
+// readShared declares what the shaders of any object may read.
 func (p *Passes) readShared(pass *graph.Pass, except graph.Image) {
+	pass.UseBuffer(p.objects, vk.UseShader)
 	for _, m := range p.shared {
 		if m != except {
 			pass.Read(m)

@@ -24,10 +24,10 @@ type mirror[Asset any, Copy Resource] struct {
 
 	rows      []row[Asset, Copy]
 	version   uint64
-	deferred  bool  // Some replacements are waiting for the next round.
-	postponed bool  // Some new assets are waiting until it is not busy.
-	arriving  []int // Rows whose first copy is on its way.
-	replacing []int // The round that is on its way.
+	deferred  waitingRows // Replacements, for the next round.
+	postponed waitingRows // New assets, until it is not busy.
+	arriving  []int       // Rows whose first copy is on its way.
+	replacing []int       // The round that is on its way.
 }
 
 type row[Asset any, Copy Resource] struct{ shown, coming version[Asset, Copy] }
@@ -43,37 +43,51 @@ func (v *version[Asset, Copy]) ready() bool { return v.ticket == nil || v.ticket
 // request starts the uploads that a snapshot's table calls for, and drops what it no longer has.
 func (m *mirror[Asset, Copy]) request(rows table.View[asset.Entry[Asset]]) (err error) {
 	newRound := len(m.replacing) == 0
-	if m.version == rows.Version() && (!m.deferred || !newRound) && (!m.postponed || m.busy()) {
+	m.rows = extend(m.rows, rows.Len())
+	visit := func(i int) {
+		if err == nil {
+			err = m.requestRow(i, rows.At(i), newRound)
+		}
+	}
+	if newRound {
+		m.deferred.retry(visit)
+	}
+	if !m.busy() {
+		m.postponed.retry(visit)
+	}
+	for i := range rows.Changed(m.version) {
+		visit(i)
+	}
+	m.version = rows.Version()
+	return err
+}
+
+func (m *mirror[Asset, Copy]) requestRow(i int, wanted asset.Entry[Asset], newRound bool) (err error) {
+	r := &m.rows[i]
+	if wanted == r.coming.Entry && wanted.Value != nil || wanted == r.shown.Entry && r.coming.Value == nil {
 		return nil
 	}
-	m.version, m.deferred, m.postponed = rows.Version(), false, false
-	m.rows = append(m.rows, make([]row[Asset, Copy], rows.Len()-len(m.rows))...)
-	for i := range m.rows {
-		r, wanted := &m.rows[i], rows.At(i)
-		if wanted == r.coming.Entry && wanted.Value != nil || wanted == r.shown.Entry && r.coming.Value == nil {
-			continue
-		}
-		if held := max(r.shown.Serial, r.coming.Serial); held != 0 && held != wanted.Serial {
-			m.drop(i)
-		}
-		switch {
-		case wanted.Value == nil:
-			continue
-		case r.coming.Value != nil, r.shown.Value != nil && !newRound:
-			m.deferred = true
-			continue
-		case r.shown.Value == nil && m.needsUpload(wanted.Value) && m.busy():
-			m.postponed = true
-			continue
-		}
-		if r.coming.held, r.coming.ticket, err = m.upload(wanted); err != nil {
-			return err
-		}
-		if r.coming.Entry = wanted; r.shown.Value == nil {
-			m.arriving = append(m.arriving, i)
-		} else {
-			m.replacing = append(m.replacing, i)
-		}
+	if held := max(r.shown.Serial, r.coming.Serial); held != 0 && held != wanted.Serial {
+		m.drop(i)
+	}
+	switch {
+	case wanted.Value == nil:
+		return nil
+	case r.coming.Value != nil, r.shown.Value != nil && !newRound:
+		m.deferred.add(i)
+		return nil
+	case r.shown.Value == nil && m.needsUpload(wanted.Value) && m.busy():
+		m.postponed.add(i)
+		return nil
+	}
+	if r.coming.held, r.coming.ticket, err = m.upload(wanted); err != nil {
+		return err
+	}
+	r.coming.Entry = wanted
+	if r.shown.Value == nil {
+		m.arriving = append(m.arriving, i)
+	} else {
+		m.replacing = append(m.replacing, i)
 	}
 	return nil
 }
@@ -127,5 +141,6 @@ func (m *mirror[Asset, Copy]) clear() {
 	for i := range m.rows {
 		m.drop(i)
 	}
-	m.rows, m.version, m.deferred = nil, 0, false
+	m.rows, m.version = nil, 0
+	m.deferred, m.postponed = waitingRows{}, waitingRows{}
 }

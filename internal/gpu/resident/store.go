@@ -26,10 +26,10 @@ type Config struct {
 
 // Store follows one scene at a time.
 type Store struct {
-	// By the rows of the scene's tables.
-	Assets    drawlist.Assets
-	Meshes    []Mesh
-	Materials []Material
+	Assets drawlist.Assets
+	// By the rows of its tables.
+	Meshes      []Mesh
+	TextureSets []TextureSet
 
 	Blank *vk.Set   // A material set with no maps.
 	White *vk.Image // One texel.
@@ -44,13 +44,16 @@ type Store struct {
 	uploads    *upload.Queue
 	everything bool // This frame has no budget.
 
-	meshes          mirror[asset.Mesh, *placement]
-	blocks          []*Block
-	textures        mirror[asset.Texture, *texture]
-	texturesChanged bool
-	screen          image.Point // That the targets were fitted to.
-	materialVersion uint64
-	samplers        map[asset.Sampler]*vk.Sampler
+	meshes                      mirror[asset.Mesh, *placement]
+	blocks                      []*Block
+	textures                    mirror[asset.Texture, *texture]
+	changedTextures             []int       // Rows, in this frame.
+	targets                     []int       // Rows.
+	screen                      image.Point // That the targets were fitted to.
+	materialVersion, setVersion uint64
+	waiting                     waitingRows // Materials, for their textures.
+	setsWith                    [][]int     // By texture, the texture sets that name its row.
+	samplers                    map[asset.Sampler]*vk.Sampler
 
 	formats map[texel.Format]bool // Those that the device is known to sample.
 
@@ -70,7 +73,7 @@ func New(device *vk.Device, layouts *pipelines.Layouts, config Config) (*Store, 
 	}
 	s.textures = mirror[asset.Texture, *texture]{
 		retire: config.Retire, upload: s.uploadTexture, busy: s.busy,
-		changed:     func(int, asset.Entry[asset.Texture], *texture) { s.texturesChanged = true },
+		changed:     s.showTexture,
 		needsUpload: func(t *asset.Texture) bool { return !t.IsTarget() },
 	}
 	if err := s.create(); err != nil {
@@ -95,10 +98,10 @@ func (s *Store) create() (err error) {
 }
 
 // Update starts the uploads that a snapshot calls for, stages a budget of them into the frame or with everything
-// all of them, and brings Assets, Meshes and Materials up to what the frame can draw.
+// all of them, and brings Assets, Meshes and TextureSets up to what the frame can draw.
 func (s *Store) Update(frame upload.Frame, screen image.Point, tables asset.Tables, everything bool) (err error) {
-	rows := tables.Meshes.Len()
-	s.Meshes, s.Assets.Meshes = extend(s.Meshes, rows), extend(s.Assets.Meshes, rows)
+	s.Assets.Grow(tables)
+	s.Meshes = extend(s.Meshes, tables.Meshes.Len())
 	s.everything = everything
 	if err := s.textures.request(tables.Textures); err != nil {
 		return err
@@ -119,9 +122,8 @@ func (s *Store) Update(frame upload.Frame, screen image.Point, tables asset.Tabl
 	if err := s.fitTargets(screen); err != nil {
 		return err
 	}
-	err = s.updateMaterials(tables)
-	s.texturesChanged = false
-	return err
+	s.updateMaterials(tables)
+	return s.updateTextureSets()
 }
 
 func (s *Store) busy() bool {
@@ -129,11 +131,10 @@ func (s *Store) busy() bool {
 }
 
 func (s *Store) showMesh(index int, entry asset.Entry[asset.Mesh], held *placement) {
-	s.Assets.Meshes[index], s.Meshes[index] = entry, Mesh{}
+	*s.Assets.Meshes.Edit(uint32(index)), s.Meshes[index] = entry, Mesh{}
 	if held != nil {
 		s.Meshes[index] = held.Mesh
 	}
-	s.Assets.Version++
 }
 
 // Pending returns the bytes that are queued for upload. More may wait behind them.
@@ -143,11 +144,13 @@ func (s *Store) Pending() int { return s.uploads.Pending() }
 func (s *Store) Clear() {
 	s.meshes.clear()
 	s.textures.clear()
-	for i := range s.Materials {
-		_ = s.bind(&s.Materials[i], nil, maps{}) // Binding nothing cannot fail.
+	for _, textures := range s.TextureSets {
+		s.config.Retire(textures.Set)
+		s.ShaderDropped = s.ShaderDropped || textures.Shader != nil
 	}
-	s.Meshes, s.Materials, s.materialVersion = nil, nil, 0
-	s.Assets = drawlist.Assets{Version: s.Assets.Version + 1}
+	s.Assets, s.Meshes, s.TextureSets = drawlist.Assets{}, nil, nil
+	s.materialVersion, s.setVersion = 0, 0
+	s.changedTextures, s.setsWith, s.waiting = nil, nil, waitingRows{}
 }
 
 // Destroy frees everything. No frame may be in flight, and Retire must destroy at once. It is safe on nil.

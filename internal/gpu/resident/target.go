@@ -16,15 +16,12 @@ func (s *Store) Target(row uint32) *vk.Image { return s.textures.rows[row].shown
 // fitTargets gives each render target an image of the size that it should have on this screen.
 func (s *Store) fitTargets(screen image.Point) (err error) {
 	s.NewTargets = s.NewTargets[:0]
-	if screen == s.screen && !s.texturesChanged {
+	if screen == s.screen && len(s.changedTextures) == 0 {
 		return nil
 	}
 	s.screen = screen
-	for i := range s.textures.rows {
-		shown := &s.textures.rows[i].shown
-		if shown.Value == nil || !shown.Value.IsTarget() {
-			continue
-		}
+	for _, row := range s.targets {
+		shown := &s.textures.rows[row].shown
 		size, target := shown.Value.Fit(screen, s.device.Info().MaxImageSize), shown.held
 		if target.image != nil && target.image.Size() == size {
 			continue
@@ -34,7 +31,7 @@ func (s *Store) fitTargets(screen image.Point) (err error) {
 		if target.image, err = s.device.NewImage(vk.ImageConfig{Name: name, Size: size, Format: TargetFormat, Use: vk.UseTarget | vk.UseShader}); err != nil {
 			return err
 		}
-		s.NewTargets, s.texturesChanged = append(s.NewTargets, target.image), true
+		s.NewTargets, s.changedTextures = append(s.NewTargets, target.image), append(s.changedTextures, row)
 	}
 	return nil
 }

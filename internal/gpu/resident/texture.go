@@ -3,6 +3,7 @@ package resident
 import (
 	"fmt"
 	"image"
+	"slices"
 	"strconv"
 
 	"github.com/weft/weft/internal/asset"
@@ -22,6 +23,14 @@ func (s *Store) Texture(ref asset.Ref) *vk.Image {
 		return shown.held.image
 	}
 	return nil
+}
+
+func (s *Store) showTexture(row int, entry asset.Entry[asset.Texture], _ *texture) {
+	s.changedTextures = append(s.changedTextures, row)
+	s.targets = slices.DeleteFunc(s.targets, func(target int) bool { return target == row })
+	if entry.Value != nil && entry.Value.IsTarget() {
+		s.targets = append(s.targets, row)
+	}
 }
 
 // uploadTexture leaves out the levels that are too large for the device.

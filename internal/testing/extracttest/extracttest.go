@@ -3,6 +3,7 @@ package extracttest
 
 import (
 	"image"
+	"unsafe"
 
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/internal/asset"
@@ -18,6 +19,7 @@ import (
 type Memory struct {
 	staged       bool
 	host, Device [drawlist.Buffers][]byte
+	objects      *[]byte // If staged, the copy that all slots share.
 }
 
 // Copied serves drawlist.Memory.
@@ -25,6 +27,14 @@ func (m *Memory) Copied() bool { return m.staged }
 
 // Reserve serves drawlist.Memory.
 func (m *Memory) Reserve(which drawlist.Buffer, size int) ([]byte, bool, error) {
+	if m.staged && which == drawlist.Objects {
+		fresh := *m.objects == nil || size > len(*m.objects)
+		if fresh {
+			*m.objects = rubbish(size)
+		}
+		m.host[which], m.Device[which] = rubbish(size), *m.objects
+		return m.host[which], fresh, nil
+	}
 	if m.host[which] != nil && size <= len(m.host[which]) {
 		return m.host[which], false, nil
 	}
@@ -37,7 +47,12 @@ func (m *Memory) Reserve(which drawlist.Buffer, size int) ([]byte, bool, error) 
 }
 
 // Lose makes the next Reserve of a buffer give a new one.
-func (m *Memory) Lose(which drawlist.Buffer) { m.host[which] = nil }
+func (m *Memory) Lose(which drawlist.Buffer) {
+	m.host[which] = nil
+	if m.staged && which == drawlist.Objects {
+		*m.objects = nil
+	}
+}
 
 func rubbish(size int) []byte {
 	b := asset.Bytes(make([]uint64, size/8+1))
@@ -48,18 +63,39 @@ func rubbish(size int) []byte {
 	return b
 }
 
-// Flush copies what a frame wrote to the device.
-func (m *Memory) Flush(t Fataler, frame *drawlist.Frame) {
+// Flush copies what a frame wrote to the device, and returns how many bytes the GPU has read for that.
+func (m *Memory) Flush(t Fataler, frame *drawlist.Frame) (bytes int) {
 	for which, ranges := range frame.Written {
-		end := 0
 		for _, r := range ranges {
-			if !m.staged || r.Size <= 0 || r.Offset < end {
-				t.Fatalf("%s: written range %v is unneeded, empty, or overlaps the one before", drawlist.Buffer(which), r)
+			if !m.staged || r.Size <= 0 {
+				t.Fatalf("%s: written range %v is unneeded or empty", drawlist.Buffer(which), r)
 			}
-			end = r.Offset + r.Size
-			copy(m.Device[which][r.Offset:end], m.host[which][r.Offset:end])
+			bytes += copy(m.Device[which][r.Offset:][:r.Size], m.host[which][r.Offset:][:r.Size])
 		}
 	}
+	for _, patch := range asset.Cast[drawlist.Patch](m.host[drawlist.Patches])[:frame.Patches] {
+		bytes += int(unsafe.Sizeof(patch)) + m.apply(patch)
+	}
+	return bytes
+}
+
+// apply is shaders/patch.comp.
+func (m *Memory) apply(patch drawlist.Patch) (bytes int) {
+	var page drawlist.ObjectPage
+	from, to, size := int(patch.From&^drawlist.Packed)*drawlist.RowSize, int(patch.To)*drawlist.RowSize, drawlist.RowSize
+	if uintptr(to)%unsafe.Sizeof(page) < unsafe.Offsetof(page.Objects) {
+		size *= 3
+	}
+	for i := range state.WordObjects {
+		source := from + i*size
+		if patch.From&drawlist.Packed != 0 {
+			source = from + bytes
+		}
+		if patch.Mask>>i&1 != 0 {
+			bytes += copy(m.Device[drawlist.Objects][to+i*size:][:size], m.host[drawlist.Objects][source:])
+		}
+	}
+	return bytes
 }
 
 // Delta is the time between ticks, and ShadowSize each side of a shadow map.
@@ -85,11 +121,13 @@ type Renderer struct {
 	Screen    image.Point
 
 	// Of the last frame.
-	Frame  *drawlist.Frame
-	Memory *Memory
+	Frame    *drawlist.Frame
+	Memory   *Memory
+	Uploaded int // Bytes.
 
-	Slots  []Memory
-	frames int
+	Slots   []Memory
+	objects []byte
+	frames  int
 }
 
 // New attaches to a scene, with some frames in flight.
@@ -97,28 +135,24 @@ func New(t Fataler, s *scene.Scene, pool *job.Pool, slots int, staged, interpola
 	r := &Renderer{T: t, Scene: s, World: state.Of(s), Workers: workers.New(pool, nil), Slots: make([]Memory, slots), Screen: image.Pt(320, 200)}
 	r.Extractor = extract.New(r.Workers)
 	for i := range r.Slots {
-		r.Slots[i].staged = staged
+		r.Slots[i].staged, r.Slots[i].objects = staged, &r.objects
 	}
 	r.World.Attach(pool, Delta, interpolate)
 	return r
 }
 
-// upload follows a table as the resident store does: rows appear empty, and Version changes only when one's contents do.
-func upload[T any](shown *[]asset.Entry[T], rows table.View[asset.Entry[T]], version *uint64, arrives func() bool) {
+// upload follows a table as the resident store does: a row is empty, or keeps its old version, until the new arrives.
+func upload[T any](rows table.View[asset.Entry[T]], arrives func() bool, shown func(int) asset.Entry[T], show func(int, asset.Entry[T])) {
 	for i := range rows.Len() {
-		if i == len(*shown) {
-			*shown = append(*shown, asset.Entry[T]{})
-		}
-		row, wanted := &(*shown)[i], rows.At(i)
-		if wanted != *row && i > 0 && !arrives() {
+		row, wanted := shown(i), rows.At(i)
+		if wanted != row && i > 0 && !arrives() {
 			if wanted.Serial == row.Serial {
 				continue
 			}
 			wanted = asset.Entry[T]{}
 		}
-		if wanted != *row {
-			*row = wanted
-			*version++
+		if wanted != row {
+			show(i, wanted)
 		}
 	}
 }
@@ -128,8 +162,10 @@ func AtOnce() bool { return true }
 
 // Cull runs the extractor's first half, with the assets that have arrived.
 func (r *Renderer) Cull(snapshot state.Snapshot, alpha float32, workers int, arrives func() bool) {
-	upload(&r.Assets.Meshes, snapshot.Assets().Meshes, &r.Assets.Version, arrives)
-	upload(&r.Assets.Materials, snapshot.Assets().Materials, &r.Assets.Version, arrives)
+	a, tables := &r.Assets, snapshot.Assets()
+	a.Grow(tables)
+	upload(tables.Meshes, arrives, a.Meshes.At, func(row int, mesh asset.Entry[asset.Mesh]) { *a.Meshes.Edit(uint32(row)) = mesh })
+	upload(tables.Materials, arrives, func(row int) asset.Entry[asset.MaterialRow] { return a.Materials.At(row).Entry }, a.ShowMaterial)
 	slot := r.frames % len(r.Slots)
 	r.frames, r.Memory = r.frames+1, &r.Slots[slot]
 	r.Workers.Start(int64(r.frames), workers)
@@ -147,7 +183,7 @@ func (r *Renderer) Draw() *drawlist.Frame {
 	r.Cull(r.World.Pin(), 1, r.Workers.Size(), AtOnce)
 	r.World.Release()
 	r.Frame = r.Extractor.Order(true)
-	r.Memory.Flush(r.T, r.Frame)
+	r.Uploaded = r.Memory.Flush(r.T, r.Frame)
 	r.World.Begin()
 	if err := r.Scene.Err(); err != nil {
 		r.T.Fatalf("%v", err)

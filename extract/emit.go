@@ -5,20 +5,18 @@ import (
 	"github.com/weft/weft/internal/drawlist"
 )
 
-// listViews joins each view's lists, drops the shadow maps that are empty, and writes the uniforms.
+// listViews drops the shadow maps that are empty, and writes the uniforms.
 func (x *Extractor) listViews() {
 	f := &x.frame
 	f.Shadows, f.Targets, f.Screens = f.Shadows[:0], f.Targets[:0], f.Screens[:0]
 	f.Environment, f.UsesSky = x.globals.Environment, false
 	for _, v := range x.views[len(x.cameras):x.viewCount] {
-		v.join()
 		if v.Objects() > 0 {
 			v.layer = len(f.Shadows)
 			x.emit(v, &f.Shadows)
 		}
 	}
 	for _, v := range x.cameras {
-		v.join()
 		v.shade(x.in.ShadowSize)
 		f.UsesSky = f.UsesSky || v.Lit && v.uniforms.SkyLight > 0
 		if v.kind == targetView {
@@ -28,19 +26,6 @@ func (x *Extractor) listViews() {
 		}
 	}
 	*x.uniformsAt(drawlist.ScreenUniforms) = drawlist.Uniforms{Screen: vector(x.in.Screen)}
-}
-
-// join puts the pages' lists together, in their order.
-func (v *view) join() {
-	opaque, blended := &v.joined[drawlist.Opaque], &v.joined[drawlist.Blended]
-	*opaque, *blended = drawlist.List{Runs: opaque.Runs[:0]}, drawlist.List{Runs: blended.Runs[:0]}
-	for i := range v.lists {
-		l := &v.lists[i]
-		opaque.Runs, opaque.Objects = append(opaque.Runs, l.opaque.Runs...), opaque.Objects+l.opaque.Objects
-		if len(l.depths) > 0 {
-			blended.Runs, blended.Objects = append(blended.Runs, l.blended.Runs...), blended.Objects+l.blended.Objects
-		}
-	}
 }
 
 func (x *Extractor) emit(v *view, to *[]drawlist.View) {
