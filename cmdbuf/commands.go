@@ -5,11 +5,15 @@ import (
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/graph"
 	"github.com/weft/weft/internal/gpu/resident"
+	"github.com/weft/weft/internal/kernel"
 	"github.com/weft/weft/vk"
 )
 
 // A worker's share of a list's indirect commands is this long.
 const commandGrain = 8192
+
+// commandBlock commands are whole cache lines, and are written together.
+const commandBlock = 64
 
 // commands keeps an indirect command for each run of each list in the slots' Indirect buffers,
 // and writes them again only when the list has changed.
@@ -56,7 +60,7 @@ func (c *commands) layOut(passes []*graph.Pass) (total int) {
 			*l = listCommands{list: list}
 		}
 		if runs := len(list.Runs); runs > l.room {
-			l.room = runs + runs/2
+			l.room = (runs + runs/2 + commandBlock - 1) / commandBlock * commandBlock
 			l.starts = make([]uint32, 0, l.room+1)
 		}
 	}
@@ -94,30 +98,59 @@ func (c *commands) plan(passes []*graph.Pass, slot int, fresh bool) {
 
 func (c *commands) write(_, item int) {
 	chunk := &c.chunks[item]
-	runs, out := chunk.list.Runs, c.memory[chunk.first:]
-	starts := chunk.starts[chunk.begin:chunk.begin]
-	before := &runs[max(chunk.begin-1, 0)]
-	meshBefore := &c.meshes[before.Mesh]
-	for i := chunk.begin; i < chunk.end; i++ {
-		run := &runs[i]
-		mesh, command := &c.meshes[run.Mesh], &out[i]
+	list, starts := chunk.list, chunk.starts[chunk.begin:chunk.begin]
+	var block [commandBlock]vk.IndirectDraw
+	var before binds
+	if chunk.begin > 0 {
+		before = c.bindsOf(list, chunk.begin-1)
+	}
+	for first := chunk.begin; first < chunk.end; first += commandBlock {
+		runs := list.Runs[first:min(first+commandBlock, chunk.end)]
+		same := c.fill(block[:len(runs)], runs, list.States, before)
+		kernel.Stream(c.memory[chunk.first+first:], block[:len(runs)])
+		for i := first; !same && i < first+len(runs); i++ {
+			if now := c.bindsOf(list, i); now != before {
+				starts, before = append(starts, uint32(i)), now
+			}
+		}
+	}
+	kernel.Fence()
+	chunk.found = len(starts)
+}
+
+// fill makes the commands of some runs, and reports whether all can do with some binds.
+func (c *commands) fill(out []vk.IndirectDraw, runs []drawlist.Run, states []drawlist.State, bound binds) bool {
+	meshes, out := c.meshes, out[:len(runs)]
+	var differences uint64
+	for i := range runs {
+		run, command := &runs[i], &out[i]
+		state := &states[run.Group]
+		mesh := &meshes[state.Mesh]
 		command.Indices = mesh.Indices
 		command.Instances = run.Count
 		command.FirstIndex = mesh.FirstIndex
 		command.VertexOffset = mesh.VertexOffset
 		command.FirstInstance = run.First
-		if i == 0 || !sameBinds(run, before, mesh, meshBefore) {
-			starts = append(starts, uint32(i))
-		}
-		before, meshBefore = run, mesh
+		needed := bindsFor(state, mesh)
+		differences |= (needed.surface ^ bound.surface) | (needed.geometry ^ bound.geometry)
 	}
-	chunk.found = len(starts)
+	return differences == 0
 }
 
-// sameBinds reports whether two runs need the same pipeline, sets and buffers.
-func sameBinds(a, b *drawlist.Run, meshOfA, meshOfB *resident.Mesh) bool {
-	return a.Class == b.Class && a.Mirrored == b.Mirrored && a.Textures == b.Textures &&
-		meshOfA.Block == meshOfB.Block && meshOfA.Layout == meshOfB.Layout
+func (c *commands) bindsOf(list *drawlist.List, run int) binds {
+	state := &list.States[list.Runs[run].Group]
+	return bindsFor(state, &c.meshes[state.Mesh])
+}
+
+// binds is equal for runs that need the same pipeline, sets and buffers. No run's is zero.
+type binds struct{ surface, geometry uint64 }
+
+func bindsFor(state *drawlist.State, mesh *resident.Mesh) binds {
+	surface := uint64(state.Textures)<<32 | uint64(state.Class)<<1
+	if state.Mirrored {
+		surface++
+	}
+	return binds{surface, mesh.Kind}
 }
 
 // finish joins the chunks' starts, and adds what was written to some ranges.

@@ -52,6 +52,7 @@ func newDesk(mode Mode) *desk {
 		for i := range uint32(3) {
 			store.Meshes = append(store.Meshes, resident.Mesh{
 				Block: shared, FirstIndex: 100 * i, Indices: 3 + 3*i, VertexOffset: int32(7 * i), Layout: asset.Layout{Wide: block == 1 && i == 2},
+				Kind: uint64(1+2*block) + uint64(block)*uint64(i/2),
 			})
 		}
 		store.TextureSets = append(store.TextureSets, resident.TextureSet{Set: vktest.Placeholder[vk.Set](next())})
@@ -163,11 +164,12 @@ func (d *desk) replay(t *testing.T) (out []drawn, calls int) {
 func (d *desk) want(pass *graph.Pass) (out []drawn) {
 	view := pass.Objects.View
 	for _, run := range pass.Objects.List.Runs {
-		mesh, material := d.store.Meshes[run.Mesh], d.store.TextureSets[run.Textures]
+		state := pass.Objects.List.States[run.Group]
+		mesh, material := d.store.Meshes[state.Mesh], d.store.TextureSets[state.Textures]
 		one := drawn{
 			key: pipelines.Key{
 				Program: pass.Objects.Program, Signature: signature,
-				Class: run.Class, Layout: mesh.Layout, Mirrored: run.Mirrored != view.Mirrored, Clipped: view.Clipped,
+				Class: state.Class, Layout: mesh.Layout, Mirrored: state.Mirrored != view.Mirrored, Clipped: view.Clipped,
 			},
 			frame: vktest.Handle(frameSet), view: uint64(pass.Uniforms * drawlist.UniformsStride),
 			geometry: vktest.Handle(mesh.Block.Set), vertices: vktest.Handle(mesh.Block.Buffer), indices: vktest.Handle(mesh.Block.Buffer),
@@ -196,7 +198,8 @@ func randomPass(r *rand.Rand, runs int) *graph.Pass {
 			state = drawlist.State{Textures: r.Uint32N(3), Mesh: r.Uint32N(6), Mirrored: r.IntN(2) == 0}
 			state.Class = asset.Class(min(state.Textures, 1))*textured | asset.Class(r.IntN(2))*asset.Masked
 		}
-		run := drawlist.Run{State: state, First: uint32(2 * list.Objects), Count: 1 + r.Uint32N(5)}
+		list.States = append(list.States, state)
+		run := drawlist.Run{Group: uint32(len(list.Runs)), First: uint32(2 * list.Objects), Count: 1 + r.Uint32N(5)}
 		if r.IntN(500) == 0 {
 			run.Count = 1000
 		}
@@ -262,7 +265,8 @@ func TestIndirectCommandsAreKeptUntilTheirListChanges(t *testing.T) {
 		if r.IntN(4) == 0 {
 			list := passes[r.IntN(len(passes))].Objects.List
 			other := randomPass(r, r.IntN(3*len(list.Runs)/2+10)).Objects.List
-			list.Runs, list.Objects, lastChange = other.Runs, other.Objects, frame
+			list.Runs, list.States, list.Objects = other.Runs, other.States, other.Objects
+			lastChange = frame
 			list.Version++
 		}
 		var got []drawn

@@ -20,15 +20,16 @@ func (e *encoder) objects(s *span) {
 }
 
 func (e *encoder) runs(s *span) {
-	var meshBefore *resident.Mesh
+	states := s.pass.Objects.List.States
+	var bound binds
 	var usable bool
 	for i := range s.runs {
 		run := &s.runs[i]
-		mesh := &e.store.Meshes[run.Mesh]
-		if i == 0 || !sameBinds(run, &s.runs[i-1], mesh, meshBefore) {
-			usable = e.bind(&run.State, mesh)
+		state := &states[run.Group]
+		mesh := &e.store.Meshes[state.Mesh]
+		if needed := bindsFor(state, mesh); needed != bound {
+			usable, bound = e.bind(state, mesh), needed
 		}
-		meshBefore = mesh
 		first, count := run.First, run.Count
 		if i == 0 {
 			first, count = first+s.skipFirst, count-s.skipFirst
@@ -44,9 +45,10 @@ func (e *encoder) runs(s *span) {
 
 // multiDraws joins neighbours whose binds turn out the same in this pass, as most do in a shadow map.
 func (e *encoder) multiDraws(s *span) {
+	list := s.pass.Objects.List
 	for i, start := range s.starts[:len(s.starts)-1] {
-		run := &s.pass.Objects.List.Runs[start]
-		if !e.bind(&run.State, &e.store.Meshes[run.Mesh]) {
+		state := &list.States[list.Runs[start].Group]
+		if !e.bind(state, &e.store.Meshes[state.Mesh]) {
 			e.flush()
 			continue
 		}

@@ -24,8 +24,8 @@ const (
 type binner struct {
 	sorter // Of the lights that reach the view, with rows in place of IDs.
 	view   *view
-	seen   [][]uint64 // Their keys, by chunk of rows.
-	ends   []float32  // By chunk, the greatest depth that one reaches.
+	seen   []piece   // Their keys, by chunk of rows.
+	ends   []float32 // By chunk, the greatest depth that one reaches.
 
 	// The view's parts of the buffers.
 	lights []drawlist.Light
@@ -80,9 +80,10 @@ func (x *Extractor) binView(v *view, lights []drawlist.Light, words []uint32) in
 	b.seen = resize(b.seen, chunks(len(x.lights.placed), lightGrain))
 	b.ends = resize(b.ends, len(b.seen))
 	x.workers.For("cull lights", len(b.seen), x.steps.cullLights)
-	b.keys, b.farthest = b.keys[:0], slices.Max(b.ends)
-	for _, keys := range b.seen {
-		b.keys = append(b.keys, keys...)
+	b.farthest = slices.Max(b.ends)
+	b.reset()
+	for i := range b.seen {
+		b.add(&b.seen[i])
 	}
 	b.sort(x.workers)
 
@@ -110,7 +111,7 @@ func (r *wordRange) add(later wordRange) {
 
 func (x *Extractor) cullLights(_, chunk int) {
 	b, l := &x.binner, &x.lights
-	keys, farthest := b.seen[chunk][:0], float32(1e-20)
+	keys, farthest := b.seen[chunk].keys[:0], float32(1e-20)
 	const blocks = lightGrain / kernel.Block
 	for block := chunk * blocks; block < min((chunk+1)*blocks, len(l.bounds)); block++ {
 		for mask := l.local[block] & kernel.Cull(&l.bounds[block], &b.view.volume); mask != 0; mask &= mask - 1 {
@@ -121,7 +122,8 @@ func (x *Extractor) cullLights(_, chunk int) {
 			keys = append(keys, depthKey(depth, 0)>>(64-depthBits)<<32|uint64(block*kernel.Block+i))
 		}
 	}
-	b.seen[chunk], b.ends[chunk] = keys, farthest
+	b.seen[chunk].keys, b.ends[chunk] = keys, farthest
+	b.seen[chunk].measure()
 }
 
 // markBins takes the lights 32 at a time. Each flips its bit where its range of bins begins and ends,
@@ -130,15 +132,18 @@ func (x *Extractor) markBins(_, chunk int) {
 	b, first := &x.binner, chunk*lightGrain
 	keys := b.keys[first:min(first+lightGrain, len(b.keys))]
 	grid := newGrid(&b.view.uniforms, b.farthest)
+	var lights [32]drawlist.Light
 	var masks [3 * bins][lightGrain / 32]uint32
 	words, firstWord := chunks(len(keys), 32), first/32
 	b.slices[chunk] = [bins]wordRange{}
 	for word := range words {
 		var flips [3][2 * bins]uint32
-		for i, key := range keys[32*word : min(32*word+32, len(keys))] {
-			b.lights[first+32*word+i] = x.lights.placed[uint32(key)].Light
+		some := keys[32*word : min(32*word+32, len(keys))]
+		for i, key := range some {
+			lights[i] = x.lights.placed[uint32(key)].Light
 			grid.flip(&flips, x.lights.boundsOf(uint32(key)), 1<<(i%32))
 		}
+		kernel.Stream(b.lights[first+32*word:], lights[:len(some)])
 		var columns, rows, slices uint32
 		for bin := range bins {
 			columns, rows, slices = columns^flips[0][bin], rows^flips[1][bin], slices^flips[2][bin]
@@ -151,6 +156,7 @@ func (x *Extractor) markBins(_, chunk int) {
 	for bin := range masks {
 		copy(b.masks[bin*int(b.view.uniforms.BinWords)+firstWord:], masks[bin][:words])
 	}
+	kernel.Fence()
 }
 
 // grid finds the bins that the box round a sphere reaches.
@@ -196,4 +202,9 @@ func slice(share float32) uint32 {
 
 func column(fromMiddle float32) uint32 {
 	return uint32(int32(geom.Min(bins-1, geom.Max(0, fromMiddle+bins/2)))) % bins
+}
+
+// depthOf goes number by number, since the compiler keeps no array in registers.
+func depthOf(point *mgl32.Vec3, u *drawlist.Uniforms) float32 {
+	return (point[0]-u.Eye[0])*u.Forward[0] + (point[1]-u.Eye[1])*u.Forward[1] + (point[2]-u.Eye[2])*u.Forward[2]
 }

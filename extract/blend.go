@@ -4,9 +4,8 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/kernel"
 	"github.com/weft/weft/internal/state"
 )
 
@@ -16,30 +15,27 @@ import (
 //	depth, descending    ID
 func depthKey(depth float32, id state.ID) uint64 {
 	ordered := math.Float32bits(depth)
-	if int32(ordered) >= 0 {
-		ordered ^= math.MaxInt32
-	}
+	ordered ^= uint32(^int32(ordered)>>31) >> 1 // All but the sign, unless it is negative.
 	return uint64(ordered)<<32 | uint64(id)
 }
 
 // depthKeys adds those of some objects of a word.
 func (p *page) depthKeys(keys []uint64, word int, mask uint64, u *drawlist.Uniforms) []uint64 {
 	spheres, first := &p.spheres[word], p.id(word, 1)
+	x, y, z := u.Eye[0], u.Eye[1], u.Eye[2]
+	forwardX, forwardY, forwardZ := u.Forward[0], u.Forward[1], u.Forward[2]
 	for ; mask != 0; mask &= mask - 1 {
 		i := bits.TrailingZeros64(mask) % state.WordObjects
-		keys = append(keys, depthKey(depthOf(&spheres[i].Center, u), first+state.ID(i)))
+		c := &spheres[i].Center
+		keys = append(keys, depthKey((c[0]-x)*forwardX+(c[1]-y)*forwardY+(c[2]-z)*forwardZ, first+state.ID(i)))
 	}
 	return keys
-}
-
-// depthOf goes number by number, since the compiler keeps no array in registers.
-func depthOf(point *mgl32.Vec3, u *drawlist.Uniforms) float32 {
-	return (point[0]-u.Eye[0])*u.Forward[0] + (point[1]-u.Eye[1])*u.Forward[1] + (point[2]-u.Eye[2])*u.Forward[2]
 }
 
 // blender is the memory for ordering one view's blended objects at a time.
 type blender struct {
 	sorter
+	view  *view
 	ids   []state.ID // The view's part of the Sorted buffer.
 	runs  []drawlist.Run
 	found []int // By share of the keys: how many runs it has put from its first key's place on.
@@ -50,12 +46,13 @@ func (x *Extractor) orderBlended() {
 	offset := 0
 	for _, v := range x.views[:x.viewCount] {
 		b, out := &x.blender, &v.joined[drawlist.Blended]
-		b.keys = b.keys[:0]
+		b.view = v
+		b.reset()
 		for i := range v.lists {
-			b.keys = append(b.keys, v.lists[i].depths...)
+			b.add(&v.lists[i].depths)
 		}
-		out.Buffer, out.Offset = drawlist.Sorted, offset
-		out.Runs, out.Objects = resize(out.Runs, len(b.keys)), len(b.keys)
+		out.States, out.Buffer, out.Offset = x.groups.states, drawlist.Sorted, offset
+		out.Runs, out.Objects = resize(out.Runs, b.total), b.total
 		out.Version++
 		if out.Objects == 0 {
 			continue
@@ -72,19 +69,27 @@ func (x *Extractor) listBlended(_, share int) {
 	b := &x.blender
 	keys, first := shareOf(b.keys, share, b.shares), share*len(b.keys)/b.shares
 	ids, runs := b.ids[first:][:len(keys)], b.runs[first:][:len(keys)]
-	last, start, before := -1, 0, group(0)
+	pages := x.pages
+	for i := range b.view.lists {
+		if len(b.view.lists[i].depths.keys) > state.PageObjects/16 {
+			kernel.Prefetch(pages[i].groups[:])
+		}
+	}
+	count, before := 0, group(0)
 	for i, key := range keys {
 		id := state.ID(key)
+		member := pages[id.Page()].groups[id.Offset()]
 		ids[i] = id
-		member := x.pages[id.Page()].groups[id.Offset()]
-		if member != before { // Both become conditional moves: groups come in no order.
-			last, start = last+1, i
-		}
-		run := &runs[last]
-		run.State, run.First, run.Count = x.groups.states[member], uint32(first+start), uint32(i+1-start)
+		run := &runs[count] // It is kept only if it begins here: groups come in no order that a branch could predict.
+		run.Group, run.First = uint32(member), uint32(first+i)
+		count += int(flag(member != before))
 		before = member
 	}
-	b.found[share] = last + 1
+	end := uint32(first + len(keys))
+	for i := count - 1; i >= 0; i-- {
+		runs[i].Count, end = end-runs[i].First, runs[i].First
+	}
+	b.found[share] = count
 }
 
 // joinRuns gives the same runs however the keys were shared out.
@@ -92,7 +97,7 @@ func (b *blender) joinRuns() []drawlist.Run {
 	runs := b.runs[:b.found[0]]
 	for share := 1; share < b.shares; share++ {
 		more := b.runs[share*len(b.keys)/b.shares:][:b.found[share]]
-		if last := &runs[len(runs)-1]; last.State == more[0].State {
+		if last := &runs[len(runs)-1]; last.Group == more[0].Group {
 			last.Count += more[0].Count
 			more = more[1:]
 		}

@@ -40,7 +40,7 @@ func (x *Extractor) reserveSorted() (err error) {
 	count := 0
 	for _, v := range x.cameras {
 		for i := range v.lists {
-			count += len(v.lists[i].depths)
+			count += len(v.lists[i].depths.keys)
 		}
 	}
 	x.sorted, err = rewrite[state.ID](x, drawlist.Sorted, count)

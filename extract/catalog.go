@@ -7,6 +7,7 @@ import (
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/limits"
+	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/internal/table"
 )
 
@@ -20,38 +21,52 @@ type catalog struct {
 	factorVersions           [limits.FramesInFlight]uint64 // What each slot's buffer holds.
 }
 
-// users knows which pages name each row of a table, so that a change to one row is not looked for everywhere.
-// A page is a bit, which it shares with every 64th.
+// users knows roughly where the objects are that name each row of a table, so that a change to one row is not looked
+// for everywhere.
 type users struct {
 	version uint64
-	pages   []uint64 // By row.
+	places  []places // By row.
 	changed []bool   // By row, in this frame.
 	rows    []int    // Those that have.
-	stale   uint64   // The pages that name one of them.
+	stale   places   // Of their objects.
 }
 
-func (p *page) bit() uint64 { return 1 << (p.index % 64) }
+// places holds some words of objects, and others too: a bit for every 64th page, and one for each word of any page.
+type places struct{ pages, words uint64 }
 
 func (u *users) begin(rows int) {
 	for _, row := range u.rows {
 		u.changed[row] = false
 	}
-	u.pages, u.changed = resize(u.pages, rows), resize(u.changed, rows)
-	u.rows, u.stale = u.rows[:0], 0
+	u.places, u.changed = resize(u.places, rows), resize(u.changed, rows)
+	u.rows, u.stale = u.rows[:0], places{}
 }
 
-// change forgets the row's pages. They will classify its objects again, and so add themselves if they still have any.
+// change forgets the row's places. Its objects will be classified again, and so add theirs.
 func (u *users) change(row int) {
-	u.stale |= u.pages[row]
-	u.pages[row], u.changed[row] = 0, true
+	u.stale.pages |= u.places[row].pages
+	u.stale.words |= u.places[row].words
+	u.places[row], u.changed[row] = places{}, true
 	u.rows = append(u.rows, row)
 }
 
 // add is for any worker.
-func (u *users) add(row uint32, p *page) {
-	if atomic.LoadUint64(&u.pages[row])&p.bit() == 0 {
-		atomic.OrUint64(&u.pages[row], p.bit())
+func (u *users) add(row uint32, id state.ID) {
+	set := func(mask *uint64, bit int) {
+		if atomic.LoadUint64(mask)>>bit&1 == 0 {
+			atomic.OrUint64(mask, 1<<bit)
+		}
 	}
+	set(&u.places[row].pages, id.Page()%64)
+	set(&u.places[row].words, id.Offset()/state.WordObjects)
+}
+
+// staleWords returns those of a page that may name a row which has changed.
+func (u *users) staleWords(page int) uint64 {
+	if u.stale.pages>>(page%64)&1 == 0 {
+		return 0
+	}
+	return u.stale.words
 }
 
 func (c *catalog) updateMeshes(rows table.View[asset.Entry[asset.Mesh]]) {

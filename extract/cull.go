@@ -21,7 +21,7 @@ type list struct {
 	current   [limits.FramesInFlight]bool // That slot's buffer has them.
 	rewritten bool                        // In this frame.
 
-	depths []uint64 // A sort key for each visible blended object.
+	depths piece // A sort key for each visible blended object.
 }
 
 type groupRun struct {
@@ -40,18 +40,19 @@ type lister struct {
 func (x *Extractor) list(p *page, v *view, s *lister) {
 	l, visible := &v.lists[p.index], &s.visible
 	p.cull(visible, v)
-	l.depths = l.depths[:0]
+	l.depths.keys = l.depths.keys[:0]
 	var differences uint64
 	for word, blended := range &p.blended {
 		if v.blendsAll {
 			blended = ^uint64(0)
 		}
 		if mask := visible[word] & blended; mask != 0 {
-			l.depths = p.depthKeys(l.depths, word, mask, &v.uniforms)
+			l.depths.keys = p.depthKeys(l.depths.keys, word, mask, &v.uniforms)
 			visible[word] &^= mask
 		}
 		differences |= visible[word] ^ l.visible[word] | visible[word]&p.regrouped[word]
 	}
+	l.depths.measure()
 	l.changed, l.rewritten = differences != 0 || v.stale, false
 	if l.changed {
 		l.visible, l.objects, l.current = *visible, visible.Count(), [limits.FramesInFlight]bool{}

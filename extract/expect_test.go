@@ -189,9 +189,9 @@ func (e *expectation) checkLists(view *drawlist.View, layers scene.Layers, plane
 					}
 				}
 				drawn[id], objects = true, objects+1
-				e.checkObject(id, s, run.State)
+				e.checkObject(id, s, list.States[run.Group])
 
-				key := []uint32{0, uint32(s.class), count(run.Mirrored), s.textures.Serial, s.textures.Index, s.meshRef.Serial, uint32(id)}
+				key := []uint32{0, uint32(s.class), count(list.States[run.Group].Mirrored), s.textures.Serial, s.textures.Index, s.meshRef.Serial, uint32(id)}
 				if s.class&asset.Blended != 0 {
 					nearer := s.center.Sub(u.Eye).Dot(u.Forward)
 					if key = []uint32{1}; nearer > depth+1e-3+1e-4*s.size {

@@ -27,7 +27,7 @@ type joiner struct {
 // orderOpaque brings a view's list up to date, if any page's has changed.
 func (x *Extractor) orderOpaque(v *view) {
 	out, changed := &v.joined[drawlist.Opaque], v.stale
-	out.Objects, v.stale = 0, false
+	out.States, out.Objects, v.stale = x.groups.states, 0, false
 	for i := range v.lists {
 		changed = changed || v.lists[i].changed
 		out.Objects += v.lists[i].objects
@@ -80,7 +80,7 @@ func (x *Extractor) join(v *view) bool {
 	for i := range v.lists {
 		for _, run := range v.lists[i].runs {
 			first := uint32(i*state.PageObjects) + uint32(run.first)
-			out.Runs[t.counts[run.group]] = drawlist.Run{State: x.groups.states[run.group], First: first, Count: uint32(run.count)}
+			out.Runs[t.counts[run.group]] = drawlist.Run{Group: uint32(run.group), First: first, Count: uint32(run.count)}
 			t.counts[run.group]++
 		}
 	}
@@ -98,7 +98,7 @@ func (x *Extractor) gather(v *view) {
 	var next uint32
 	for i, member := range members {
 		run := &out.Runs[i]
-		run.State, run.First = x.groups.states[member], next
+		run.Group, run.First = uint32(member), next
 		for share := range j.tallies {
 			if at := &j.tallies[share].counts[member]; *at > 0 {
 				*at, next = next, next+*at

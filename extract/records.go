@@ -25,16 +25,12 @@ func (x *Extractor) changes(p *page) state.Changes {
 	case x.version == snapshot.Version():
 		changes.Changed, changes.Edited = state.Bits{}, state.Bits{}
 	}
-	for word := 0; c.meshUsers.stale&p.bit() != 0 && word < state.PageWords; word++ {
-		for i, mesh := range &p.meshes[word] {
-			if c.meshUsers.changed[mesh] {
-				changes.Edited[word] |= 1 << i
+	for words := c.meshUsers.staleWords(p.index) | c.materialUsers.staleWords(p.index); words != 0; words &= words - 1 {
+		first := p.id(bits.TrailingZeros64(words), 1)
+		for id := first; id < first+state.WordObjects; id++ {
+			if record := snapshot.Record(id); c.meshUsers.changed[record.Mesh.Index] || c.materialUsers.changed[record.Material.Index] {
+				changes.Edited.Set(id)
 			}
-		}
-	}
-	for i := 0; c.materialUsers.stale&p.bit() != 0 && i < state.PageObjects; i++ {
-		if id := state.ID(p.index*state.PageObjects + i); c.materialUsers.changed[snapshot.Record(id).Material.Index] {
-			changes.Edited.Set(id)
 		}
 	}
 	return changes
@@ -45,8 +41,8 @@ func (x *Extractor) classify(p *page, id state.ID) {
 	record := x.in.Snapshot.Record(id)
 	mesh, material := x.catalog.meshes[record.Mesh.Index], x.catalog.materials[record.Material.Index]
 	p.meshes[id.Offset()/state.WordObjects][id%state.WordObjects] = record.Mesh.Index
-	x.catalog.meshUsers.add(record.Mesh.Index, p)
-	x.catalog.materialUsers.add(record.Material.Index, p)
+	x.catalog.meshUsers.add(record.Mesh.Index, id)
+	x.catalog.materialUsers.add(record.Material.Index, id)
 
 	drawable := record.Flags&state.Invisible == 0 && mesh.Holds(record.Mesh) && material.Holds(record.Material) && mesh.Value.Indices > 0
 	p.drawable.Put(id, drawable)

@@ -85,6 +85,18 @@ func AllocateMesh(layout Layout, vertices, indices, targets int) *Mesh {
 // Padded is Bytes up to a multiple of MeshAlignment, so that the uploads of neighbouring meshes merge into one copy.
 func (m *Mesh) Padded() []byte { return m.Bytes[:cap(m.Bytes)] }
 
+// Index tells layouts apart.
+func (l Layout) Index() uint8 {
+	index := uint8(l.Topology) << 2
+	if l.Wide {
+		index |= 2
+	}
+	if l.Flat {
+		index |= 1
+	}
+	return index
+}
+
 // Stride is the size of a vertex.
 func (l Layout) Stride() int {
 	if l.Wide {

@@ -57,7 +57,7 @@ type State struct {
 
 // Run is neighbouring entries of a list that one instanced draw could cover.
 type Run struct {
-	State
+	Group        uint32 // In the list's States.
 	First, Count uint32
 }
 
@@ -74,6 +74,7 @@ const (
 // List is the objects that a view sees through a filter. Any number of passes may draw it.
 type List struct {
 	Runs    []Run
+	States  []State
 	Objects int
 
 	// Runs count their entries from an entry of a buffer.

@@ -47,7 +47,7 @@ func ComposeStreamed(out *Composed, matrices, scratch *[Block]geom.Affine, spher
 		return
 	}
 	Compose(out, scratch, spheres, poses, meshes, bounds, Block)
-	Stream(matrices, scratch)
+	Stream(matrices[:], scratch[:])
 }
 
 // inOrder undoes the wide form's order of objects: it transposes each 16 bits as a square.
@@ -115,22 +115,5 @@ func boundPlain(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geo
 			spheres[i].Radius = radius
 		}
 		out.add(i, &spheres[i], matrices[i].Mirrors())
-	}
-}
-
-// Stream copies matrices that only the GPU will read, in order and past the caches.
-// Another processor may not see them until this goroutine calls Fence.
-func Stream(to, from *[Block]geom.Affine) {
-	if vector && uintptr(unsafe.Pointer(to))%32 == 0 {
-		streamVector(to, from)
-		return
-	}
-	*to = *from
-}
-
-// Fence completes every Stream before it.
-func Fence() {
-	if vector {
-		fenceVector()
 	}
 }

@@ -341,10 +341,21 @@ step:
 	VZEROUPPER
 	RET
 
-TEXT ·streamVector(SB), NOSPLIT, $0-16
+TEXT ·prefetchVector(SB), NOSPLIT, $0-16
+	MOVQ memory+0(FP), SI
+	MOVQ lines+8(FP), CX
+
+line:
+	MOVL (SI), AX // A load, since a processor may drop a prefetch instruction.
+	ADDQ $64, SI
+	DECQ CX
+	JNZ  line
+	RET
+
+TEXT ·streamVector(SB), NOSPLIT, $0-24
 	MOVQ to+0(FP), DI
 	MOVQ from+8(FP), SI
-	MOVQ $48, CX
+	MOVQ lines+16(FP), CX
 
 line:
 	VMOVUPS  0(SI), Y0

@@ -3,6 +3,8 @@
 package kernel
 
 import (
+	"unsafe"
+
 	"github.com/go-gl/mathgl/mgl32"
 	"golang.org/x/sys/cpu"
 
@@ -46,6 +48,9 @@ func matricesVector(matrices *[Block]geom.Affine, position *[Block]mgl32.Vec3, r
 func boundVector(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.Sphere, meshes *[Block]uint32, bounds *geom.Sphere, keep uint64, n int)
 
 //go:noescape
-func streamVector(to, from *[Block]geom.Affine)
+func streamVector(to, from unsafe.Pointer, lines int)
+
+//go:noescape
+func prefetchVector(memory unsafe.Pointer, lines int)
 
 func fenceVector()

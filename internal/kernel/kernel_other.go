@@ -3,6 +3,8 @@
 package kernel
 
 import (
+	"unsafe"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/geom"
@@ -26,7 +28,8 @@ func lerpVector(_, _, _ *float32, _ int, _ float32)             { panic(unreacha
 func lerpRotationsVector(_, _, _ *[Block]mgl32.Quat, _ float32) { panic(unreachable) }
 func mulVector(_, _, _ *geom.Affine)                            { panic(unreachable) }
 func multiplyVector(*geom.Affine, *Product, int)                { panic(unreachable) }
-func streamVector(_, _ *[Block]geom.Affine)                     { panic(unreachable) }
+func prefetchVector(unsafe.Pointer, int)                        { panic(unreachable) }
+func streamVector(_, _ unsafe.Pointer, _ int)                   { panic(unreachable) }
 func fenceVector()                                              { panic(unreachable) }
 
 func matricesVector(*[Block]geom.Affine, *[Block]mgl32.Vec3, *[Block]mgl32.Quat, *[Block]mgl32.Vec3, int) {

@@ -67,6 +67,55 @@ func TestComposeMatchesItsTwinAndMathgl(t *testing.T) {
 	}
 }
 
+// sameShapes compares bit for bit, since one object may go through either form from one frame to the next.
+func sameShapes(got, want *block) bool {
+	for i := range Block {
+		if want.out.Valid>>i&1 != 0 && (got.matrices[i] != want.matrices[i] || got.spheres[i] != want.spheres[i]) {
+			return false
+		}
+	}
+	return got.out.Valid == want.out.Valid && got.out.Mirrored&want.out.Valid == want.out.Mirrored&want.out.Valid && got.out.Box == want.out.Box
+}
+
+func TestEveryWayToComposeGivesTheSameBits(t *testing.T) {
+	aligned := new([Block]geom.Affine) // Its size class starts on a cache line, which streaming needs.
+	for seed := range uint64(200) {
+		want := randomBlock(seed)
+		want.position[seed%Block][1] = float32(math.NaN())
+		whole, streamed, part, bound := *want, *want, *want, *want
+		composePlain(&want.out, &want.matrices, &want.spheres, want.poses(), &want.meshes, want.bounds, Block)
+		Compose(&whole.out, &whole.matrices, &whole.spheres, whole.poses(), &whole.meshes, whole.bounds, Block)
+		ComposeStreamed(&streamed.out, aligned, &streamed.matrices, &streamed.spheres, streamed.poses(), &streamed.meshes, streamed.bounds)
+		Fence()
+		streamed.matrices = *aligned
+		if !sameShapes(&whole, want) || !sameShapes(&streamed, want) {
+			t.Fatalf("seed %d: a whole block differs from its twin", seed)
+		}
+
+		Compose(&part.out, &part.matrices, &part.spheres, part.poses(), &part.meshes, part.bounds, Block-8)
+		Matrices(&bound.matrices, bound.poses(), Block)
+		for i := range Block - 8 {
+			if want.out.Valid>>i&1 != 0 && (part.matrices[i] != want.matrices[i] || part.spheres[i] != want.spheres[i] || bound.matrices[i] != want.matrices[i]) {
+				t.Fatalf("seed %d: object %d differs from its twin", seed, i)
+			}
+		}
+
+		products := make([]Product, Block)
+		for i := range products {
+			products[i] = Product{Out: uint16(i), Left: []uint16{Alone, uint16(i / 2)}[i%2], Right: uint16(i * 7 % Block)}
+		}
+		bound = *want
+		Multiply(bound.matrices[:], products)
+		multiplyPlain(want.matrices[:], products)
+		keep := seed * 0x9E3779B97F4A7C15
+		Bound(&bound.out, &bound.matrices, &bound.spheres, &bound.meshes, bound.bounds, keep, Block)
+		boundPlain(&want.out, &want.matrices, &want.spheres, &want.meshes, want.bounds, keep, Block)
+		if !sameShapes(&bound, want) {
+			t.Fatalf("seed %d: products or their bounds differ from their twins", seed)
+		}
+	}
+}
+
 func TestCullMatchesItsTwin(t *testing.T) {
 	var seen, hidden bool
 	for seed := range uint64(200) {

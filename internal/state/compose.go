@@ -30,7 +30,7 @@ func (p *Placer) ComposeWord(out Shapes, first ID, wanted uint64) {
 	p.attachWord(first)
 	kernel.Bound(out.Summary, own, out.Spheres, out.Meshes, out.Bounds, ^attached, WordObjects)
 	out.Summary.Mirrored = out.Summary.Mirrored&attached | mirroredRoots
-	kernel.Stream(out.Matrices, own)
+	kernel.Stream(out.Matrices[:], own[:])
 }
 
 // attachWord turns the results from a word's own matrices into its world matrices, but for the Rigged objects.

@@ -21,6 +21,7 @@ type Block struct {
 	Buffer *vk.Buffer
 	Set    *vk.Set
 	space  *arena.Arena
+	serial uint64
 }
 
 // Mesh is where a draw finds a mesh.
@@ -29,6 +30,7 @@ type Mesh struct {
 	FirstIndex, Indices uint32
 	VertexOffset        int32
 	Layout              asset.Layout
+	Kind                uint64 // Stands for Block and Layout together, and is quicker to compare. It is not 0.
 }
 
 // placement is a mesh's range of a block.
@@ -52,7 +54,7 @@ func (s *Store) uploadMesh(entry asset.Entry[asset.Mesh]) (*placement, *upload.T
 		return nil, nil, err
 	}
 	p := &placement{store: s, offset: offset, size: size, Mesh: Mesh{
-		Block: block, Layout: m.Layout, Indices: uint32(m.Indices),
+		Block: block, Layout: m.Layout, Kind: block.serial<<8 | uint64(m.Layout.Index()), Indices: uint32(m.Indices),
 		FirstIndex: uint32((offset + m.IndexAt) / 4), VertexOffset: int32((offset + m.VertexAt) / m.Stride()),
 	}}
 	return p, s.uploads.Buffer(block.Buffer, offset, m.Padded()), nil
@@ -85,7 +87,8 @@ func (s *Store) newBlock(size int) (*Block, error) {
 		return nil, err
 	}
 	set.WriteBuffer(0, buffer, 0, min(size, s.device.Info().MaxStorageRange))
-	return &Block{buffer, set, arena.New(size)}, nil
+	s.blocksMade++
+	return &Block{buffer, set, arena.New(size), s.blocksMade}, nil
 }
 
 // Destroy gives the range back, and the block too once it is empty, unless that is a small one to start from.

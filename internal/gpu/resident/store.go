@@ -45,6 +45,7 @@ type Store struct {
 	everything bool // This frame has no budget.
 
 	meshes                      mirror[asset.Mesh, *placement]
+	blocksMade                  uint64
 	blocks                      []*Block
 	textures                    mirror[asset.Texture, *texture]
 	changedTextures             []int       // Rows, in this frame.
