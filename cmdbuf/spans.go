@@ -22,13 +22,14 @@ type span struct {
 	firstCommand int // Of its list.
 }
 
-// cutter deals out a frame's draws. Each span takes a share of what is left, so they get shorter towards the end:
+// cutter deals out a frame's draws. A round gives each worker an equal span, and takes three quarters of what is left:
 // workers then finish together, with few spans in all.
 type cutter struct {
-	spans         []span
-	mode          Mode
-	commands      *commands
-	workers, left int
+	spans           []span
+	mode            Mode
+	commands        *commands
+	workers, left   int
+	length, ofRound int // Of this round's spans, and the draws that it has left.
 }
 
 func (c *cutter) cut(passes []*graph.Pass, mode Mode, commands *commands, workers int) {
@@ -68,7 +69,15 @@ func (c *cutter) draws(list *drawlist.List) int {
 // take returns how many draws the next span has, of those that its pass has left.
 func (c *cutter) take(most int) int {
 	if c.workers > 1 {
-		most = min(most, max(c.left/(2*c.workers), shortestSpan))
+		if c.ofRound <= 0 {
+			c.length = c.left * 3 / (4 * c.workers)
+			if c.length < 2*shortestSpan {
+				c.length = max((c.left+c.workers-1)/c.workers, shortestSpan)
+			}
+			c.ofRound = c.length * c.workers
+		}
+		most = min(most, c.length)
+		c.ofRound -= most
 	}
 	c.left -= most
 	return most

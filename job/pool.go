@@ -23,6 +23,9 @@ type Config struct {
 	Name string
 	// Pin ties each of the pool's goroutines to a core, on Linux and where the system allows it.
 	Pin bool
+	// Helpers is how many goroutines of your own are always either busy or in Help, as two stages in step are.
+	// Where cores are short, For leaves that many of the pool's asleep, and Help spins as long as a worker does.
+	Helpers int
 }
 
 // Pool runs frame work (For, Submit, a Graph) on goroutines that spin briefly and then sleep, and background work
@@ -32,6 +35,8 @@ type Config struct {
 type Pool struct {
 	workers int
 	procs   int // GOMAXPROCS when the pool was made
+	helped  bool
+	spare   int32 // workers that For leaves asleep
 	closed  atomic.Bool
 	// Bound once, because a go statement with a receiver allocates.
 	standInFunc   func()
@@ -77,6 +82,7 @@ func NewPool(config Config) *Pool {
 	}
 	p := &Pool{procs: runtime.GOMAXPROCS(0), standInLabels: labels("stand-in")}
 	p.workers = cmp.Or(config.Workers, min(p.procs, MaxWorkers))
+	p.helped, p.spare = config.Helpers > 0, int32(min(max(p.workers+config.Helpers-p.procs, 0), max(config.Helpers, 0)))
 	p.wakeUp.L, p.exited.L = &p.mu, &p.mu
 	p.standInFunc = p.standIn
 	p.background.init(max(1, min(p.workers, p.procs)-1), labels("background"))
@@ -216,12 +222,16 @@ func (p *Pool) sleep() {
 // recruit finds n goroutines for published work: spinning workers, then sleeping ones, then the places of the blocked.
 func (p *Pool) recruit(n int) {
 	n -= int(p.spinning.Load())
-	if n <= 0 || p.sleeping.Load() == 0 && p.blocked.Load() == 0 {
+	spare := p.spare
+	if p.hasJobs.Load() { // Help runs none of those.
+		spare = 0
+	}
+	if n <= 0 || p.sleeping.Load() <= spare && p.blocked.Load() == 0 {
 		return
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for ; n > 0 && p.sleeping.Load() > 0 && !p.closed.Load(); n-- {
+	for ; n > 0 && p.sleeping.Load() > spare && !p.closed.Load(); n-- {
 		p.spinning.Add(1)
 		p.sleeping.Add(-1)
 		p.wakeUps++

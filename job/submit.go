@@ -64,16 +64,18 @@ func (p *Pool) Wait(c *Counter) {
 // goroutines' For calls, so it may return up to one chunk late.
 func (p *Pool) Help(c *Counter) {
 	if p.Workers() == 1 {
+		for spins := p.helperSpins(); spins > 0 && !c.zero() && !p.hasWork(); spins-- {
+			relax()
+		}
 		p.Wait(c)
 		return
 	}
 	wanted := func() bool { return c.zero() || p.openLoops.Load() != 0 }
-	// The spin is short: the wait is for a whole stage, whose goroutines may need this P.
 	for spins := 0; !c.zero(); {
 		switch {
 		case p.joinLoop(p.workers-1, c):
 			spins = 0
-		case spins < p.waiterSpins()/8:
+		case spins < p.helperSpins() && !p.hasJobs.Load():
 			relax()
 			spins++
 		default:
@@ -90,6 +92,14 @@ func (p *Pool) Help(c *Counter) {
 		}
 	}
 	c.raise()
+}
+
+// helperSpins is short unless a core was left for the helper: it waits for a whole stage, which may need its P.
+func (p *Pool) helperSpins() int {
+	if p != nil && p.helped && p.procs > 1 && p.workers <= p.procs {
+		return workerSpins
+	}
+	return p.waiterSpins() / 8
 }
 
 // block sleeps on c, and lends the caller's place to a stand-in while jobs are queued.

@@ -120,7 +120,11 @@ func (r *Renderer) open() (err error) {
 	r.passes = &passes.Passes{Config: passes.Config{
 		Device: r.device, Graph: r.graph, Layouts: r.layouts, Store: r.store, Buffers: r.buffers, Samples: samples, ShadowSize: c.ShadowSize,
 	}}
-	r.pool = job.NewPool(job.Config{Workers: c.Workers, Name: workers.Label(r)})
+	pool := job.Config{Workers: c.Workers, Name: workers.Label(r)}
+	if !c.Realtime {
+		pool.Helpers = 1 // The game, between its ticks.
+	}
+	r.pool = job.NewPool(pool)
 	r.game = ticker.Start(game.Config{
 		Label: workers.Label(r), Pool: r.pool, Timeline: c.Timeline,
 		TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget,

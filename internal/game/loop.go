@@ -4,7 +4,6 @@ package game
 
 import (
 	"errors"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -37,10 +36,11 @@ type Loop struct {
 	runs   chan *run
 	exited chan struct{}
 
-	run     *run  // Between Begin and End.
-	outcome error // Of the game, as of the tick that is pinned.
-	main    *job.Dispatcher
-	bell    bell
+	run      *run  // Between Begin and End.
+	outcome  error // Of the game, as of the tick that is pinned.
+	main     *job.Dispatcher
+	bell     bell // Wakes the main thread,
+	gameBell bell // and the game between ticks in step.
 }
 
 // run is one scene's time in the loop.
@@ -111,6 +111,7 @@ func (l *Loop) Begin(world *state.World, game Game, limit int) error {
 func (l *Loop) End() error {
 	r := l.run
 	close(r.stop)
+	l.gameBell.ring()
 	var failure error
 	for !r.stopped.Load() { // A tick may be waiting for the main thread, even after one of its functions has panicked.
 		if err := job.Catch(func() error { l.await(r.stopped.Load); return nil }); failure == nil {
@@ -167,27 +168,28 @@ func (l *Loop) Pin() (_ state.Snapshot, alpha float32) {
 	return snapshot, float32(min(max(time.Since(snapshot.Pace().Shown).Seconds()*l.config.TickRate, 0), 1))
 }
 
-func (r *run) step() {
-	if r.stepped != r.limit {
+func (l *Loop) step() {
+	if r := l.run; r.stepped != r.limit {
 		r.stepped++
 		select {
 		case r.steps <- struct{}{}:
 		default: // The game has ended, and takes no more.
 		}
+		l.gameBell.ring()
 	}
 }
 
 // Step lets the next tick run, if the loop is in step.
 func (l *Loop) Step() {
 	if !l.config.Realtime {
-		l.run.step()
+		l.step()
 	}
 }
 
 // StartClock lets real time begin. Game time stands at the first tick until then, since a first frame is slow.
 func (l *Loop) StartClock() {
 	if l.config.Realtime {
-		l.run.step()
+		l.step()
 	}
 }
 
@@ -202,30 +204,5 @@ func (l *Loop) await(done func() bool) {
 		if more := l.main.RunPosted(l.config.Budget); !more && !done() {
 			l.config.Pool.Help(&l.bell.armed)
 		}
-	}
-}
-
-// bell is a counter that any goroutine can bring to zero, any number of times.
-type bell struct {
-	mutex   sync.Mutex
-	isArmed bool
-	armed   job.Counter
-}
-
-func (b *bell) arm() {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if !b.isArmed {
-		b.isArmed = true
-		b.armed.Add(1)
-	}
-}
-
-func (b *bell) ring() {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if b.isArmed {
-		b.isArmed = false
-		b.armed.Done()
 	}
 }

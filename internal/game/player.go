@@ -56,11 +56,10 @@ func (p *player) finish() {
 }
 
 func (p *player) play() {
-	r := p.run
 	if !p.advance(time.Time{}) {
 		return
 	}
-	for r.awaitStep() {
+	for p.awaitStep() {
 		if p.loop.config.Realtime {
 			p.keepTime()
 			return
@@ -71,13 +70,23 @@ func (p *player) play() {
 	}
 }
 
-// awaitStep takes a step that was sent even if the run has stopped since, so that the number of ticks never depends on timing.
-func (r *run) awaitStep() bool {
-	select {
-	case <-r.steps:
-		return true
-	case <-r.stop:
-		return len(r.steps) > 0 && r.awaitStep()
+// awaitStep takes a step that was sent even if the run has stopped since, so that the number of ticks never depends
+// on timing. Meanwhile the game is one of the frame's workers. A tick that had to be woken would often wait for a core
+// that another worker is spinning on, and so run after the frame and not beside it.
+func (p *player) awaitStep() bool {
+	r, bell := p.run, &p.loop.gameBell
+	for {
+		bell.arm()
+		select {
+		case <-r.steps:
+			return true
+		case <-r.stop:
+			if len(r.steps) == 0 {
+				return false
+			}
+		default:
+			p.loop.config.Pool.Help(&bell.armed)
+		}
 	}
 }
 
