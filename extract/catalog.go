@@ -92,7 +92,7 @@ func (c *catalog) updateMaterials(rows table.View[drawlist.Material]) {
 		material, old := rows.At(row), c.materials[row]
 		// New factors change nothing about the objects.
 		if old.Serial != material.Serial || old.Textures != material.Textures || (old.Value == nil) != (material.Value == nil) ||
-			old.Value != nil && old.Value.Class != material.Value.Class {
+			old.Value != nil && (old.Value.Class != material.Value.Class || old.Value.Shader != material.Value.Shader) {
 			c.materialUsers.change(row)
 		}
 		c.materials[row] = material

@@ -10,6 +10,7 @@ func (x *Extractor) listViews() {
 	f := &x.frame
 	f.Shadows, f.Targets, f.Screens = f.Shadows[:0], f.Targets[:0], f.Screens[:0]
 	f.Environment, f.UsesSky = x.globals.Environment, false
+	f.UsesShadows = x.viewCount > len(x.cameras)
 	for _, v := range x.views[len(x.cameras):x.viewCount] {
 		if v.Objects() > 0 {
 			v.layer = len(f.Shadows)

@@ -47,6 +47,7 @@ type Extractor struct {
 
 	catalog   catalog
 	groups    groups
+	kinds     kinds
 	pages     []*page
 	rigs      rigs
 	lights    lights
@@ -98,6 +99,7 @@ func (x *Extractor) Cull(in Input) error {
 	}
 	x.workers.For("changes", len(x.pages), x.steps.notice)
 	x.settleGroups()
+	x.kinds.settle(&x.frame)
 	x.planCameras()
 	x.workers.For("lights", chunks(len(x.lights.placed), lightGrain), x.steps.placeLights)
 	x.planShadows()
@@ -138,6 +140,7 @@ func (x *Extractor) begin(in Input) {
 	}
 	x.catalog.updateMeshes(in.Assets.Meshes.View)
 	x.catalog.updateMaterials(in.Assets.Materials.View)
+	x.kinds.forget(in.Assets.TextureSets.View)
 	x.lights.update(in.Snapshot.Lights())
 }
 

@@ -15,6 +15,7 @@ type page struct {
 
 	index int
 	seen  bool
+	kind  int // That of the object which was last classified.
 
 	// From the records.
 	drawable state.Bits // It is visible, and its mesh and material are on the GPU.

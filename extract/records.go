@@ -44,7 +44,11 @@ func (x *Extractor) classify(p *page, id state.ID) {
 	x.catalog.meshUsers.add(record.Mesh.Index, id)
 	x.catalog.materialUsers.add(record.Material.Index, id)
 
-	drawable := record.Flags&state.Invisible == 0 && mesh.Holds(record.Mesh) && material.Holds(record.Material) && mesh.Value.Indices > 0
+	resident := mesh.Holds(record.Mesh) && material.Holds(record.Material) && mesh.Value.Indices > 0
+	if resident {
+		x.kinds.note(drawlist.Kind{Shader: material.Value.Shader, Class: material.Value.Class, Layout: mesh.Value.Layout}, &p.kind)
+	}
+	drawable := resident && record.Flags&state.Invisible == 0
 	p.drawable.Put(id, drawable)
 	member := &p.groups[id.Offset()]
 	if !drawable {

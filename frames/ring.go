@@ -13,8 +13,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"time"
 
+	"github.com/weft/weft/internal/clock"
 	"github.com/weft/weft/internal/limits"
 	"github.com/weft/weft/vk"
 )
@@ -120,11 +120,11 @@ func (r *Ring) Begin() (*Slot, error) {
 		return nil, r.fail(err)
 	}
 	slot := r.slots[r.begun%uint64(len(r.slots))]
-	start := time.Now()
+	start := clock.Now()
 	if err := r.finish(slot); err != nil {
 		return nil, err
 	}
-	slot.Waited = time.Since(start)
+	slot.Waited = clock.Since(start)
 	r.destroyRetired()
 	r.begun++
 	slot.begin(r.begun, size)
@@ -133,8 +133,9 @@ func (r *Ring) Begin() (*Slot, error) {
 }
 
 // Acquire returns the image that the frame will show, for a caller that draws on it with passes of its own and then
-// calls Submit. It waits for the window to give one, and returns nil if none comes. The image's contents are
-// undefined. The slot's commands must wait for the returned use before they write it, and leave it ready for that use.
+// calls Submit. It waits for the window to give one, and returns nil if none comes, so call it before reading
+// input. Later calls in the frame give the same. The image's contents are undefined.
+// The slot's commands must wait for the returned use before they write it, and leave it ready for that use.
 func (r *Ring) Acquire() (*vk.Image, vk.Use, error) {
 	slot, err := r.acquire()
 	if err != nil || slot.image == nil {
@@ -153,7 +154,9 @@ func (r *Ring) acquire() (slot *Slot, err error) {
 	}
 	if !slot.asked {
 		slot.asked = true
+		start := clock.Now()
 		slot.image, err = r.target.acquire(slot)
+		slot.Waited += clock.Since(start)
 	}
 	return slot, r.fail(err)
 }

@@ -21,7 +21,7 @@ type Slot struct {
 	// Begin sets it to opaque black.
 	Clear [4]float32
 
-	Waited   time.Duration // How long Begin waited for the GPU.
+	Waited   time.Duration // How long Begin waited for the GPU, and then Acquire for the display.
 	Previous GPUTime       // Of the frame that last used the slot. Zero if there is none, or no clock.
 	Drawn    bool          // Set by End and Submit: the frame had an image to draw on.
 

@@ -197,3 +197,19 @@ func BenchmarkFor(b *testing.B) {
 		p.For(16, 1, body)
 	}
 }
+
+// Where every core has a worker, For leaves one asleep, and counts on the helper. It must finish without either.
+func TestForFinishesWhetherOrNotTheHelperComes(t *testing.T) {
+	p := job.NewPool(job.Config{Workers: runtime.GOMAXPROCS(0), Helpers: 1})
+	defer p.Close()
+	checkFor(t, p, 1000, 1, runtime.Gosched)
+	var stage job.Counter
+	stage.Add(1)
+	var helper sync.WaitGroup
+	helper.Go(func() { p.Help(&stage) })
+	for range 20 {
+		checkFor(t, p, 1000, 1, runtime.Gosched)
+	}
+	stage.Done()
+	helper.Wait()
+}

@@ -70,9 +70,14 @@ type Config struct {
 	Surface Surface
 	// PresentMode matters only with a Surface. Default: FIFO.
 	PresentMode PresentMode
+	// MaxFrameRate is the most frames a second, from 1 to 100,000. It keeps a GPU cool where vsync is off. Default: no limit.
+	MaxFrameRate float64
 }
 
 // Surface is a window. Its methods are called on the goroutine that calls New and Run.
+//
+// Some systems keep Poll from returning while a window is dragged. A Surface that has a method OnRefresh(draw func())
+// is given a function for the length of each Run, and then nil. It may call that from inside Poll, to draw a frame.
 type Surface interface {
 	vk.Surface
 	// Poll handles the window's events before each frame. With idle there is nothing to draw on, so it should
@@ -102,6 +107,8 @@ const (
 	Immediate = vk.Immediate // At once, with tearing.
 	Relaxed   = vk.Relaxed   // As FIFO, but at once if late.
 )
+
+const maxFrameRate = 100_000
 
 func defaultAnisotropy(device Device) int {
 	if device.Software {
@@ -135,6 +142,7 @@ func (c Config) Check() error {
 		{"anisotropy", float64(cmp.Or(c.Anisotropy, 1)), 1, 16},
 		{"the shadow size", float64(c.ShadowSize), 16, 1 << 14},
 		{"the tick rate", c.TickRate, 0.01, 100_000},
+		{"the most frames a second", cmp.Or(c.MaxFrameRate, 1), 1, maxFrameRate},
 		{"the upload budget", float64(c.UploadBudget), 0, 1 << 30},
 		{"the dispatch budget in seconds", c.DispatchBudget.Seconds(), 0, 3600},
 	} {

@@ -3,11 +3,11 @@ package render
 import (
 	"cmp"
 	"errors"
-	"time"
 
 	"github.com/weft/weft/cmdbuf"
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/frames"
+	"github.com/weft/weft/internal/clock"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/graph"
 	"github.com/weft/weft/internal/gpu/upload"
@@ -22,11 +22,12 @@ var errHalfDrawn = errors.New("an earlier frame was left half drawn by a panic: 
 func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	mode, m := Mode(r.mode.Load()), &r.meter
 
-	// Wait for the slot's fence, and free what the GPU has finished with.
-	slot, err := r.ring.Begin()
-	if err != nil {
+	// Wait for the slot's fence and for the display, and free what the GPU has finished with.
+	if err := r.await(); err != nil {
 		return nil, nil, err
 	}
+	slot := r.slot
+	r.slot = nil
 	r.announce(slot.Size)
 	r.graph.Begin(slot.Index)
 	r.group.Start(m.begin(slot, r.graph.Timings()), int(r.workers.Load()))
@@ -61,7 +62,7 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	if r.config.BeforeSubmit != nil {
 		r.config.BeforeSubmit()
 	}
-	m.slot.submitted = time.Now()
+	m.slot.submitted = clock.Now()
 	var picture *frames.Capture
 	if capture {
 		picture = r.ring.Capture()
@@ -72,6 +73,21 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	m.lap(&m.current.Submit, "submit")
 	r.count(mode, list, recorded)
 	return slot, picture, nil
+}
+
+// await does all of a frame's waiting, once, so that what the frame then samples is as new as can be.
+func (r *Renderer) await() error {
+	if r.slot != nil {
+		return nil
+	}
+	slot, err := r.ring.Begin()
+	if err == nil {
+		_, _, err = r.ring.Acquire()
+	}
+	if err == nil {
+		r.slot = slot
+	}
+	return err
 }
 
 // pin outlasts a panic in a function that the main thread runs while it waits, so that the frame is whole.
@@ -111,6 +127,9 @@ func (r *Renderer) compile(slot *frames.Slot, list *drawlist.Frame) error {
 	if shown != nil {
 		screen = r.graph.ImportBlank(shown, rest)
 	}
+	if err := r.passes.Prepare(list, r.pipelines); err != nil {
+		return err
+	}
 	if err := r.passes.Declare(list, slot.Index, screen); err != nil {
 		return err
 	}
@@ -126,9 +145,9 @@ func (r *Renderer) draw(capture bool) (_ *frames.Capture, shown bool, err error)
 	r.failure = errHalfDrawn
 	slot, picture, err := r.frame(capture)
 	if err == nil && r.config.Serial {
-		start := time.Now()
+		start := clock.Now()
 		err = r.ring.Wait(slot.Frame)
-		r.meter.current.FenceWait += time.Since(start)
+		r.meter.current.FenceWait += clock.Since(start)
 		r.game.Step()
 	}
 	if r.failure = err; errors.Is(err, frames.ErrNoArea) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/weft/weft/cmdbuf"
 	"github.com/weft/weft/frames"
+	"github.com/weft/weft/internal/clock"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/graph"
 	"github.com/weft/weft/internal/state"
@@ -40,12 +41,12 @@ func (m *meter) init(timeline *job.Timeline, workerCount int) {
 	m.current.Busy = make([]time.Duration, workerCount)
 }
 
-func (m *meter) restart() { m.submitted = time.Now() }
+func (m *meter) restart() { m.submitted = clock.Now() }
 
 // begin follows the wait for the slot's fence, and returns the frame's number.
 func (m *meter) begin(slot *frames.Slot, passes []graph.Timing) int64 {
 	s := &m.current
-	m.mark, m.slot = time.Now(), &m.slots[slot.Index]
+	m.mark, m.slot = clock.Now(), &m.slots[slot.Index]
 	s.Number, s.FenceWait = int64(slot.Frame)-1, slot.Waited
 	m.main.Add("fence", s.Number, m.mark.Add(-slot.Waited), slot.Waited)
 
@@ -91,7 +92,7 @@ func (m *meter) pinned(snapshot state.Snapshot, game time.Duration) {
 
 // lap ends a step.
 func (m *meter) lap(step *time.Duration, name string) {
-	now := time.Now()
+	now := clock.Now()
 	*step = now.Sub(m.mark)
 	m.main.Add(name, m.current.Number, m.mark, *step)
 	m.mark = now
@@ -111,6 +112,8 @@ func (r *Renderer) count(mode Mode, list *drawlist.Frame, recorded cmdbuf.Result
 	}
 	s.UploadsPending, s.PipelinesPending = r.store.Pending(), recorded.Incomplete
 	s.DeviceMemory, s.Allocations = memory.Reserved, memory.Allocations
+	s.PipelinesBuilt, s.Pipelines = r.pipelines.Progress()
+	r.budget.update(s)
 }
 
 func (m *meter) end() {

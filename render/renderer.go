@@ -8,12 +8,14 @@ import (
 	"cmp"
 	"errors"
 	"image"
+	"math"
 	"sync"
 	"sync/atomic"
 
 	"github.com/weft/weft/cmdbuf"
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/frames"
+	"github.com/weft/weft/internal/clock"
 	"github.com/weft/weft/internal/game"
 	"github.com/weft/weft/internal/gpu/buffers"
 	"github.com/weft/weft/internal/gpu/graph"
@@ -50,6 +52,7 @@ type Renderer struct {
 	builder *job.Pool
 
 	mode, workers atomic.Int32
+	frameRate     atomic.Uint64               // A float64.
 	size          atomic.Pointer[image.Point] // What Resize has asked for.
 	closed        atomic.Bool
 	screenshots   screenshots
@@ -67,6 +70,9 @@ type Renderer struct {
 	passes    *passes.Passes
 	group     *workers.Group
 	recorder  *cmdbuf.Recorder
+	limiter   clock.Limiter
+	budget    budgetWatch
+	slot      *frames.Slot // The next frame's, if that has been waited for.
 
 	world     *state.World // That the store and the extractor follow.
 	extractor *extract.Extractor
@@ -127,14 +133,16 @@ func (r *Renderer) open() (err error) {
 	r.pool = job.NewPool(pool)
 	r.game = ticker.Start(game.Config{
 		Label: workers.Label(r), Pool: r.pool, Timeline: c.Timeline,
-		TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget,
+		TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget, Now: clock.Now,
 	})
 	r.group = workers.New(r.pool, c.Timeline)
 	r.meter.init(c.Timeline, c.Workers)
-	r.builder = job.NewPool(job.Config{Workers: 1, Name: workers.Label(r)})
+	r.builder = job.NewPool(job.Config{Workers: c.Workers, Name: workers.Label(r)})
 	r.pipelines = pipelines.NewCache(r.device, r.builder)
 	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: r.group, Pipelines: r.pipelines, Store: r.store, Buffers: r.buffers, Graph: r.graph})
+	r.budget = budgetWatch{read: r.device.VideoMemory, logger: c.Logger}
 	r.SetWorkers(c.Workers)
+	r.SetMaxFrameRate(c.MaxFrameRate)
 	return nil
 }
 
@@ -157,6 +165,7 @@ func (r *Renderer) Close() error {
 	r.game.Close()
 	r.screenshots.fail(ErrClosed)
 	jobs.Wait()
+	r.pipelines.Cancel()
 	r.builder.Close()
 	if r.ring != nil {
 		_ = r.ring.Close() // Run has reported a lost device, and all is freed whether or not the wait works.
@@ -203,6 +212,14 @@ func (r *Renderer) SetMode(mode Mode) error {
 // SetWorkers changes how many workers extract and record, from the next frame on: at least 1, and at most Config.Workers.
 func (r *Renderer) SetWorkers(workers int) {
 	r.workers.Store(int32(min(max(workers, 1), r.config.Workers)))
+}
+
+// SetMaxFrameRate changes Config.MaxFrameRate from the next frame on. Less than 1 is no limit.
+func (r *Renderer) SetMaxFrameRate(rate float64) {
+	if !(rate >= 1) {
+		rate = 0
+	}
+	r.frameRate.Store(math.Float64bits(min(rate, maxFrameRate)))
 }
 
 // Resize changes the size of offscreen frames, from the next one on. A size that the device cannot draw ends Run.

@@ -8,7 +8,6 @@ import (
 	"image"
 
 	"github.com/weft/weft/extract"
-	"github.com/weft/weft/frames"
 	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
@@ -72,7 +71,7 @@ func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tic
 		}
 	}()
 	err = job.Catch(func() (err error) {
-		picture, err = r.loop(ctx, count)
+		picture, err = (&loop{Renderer: r, ctx: ctx, count: count}).run()
 		return err
 	})
 	if errors.Is(err, scene.ErrQuit) {
@@ -112,59 +111,4 @@ func (r *Renderer) announce(size image.Point) {
 		r.screen = size
 		r.Send(scene.Event{Kind: scene.Resized, Vector: [2]float32{float32(size.X), float32(size.Y)}})
 	}
-}
-
-func (r *Renderer) loop(ctx context.Context, count int) (*image.RGBA, error) {
-	quit := false // Render then draws one frame more, for its picture.
-	endsNow := func(err error) bool {
-		if count > 0 && errors.Is(err, scene.ErrQuit) {
-			quit = true
-			return false
-		}
-		return err != nil
-	}
-	for drawn, idle := 0, false; ; {
-		if err := r.betweenFrames(ctx, idle); endsNow(err) {
-			return nil, err
-		}
-		capture, shown, err := r.draw(quit || drawn == count-1)
-		switch idle = errors.Is(err, frames.ErrNoArea); {
-		case idle && quit:
-			return nil, err
-		case idle:
-			r.game.StartClock()
-		case err != nil:
-			return nil, err
-		}
-		if !shown {
-			continue
-		}
-		if drawn++; r.config.OnFrame != nil {
-			if err := r.config.OnFrame(&r.meter.current); endsNow(err) {
-				return nil, err
-			}
-		}
-		if capture != nil && count > 0 {
-			return capture.Image()
-		}
-	}
-}
-
-// betweenFrames does the main thread's chores, and returns what should end the loop.
-func (r *Renderer) betweenFrames(ctx context.Context, idle bool) error {
-	if err := r.usable(ctx); err != nil {
-		return err
-	}
-	if surface := r.config.Surface; surface != nil {
-		if err := surface.Poll(idle); err != nil {
-			return err
-		}
-	} else if size := r.size.Swap(nil); size != nil {
-		if err := r.ring.Resize(*size); err != nil {
-			return err
-		}
-		r.config.Size = *size
-	}
-	r.game.ServeMain()
-	return r.game.Err()
 }

@@ -13,7 +13,7 @@ type Stats struct {
 
 	// Frame is the time since the frame before was submitted, or since Run began.
 	Frame time.Duration
-	// The main thread's steps, in order. While it waits for the tick, it helps with the game's parallel work.
+	// The main thread's steps, in order. FenceWait includes the wait for the display. While it waits for the tick, it helps with the game's parallel work.
 	FenceWait, TickWait, Extract, Record, Submit time.Duration
 	// Serial is the part of Extract, Record and Submit that no worker can share.
 	Serial time.Duration
@@ -36,9 +36,14 @@ type Stats struct {
 
 	UploadsPending   int  // Bytes of meshes and textures in the upload queue. It is zero only when all have arrived.
 	PipelinesPending bool // Something was left out while its pipeline is built. Only Realtime does that.
+	// PipelinesBuilt counts up to Pipelines, which are those that the objects so far have needed, hidden ones included.
+	PipelinesBuilt, Pipelines int
 
 	DeviceMemory int // Bytes taken from the driver.
 	Allocations  int // In how many pieces.
+	// VideoMemory is the process's bytes in the device's own memory. Past VideoBudget the driver moves some to slower
+	// memory, and the logger hears of it once. See vk.Device.VideoMemory.
+	VideoMemory, VideoBudget int
 }
 
 // PassStats describes the passes of one name in a frame, such as "shadows" or "opaque". Names may come and go between
@@ -50,6 +55,9 @@ type PassStats struct {
 	// and gives one of them all the time. It is zero on a device with no clock.
 	GPU time.Duration
 }
+
+// Loaded reports whether all that the scene had in the frame's Tick, seen or hidden, could be drawn with no delay.
+func (s *Stats) Loaded() bool { return s.UploadsPending == 0 && s.PipelinesBuilt == s.Pipelines }
 
 // ReadStats fills in the statistics of the last frame. It reuses the slices of stats, and so doesn't allocate twice.
 func (r *Renderer) ReadStats(stats *Stats) {

@@ -43,11 +43,13 @@ enum {
   VK_STRUCTURE_TYPE_PRESENT_INFO_KHR = 1000001001,
   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2 = 1000059000,
   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2 = 1000059001,
+  VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2 = 1000059006,
   VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT = 1000128000,
   VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT = 1000128002,
   VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT = 1000128004,
   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR = 1000163000,
   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES = 1000196000,
+  VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT = 1000237000,
   VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT = 1000247000,
 
   VK_SUCCESS = 0,
@@ -100,6 +102,8 @@ typedef struct { u32 queueFlags, queueCount, timestampValidBits; VkExtent3D minI
 typedef struct { u32 propertyFlags, heapIndex; } VkMemoryType;
 typedef struct { uint64_t size; u32 flags; } VkMemoryHeap;
 typedef struct { u32 memoryTypeCount; VkMemoryType memoryTypes[32]; u32 memoryHeapCount; VkMemoryHeap memoryHeaps[16]; } VkPhysicalDeviceMemoryProperties;
+typedef struct { CHAINED; VkPhysicalDeviceMemoryProperties memoryProperties; } VkPhysicalDeviceMemoryProperties2;
+typedef struct { CHAINED; uint64_t heapBudget[16], heapUsage[16]; } VkPhysicalDeviceMemoryBudgetPropertiesEXT;
 typedef struct {
   u32 unused0, fullDrawIndexUint32, unused1[7], multiDrawIndirect, drawIndirectFirstInstance;
   u32 unused2[8], samplerAnisotropy, unused3[2], textureCompressionBC, unused4[32];

@@ -12,6 +12,7 @@
   X(void, GetPhysicalDeviceFeatures2, Handle, VkPhysicalDeviceFeatures2 *)                     \
   X(void, GetPhysicalDeviceProperties2, Handle, VkPhysicalDeviceProperties2 *)                 \
   X(void, GetPhysicalDeviceMemoryProperties, Handle, VkPhysicalDeviceMemoryProperties *)       \
+  X(void, GetPhysicalDeviceMemoryProperties2, Handle, VkPhysicalDeviceMemoryProperties2 *)     \
   X(void, GetPhysicalDeviceQueueFamilyProperties, Handle, u32 *, VkQueueFamilyProperties *)    \
   X(Result, CreateDevice, Handle, const VkDeviceCreateInfo *, const void *, Handle *)          \
   X(void *, GetDeviceProcAddr, Handle, const char *)                                           \
@@ -100,6 +101,7 @@ Result weft_physical_devices(const Bridge *b, u32 *count, Handle *out);
 Result weft_device_extensions(const Bridge *b, Handle physical, u32 *count, VkExtensionProperties *out);
 void weft_queue_families(const Bridge *b, Handle physical, u32 *count, VkQueueFamilyProperties *out);
 void weft_memory(const Bridge *b, Handle physical, VkPhysicalDeviceMemoryProperties *out);
+VkPhysicalDeviceMemoryBudgetPropertiesEXT weft_memory_budget(const Bridge *b, Handle physical);
 void weft_driver(const Bridge *b, Handle physical, VkPhysicalDeviceDriverProperties *out);
 VkPhysicalDeviceFeatures weft_features(const Bridge *b, Handle physical);
 Result weft_create_device(Bridge *b, Handle physical, const char *const *extensions, u32 count, bool portability);
@@ -170,5 +172,5 @@ Result weft_present_modes(const Bridge *b, Handle physical, u32 *count, u32 *out
 Result weft_create_swapchain(const Bridge *b, VkSwapchainCreateInfoKHR info, Handle *out);
 void weft_destroy_swapchain(const Bridge *b, Handle swapchain);
 Result weft_swapchain_images(const Bridge *b, Handle swapchain, u32 *count, Handle *out);
-Acquired weft_acquire(const Bridge *b, Handle swapchain, uint64_t timeout_ns, Handle signal);
+Acquired weft_acquire(const Bridge *b, Handle swapchain, uint64_t timeout_ns, Handle signal, Handle fence);
 Result weft_present(const Bridge *b, Handle queue, Handle swapchain, u32 image, Handle wait);

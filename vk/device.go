@@ -87,6 +87,9 @@ func (d *Device) create(config Config) error {
 	if d.surface != nil {
 		extensions = append(extensions, swapchainExtension)
 	}
+	if slices.Contains(d.extensions, budgetExtension) {
+		extensions = append(extensions, budgetExtension)
+	}
 	const portabilitySubset = "VK_KHR_portability_subset"
 	portability := slices.Contains(d.extensions, portabilitySubset)
 	if portability {

@@ -20,7 +20,8 @@ void *weft_load(void) {
 void *weft_load(void) {
   static const char *const names[] = {
 #ifdef __APPLE__
-      "libvulkan.1.dylib", "/opt/homebrew/lib/libvulkan.1.dylib", "/usr/local/lib/libvulkan.1.dylib", "libMoltenVK.dylib",
+      // GLFW asks for the first name too. Both search the run paths of instance.go, and so find the same loader.
+      "libvulkan.1.dylib", "libMoltenVK.dylib",
 #else
       "libvulkan.so.1", "libvulkan.so",
 #endif
@@ -133,6 +134,12 @@ void weft_queue_families(const Bridge *b, Handle physical, u32 *count, VkQueueFa
 
 void weft_memory(const Bridge *b, Handle physical, VkPhysicalDeviceMemoryProperties *out) {
   b->GetPhysicalDeviceMemoryProperties(physical, out);
+}
+
+VkPhysicalDeviceMemoryBudgetPropertiesEXT weft_memory_budget(const Bridge *b, Handle physical) {
+  VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+  b->GetPhysicalDeviceMemoryProperties2(physical, &(VkPhysicalDeviceMemoryProperties2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &budget});
+  return budget;
 }
 
 void weft_driver(const Bridge *b, Handle physical, VkPhysicalDeviceDriverProperties *out) {

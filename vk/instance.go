@@ -2,6 +2,7 @@ package vk
 
 /*
 #cgo linux LDFLAGS: -ldl
+#cgo darwin LDFLAGS: -L/opt/homebrew/lib -L/usr/local/lib -Wl,-rpath,/opt/homebrew/lib -Wl,-rpath,/usr/local/lib
 #include <stdlib.h>
 #include "bridge.h"
 */

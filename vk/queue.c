@@ -45,9 +45,9 @@ Result weft_swapchain_images(const Bridge *b, Handle swapchain, u32 *count, Hand
   return b->GetSwapchainImagesKHR(b->device, swapchain, count, out);
 }
 
-Acquired weft_acquire(const Bridge *b, Handle swapchain, uint64_t timeout_ns, Handle signal) {
+Acquired weft_acquire(const Bridge *b, Handle swapchain, uint64_t timeout_ns, Handle signal, Handle fence) {
   u32 image = 0;
-  Result result = b->AcquireNextImageKHR(b->device, swapchain, timeout_ns, signal, 0, &image);
+  Result result = b->AcquireNextImageKHR(b->device, swapchain, timeout_ns, signal, fence, &image);
   return (Acquired){result, image};
 }
 

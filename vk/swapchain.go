@@ -108,6 +108,7 @@ type SwapchainConfig struct {
 type Swapchain struct {
 	object
 	images []*Image
+	free   *Fence // Signals when the display has let go of the acquired image.
 }
 
 // Fit says how well a swapchain still suits its window.
@@ -134,7 +135,7 @@ func (d *Device) NewSwapchain(config SwapchainConfig) (*Swapchain, error) {
 		return nil, ErrOutOfDate
 	}
 	info := C.VkSwapchainCreateInfoKHR{
-		minImageCount:    max(3, c.minImageCount+1),
+		minImageCount:    imageCount(config.Mode, c.minImageCount),
 		imageFormat:      C.u32(config.Format),
 		imageColorSpace:  C.u32(vulkan.ColorSpaceSrgbNonlinear),
 		imageExtent:      C.VkExtent2D{C.u32(config.Size.X), C.u32(config.Size.Y)},
@@ -171,11 +172,23 @@ func (d *Device) NewSwapchain(config SwapchainConfig) (*Swapchain, error) {
 		C.weft_destroy_swapchain(d.bridge, handle)
 		d.leave()
 	})
-	if err := s.wrapImages(config); err != nil {
+	if s.free, err = d.NewFence("window image"); err == nil {
+		err = s.wrapImages(config)
+	}
+	if err != nil {
 		s.Destroy()
 		return nil, err
 	}
 	return s, nil
+}
+
+// imageCount is three where it can be: one shown, one waiting and one being drawn. In a queue each further image is
+// a refresh of delay. A mailbox has no queue, and needs a spare image so as never to block.
+func imageCount(mode PresentMode, least C.u32) C.u32 {
+	if mode == Mailbox || mode == Immediate {
+		least++
+	}
+	return max(3, least)
 }
 
 func (s *Swapchain) wrapImages(config SwapchainConfig) error {
@@ -201,10 +214,11 @@ func (s *Swapchain) Images() []*Image { return s.images }
 
 // Acquire returns the index of the next image, which may be drawn to once the semaphore signals.
 // The index is -1, and the semaphore untouched, if the swapchain is OutOfDate or no image came
-// in time, as when the window is hidden.
+// in time, as when the window is hidden. It returns once the display has let go of the image, which some drivers
+// don't wait for, so a caller that acquires before it draws keeps step with the display.
 func (s *Swapchain) Acquire(signal *Semaphore, timeout time.Duration) (int, Fit, error) {
 	s.device.enter()
-	got := C.weft_acquire(s.device.bridge, s.handle, C.uint64_t(timeout), signal.handle)
+	got := C.weft_acquire(s.device.bridge, s.handle, C.uint64_t(timeout), signal.handle, s.free.handle)
 	if result := vulkan.Result(got.result); result == vulkan.Timeout || result == vulkan.NotReady {
 		s.device.leave()
 		return -1, Optimal, nil
@@ -213,7 +227,12 @@ func (s *Swapchain) Acquire(signal *Semaphore, timeout time.Duration) (int, Fit,
 	if fit == OutOfDate || err != nil {
 		return -1, fit, err
 	}
-	return int(got.image), fit, nil
+	s.free.pending = true
+	if err := s.free.Wait(); err != nil {
+		return -1, fit, err
+	}
+	s.device.enter()
+	return int(got.image), fit, s.device.finish("vkResetFences", C.weft_reset_fence(s.device.bridge, s.free.handle))
 }
 
 // Present shows an acquired image, which is ready for UsePresent, once the semaphore signals.
@@ -239,6 +258,7 @@ func (s *Swapchain) finish(call string, result C.Result) (fit Fit, err error) {
 // Destroy frees the swapchain and its images.
 func (s *Swapchain) Destroy() {
 	if s != nil {
+		s.free.Destroy()
 		s.destroy()
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
+	"github.com/go-gl/glfw/v3.3/glfw"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/testing/testscene"
@@ -282,4 +284,27 @@ func BenchmarkSoak(b *testing.B) {
 			return err
 		}))
 	})
+}
+
+// A handler that doesn't return stands in for the loop in which Windows drags a window.
+func TestFramesGoOnWhileAPollIsHeld(t *testing.T) {
+	var window atomic.Pointer[session]
+	var listening, done atomic.Bool
+	hold := func(*glfw.Window, rune) {
+		p := window.Load()
+		for before := p.frames.Load(); p.frames.Load() < before+3; p.refresh() {
+			time.Sleep(heldPoll)
+		}
+		done.Store(true)
+	}
+	p := play(t, small(render.Config{OnFrame: func(*render.Stats) error {
+		if p := window.Load(); p != nil && !listening.Swap(true) {
+			p.handle.SetCharCallback(hold)
+		}
+		return nil
+	}}), scene.New(), nil)
+	window.Store(p)
+	p.until("the handler is set", listening.Load)
+	tool(t, "xdotool", "windowfocus", "--sync", p.id(), "key", "a")
+	p.until("three frames are drawn inside one poll", done.Load)
 }

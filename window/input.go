@@ -51,7 +51,11 @@ func (w *Window) watchSize() {
 	h := w.handle
 	w.units, w.pixels = image.Pt(h.GetSize()), image.Pt(h.GetFramebufferSize())
 	h.SetSizeCallback(func(_ *glfw.Window, width, height int) { w.units, w.shifted = image.Pt(width, height), true })
-	h.SetPosCallback(func(*glfw.Window, int, int) { w.shifted = true })
+	h.SetPosCallback(func(*glfw.Window, int, int) {
+		w.shifted = true
+		w.refresh()
+	})
+	h.SetRefreshCallback(func(*glfw.Window) { w.refresh() })
 	h.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) { w.pixels = image.Pt(width, height) })
 	h.SetIconifyCallback(func(_ *glfw.Window, minimised bool) { w.minimised = minimised })
 }

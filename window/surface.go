@@ -4,10 +4,12 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"time"
 	"unsafe"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
+	"github.com/weft/weft/internal/clock"
 	"github.com/weft/weft/scene"
 )
 
@@ -44,10 +46,11 @@ func (s surface) Poll(idle bool) error {
 		return err
 	}
 	return guard(func() error {
-		if s.w.apply(); idle {
+		s.w.apply()
+		if idle {
 			glfw.WaitEventsTimeout(idlePoll)
 		} else {
-			glfw.PollEvents()
+			s.w.poll()
 		}
 		if s.w.shifted {
 			s.w.placeCursor()
@@ -58,6 +61,28 @@ func (s surface) Poll(idle bool) error {
 		}
 		return nil
 	})
+}
+
+// OnRefresh is described at render.Surface.
+func (s surface) OnRefresh(draw func()) { s.w.draw = draw }
+
+// A poll that lasts this long is being held, as Windows and macOS do for as long as a window is dragged or resized.
+const heldPoll = 10 * time.Millisecond
+
+func (w *Window) poll() {
+	w.polled = clock.Now()
+	defer func() { w.polled = time.Time{} }()
+	glfw.PollEvents()
+}
+
+// refresh keeps the picture moving while a poll is held. A burst of events gives one frame, not one each.
+func (w *Window) refresh() {
+	if w.draw == nil || w.polled.IsZero() || clock.Since(w.polled) < heldPoll {
+		return
+	}
+	w.polled = time.Time{} // The frame's own calls to the window may come back here.
+	w.draw()
+	w.polled = clock.Now()
 }
 
 func missingDisplay() error {

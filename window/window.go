@@ -12,6 +12,7 @@ import (
 	"image"
 	"runtime"
 	"sync"
+	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
@@ -44,6 +45,8 @@ type Window struct {
 	minimised     bool
 	shifted       bool // It has moved or changed size under the cursor.
 	running       bool
+	draw          func()    // The renderer's, while it runs.
+	polled        time.Time // When the poll that is under way began, or drew.
 
 	mutex  sync.Mutex
 	wanted settings

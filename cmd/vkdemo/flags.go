@@ -58,6 +58,7 @@ func (o *options) bindRenderer(command *cobra.Command) {
 	f.Var(parsed(&c.MSAA, "N", between(1, 8)), "msaa", "samples for each pixel: 1, 2, 4 or 8 (default 4)")
 	f.Var(parsed(&c.Anisotropy, "N", between(1, 16)), "anisotropy", "1 to 16 (default 8, or 1 on a software device)")
 	choice(command, "present-mode", "for a window", func(m render.PresentMode) { c.PresentMode = m }, "fifo", "mailbox", "immediate", "relaxed")
+	f.Var(parsed(&c.MaxFrameRate, "N", between(1.0, 100_000)), "max-fps", "the most frames a second (default no limit)")
 	f.StringVar(&c.Device, "device", "", "part of a device's `NAME`, or its index in vkdemo devices")
 	f.BoolVar(&c.Validate, "validate", false, "run under the validation layers, and exit with status 3 on a finding")
 }

@@ -55,6 +55,13 @@ type State struct {
 	Mesh     uint32
 }
 
+// Kind is what pipelines must know of an object, but for its winding.
+type Kind struct {
+	Shader *asset.Shader
+	Class  asset.Class
+	Layout asset.Layout
+}
+
 // Run is neighbouring entries of a list that one instanced draw could cover.
 type Run struct {
 	Group        uint32 // In the list's States.
@@ -116,7 +123,12 @@ type Frame struct {
 	Targets []View
 	Screens []View
 
+	// Kinds are those of all objects so far, whether they are seen or hidden, in any order. NewKinds says that it grew.
+	Kinds    []Kind
+	NewKinds bool
+
 	Environment state.Environment
+	UsesShadows bool // Some view would show them, if anything cast one.
 	UsesSky     bool // Some view reads the prefiltered sky.
 
 	LineVertices, XRayVertices, Quads int // In the DebugDraw buffer.

@@ -11,15 +11,16 @@ import (
 	"github.com/weft/weft/job"
 )
 
-// Config has no defaults, but the pool and the timeline may be nil.
+// Config describes a loop. The pool and the timeline may be nil.
 type Config struct {
 	Label    string // The "pool" label of the game goroutine in profiles.
 	Pool     *job.Pool
 	Timeline *job.Timeline
 	TickRate float64
 	Realtime bool
-	Budget   time.Duration // For each dispatcher's turn, if Realtime.
-	Quit     error         // What a tick returns to end its game well.
+	Budget   time.Duration    // For each dispatcher's turn, if Realtime.
+	Now      func() time.Time // Default: time.Now.
+	Quit     error            // What a tick returns to end its game well.
 }
 
 // Game is what a loop plays. In each tick the game goroutine opens the world, calls TakeInput, gives its dispatcher
@@ -65,9 +66,12 @@ func Start(config Config) *Loop {
 	if !config.Realtime {
 		config.Budget = 0 // Time must not decide what a tick does.
 	}
+	if config.Now == nil {
+		config.Now = time.Now
+	}
 	l := &Loop{config: config, runs: make(chan *run), exited: make(chan struct{}), main: job.NewDispatcher()}
 	l.main.Notify(l.bell.ring)
-	l.player = player{loop: l, track: config.Timeline.Track("game"), dispatcher: job.NewDispatcher()}
+	l.player = player{loop: l, now: config.Now, track: config.Timeline.Track("game"), dispatcher: job.NewDispatcher()}
 	go l.player.live()
 	return l
 }
@@ -165,7 +169,7 @@ func (l *Loop) Pin() (_ state.Snapshot, alpha float32) {
 	if !l.config.Realtime || l.outcome != nil {
 		return snapshot, 1
 	}
-	return snapshot, float32(min(max(time.Since(snapshot.Pace().Shown).Seconds()*l.config.TickRate, 0), 1))
+	return snapshot, float32(min(max(l.config.Now().Sub(snapshot.Pace().Shown).Seconds()*l.config.TickRate, 0), 1))
 }
 
 func (l *Loop) step() {

@@ -20,6 +20,7 @@ type player struct {
 	dispatcher *job.Dispatcher
 	run        *run
 	step       func() error
+	now        func() time.Time
 
 	// How long after its due time a tick is usually published.
 	// Frames trail the clock by this much more, so that they have a newer pose to move towards.
@@ -34,7 +35,7 @@ func (p *player) live() {
 	returned := false
 	defer func() {
 		if !returned {
-			p.publish(errors.New("the tick ended its goroutine, as runtime.Goexit and testing's FailNow do"), time.Now())
+			p.publish(errors.New("the tick ended its goroutine, as runtime.Goexit and testing's FailNow do"), p.now())
 			p.finish()
 			go p.live()
 		}
@@ -94,13 +95,13 @@ func (p *player) awaitStep() bool {
 func (p *player) keepTime() {
 	timer := time.NewTimer(time.Hour)
 	defer timer.Stop()
-	start, number := time.Now(), 0
+	start, number := p.now(), 0
 	for {
 		number++
 		due := start.Add(time.Duration(float64(number) * (1 / p.loop.config.TickRate) * float64(time.Second)))
-		wait := time.Until(due)
+		wait := due.Sub(p.now())
 		if wait < -longestBacklog {
-			start, number, due = time.Now(), 0, time.Now()
+			start, number, due = p.now(), 0, p.now()
 		}
 		if wait > 0 {
 			timer.Reset(wait)
@@ -122,14 +123,14 @@ func (p *player) keepTime() {
 
 // advance runs and publishes one tick, and reports whether the game goes on.
 func (p *player) advance(due time.Time) bool {
-	w, started := p.run.world, time.Now()
+	w, started := p.run.world, p.now()
 	w.Pace.Started = started
 	err := job.Catch(p.step)
 	if mistake := w.TakeErr(); mistake != nil && (err == nil || errors.Is(err, p.loop.config.Quit)) {
 		err = mistake
 	}
 	if !due.IsZero() {
-		p.lag += (time.Since(due) - p.lag) / 16
+		p.lag += (p.now().Sub(due) - p.lag) / 16
 		due = due.Add(p.lag)
 	}
 	w.Pace.Shown = due
@@ -150,7 +151,7 @@ func (p *player) publish(err error, started time.Time) {
 	r := p.run
 	number := r.world.Clock.Number
 	r.world.End()
-	took := time.Since(started)
+	took := p.now().Sub(started)
 	p.track.Add("tick", number, started, took)
 	r.took.Store(int64(took))
 	if err != nil {

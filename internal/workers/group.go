@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/weft/weft/internal/clock"
 	"github.com/weft/weft/job"
 )
 
@@ -85,7 +86,7 @@ func (g *Group) For(name string, count int, body func(worker, item int)) {
 	if count == 0 {
 		return
 	}
-	start := time.Now()
+	start := clock.Now()
 	g.name, g.count, g.body = name, int64(count), body
 	g.next.Store(0)
 	lanes, before := min(count, g.active), g.total()
@@ -94,7 +95,7 @@ func (g *Group) For(name string, count int, body func(worker, item int)) {
 	}
 	g.pool.For(lanes, 1, g.lane)
 	g.costs[name] = cost{count, g.total() - before}
-	g.elapsed += time.Since(start)
+	g.elapsed += clock.Since(start)
 }
 
 func (g *Group) total() (busy time.Duration) {
@@ -109,11 +110,11 @@ func (g *Group) work(index, _, _ int) {
 	if item >= g.count {
 		return
 	}
-	start := time.Now()
+	start := clock.Now()
 	for ; item < g.count; item = g.next.Add(1) - 1 {
 		g.body(index, int(item))
 	}
-	w, took := &g.workers[index], time.Since(start)
+	w, took := &g.workers[index], clock.Since(start)
 	w.busy += took
 	w.track.Add(g.name, g.frame, start, took)
 }

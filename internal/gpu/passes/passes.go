@@ -30,6 +30,7 @@ type Passes struct {
 	skyAtlas              graph.Kept
 	shadowMaps, noShadows graph.Kept
 	frameSets             [limits.FramesInFlight]frameSets
+	prepared              []pipelines.Key // See prepare.
 
 	// This frame's.
 	frame    *drawlist.Frame

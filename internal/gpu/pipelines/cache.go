@@ -10,7 +10,7 @@ import (
 	"github.com/weft/weft/vk"
 )
 
-// Cache builds each pipeline when it is first asked for. Any goroutine may call Get.
+// Cache builds each pipeline when it is first asked for. Any goroutine may call Get and Prepare.
 type Cache struct {
 	device *vk.Device
 	pool   *job.Pool
@@ -19,6 +19,9 @@ type Cache struct {
 	entries  atomic.Pointer[map[Key]*entry]
 	changing sync.Mutex
 	building job.Counter
+
+	asked, built atomic.Int64
+	cancelled    atomic.Bool
 }
 
 type entry struct {
@@ -54,6 +57,23 @@ func (c *Cache) Get(key Key, wait bool) (*vk.Pipeline, error) {
 	return e.pipeline, e.err
 }
 
+// Prepare starts to build a pipeline in the background, unless it has been asked for before.
+func (c *Cache) Prepare(key Key) {
+	if (*c.entries.Load())[key] == nil {
+		c.add(key, false)
+	}
+}
+
+// Progress returns how many pipelines have been built, and how many asked for.
+func (c *Cache) Progress() (built, asked int) { return int(c.built.Load()), int(c.asked.Load()) }
+
+// Cancel drops the builds that have not begun. No Get may follow. It is safe on nil.
+func (c *Cache) Cancel() {
+	if c != nil {
+		c.cancelled.Store(true)
+	}
+}
+
 // hasTwin reports whether the pipeline for the other winding is built. The objects that want this one may then be on
 // the screen already, and one slow frame is better than having them vanish because a scale has changed its sign.
 func (c *Cache) hasTwin(key Key) bool {
@@ -71,10 +91,14 @@ func (c *Cache) add(key Key, wait bool) *entry {
 	}
 	e := new(entry)
 	e.build = sync.OnceFunc(func() {
+		defer c.built.Add(1)
 		defer e.built.Store(true)
-		e.pipeline, e.err = key.build(c.device)
+		if !c.cancelled.Load() {
+			e.pipeline, e.err = key.build(c.device)
+		}
 	})
 	entries[key] = e
+	c.asked.Add(1)
 	c.entries.Store(&entries)
 	if !wait {
 		c.pool.SubmitBackground(&c.building, e.build)

@@ -32,7 +32,11 @@ func (m *Memory) Reserve(which drawlist.Buffer, size int) ([]byte, bool, error) 
 		if fresh {
 			*m.objects = rubbish(size)
 		}
-		m.host[which], m.Device[which] = rubbish(size), *m.objects
+		if len(m.host[which]) <= size {
+			m.host[which] = rubbish(size)
+		}
+		spoil(m.host[which]) // It holds only this frame's changes.
+		m.Device[which] = *m.objects
 		return m.host[which], fresh, nil
 	}
 	if m.host[which] != nil && size <= len(m.host[which]) {
@@ -55,7 +59,10 @@ func (m *Memory) Lose(which drawlist.Buffer) {
 }
 
 func rubbish(size int) []byte {
-	b := asset.Bytes(make([]uint64, size/8+1))
+	return spoil(asset.Bytes(make([]uint64, size/8+1)))
+}
+
+func spoil(b []byte) []byte {
 	b[0] = 0x5A
 	for done := 1; done < len(b); done *= 2 {
 		copy(b[done:], b[:done])

@@ -38,11 +38,11 @@ func TestTheFirstProgramIsTheHelloExample(t *testing.T) {
 
 // What the guide's snippets take as given.
 const guidePreamble = `package guide
-import ("context"; "image"; "os"; "github.com/go-gl/mathgl/mgl32"; "MODULEgltf"; "MODULEjob"; "MODULErender"; "MODULEscene")
+import ("context"; "fmt"; "image"; "os"; "github.com/go-gl/mathgl/mgl32"; "MODULEgltf"; "MODULEjob"; "MODULErender"; "MODULEscene")
 var (
 	ctx context.Context; s *scene.Scene; t *scene.Tick; tick func(*scene.Tick) error
 	mesh *scene.Mesh; picture image.Image; player scene.Object; objects []scene.Object; velocities []mgl32.Vec3
-	loading *job.Future[*scene.Model]
+	loading *job.Future[*scene.Model]; r *render.Renderer; stats render.Stats; addedAt int64; level scene.Object
 )
 `
 

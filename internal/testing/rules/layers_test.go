@@ -8,6 +8,7 @@ import (
 
 // layers are those that docs/architecture.md draws, from the bottom up. A package may import only from earlier ones.
 var layers = [][]string{
+	{"internal/clock"},
 	{"job", "shaders", "internal/arena", "internal/atomicfile", "internal/geom", "internal/limits", "internal/mainthread",
 		"internal/stats", "internal/table", "internal/texel", "internal/format/spirv"},
 	{"vk", "internal/asset", "internal/kernel", "internal/workers"},

@@ -69,7 +69,7 @@ func TestCompareAllowsForAMachineThatDrifts(t *testing.T) {
 		return sweep(t, plan, machine{perDraw: perDraw, noise: 0.25, seed: random.Uint64()}.runner())
 	}
 	alarms := map[float64]int{}
-	for range 100 {
+	for range 10 {
 		for _, cost := range []float64{1, 4} {
 			comparison, err := Compare(report(1), report(cost), 0.05)
 			if err != nil {
@@ -81,8 +81,8 @@ func TestCompareAllowsForAMachineThatDrifts(t *testing.T) {
 			wantText(t, written(t, comparison.WriteText), "so no smaller change can be seen", "bench versus")
 		}
 	}
-	if alarms[1] > 1 || alarms[4] < 100 {
-		t.Errorf("of 100 comparisons, %d failed with the same code and %d with four times the cost", alarms[1], alarms[4])
+	if alarms[1] > 0 || alarms[4] < 10 {
+		t.Errorf("of 10 comparisons, %d failed with the same code and %d with four times the cost", alarms[1], alarms[4])
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/weft/weft/internal/clock"
 	"github.com/weft/weft/job"
 )
 
@@ -87,9 +88,9 @@ func (l workload) measure(ctx context.Context, frames int) ([]time.Duration, err
 			}
 			// Frame 0 of a turn isn't timed: the previous way's workers may still be spinning.
 			for frame := range min(framesPerTurn, frames-done) + 1 {
-				start := time.Now()
+				start := clock.Now()
 				err := way.run()
-				elapsed := time.Since(start)
+				elapsed := clock.Since(start)
 				if err != nil {
 					return nil, fmt.Errorf("%s: %w", way.name, err)
 				}

@@ -1,6 +1,6 @@
 package jobs
 
-import "time"
+import "github.com/weft/weft/internal/clock"
 
 // churn is the work of every job: a chain of dependent arithmetic, which can't be skipped or overlapped.
 //
@@ -20,9 +20,9 @@ func calibrate() speed {
 	probe := unit{steps: 1 << 20} // long enough for a coarse clock
 	var best speed
 	for try := 0; try < 10 || best == 0; try++ {
-		start := time.Now()
+		start := clock.Now()
 		probe.compute()
-		if elapsed := time.Since(start); elapsed > 0 {
+		if elapsed := clock.Since(start); elapsed > 0 {
 			best = max(best, speed(float64(probe.steps)/(elapsed.Seconds()*1e6)))
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/weft/weft/cmd/vkdemo/internal/demo"
+	"github.com/weft/weft/internal/clock"
 	"github.com/weft/weft/internal/stats"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
@@ -106,7 +107,7 @@ func play(ctx context.Context, config render.Config, game time.Duration, frames 
 	frames += warmup
 	out := run{frames: make([]render.Stats, 0, frames), heard: make([]time.Time, 0, frames), ticks: make([]time.Time, 0, frames+1)}
 	config.OnFrame = func(stats *render.Stats) error {
-		if out.heard, out.frames = append(out.heard, time.Now()), append(out.frames, *stats); len(out.frames) == frames {
+		if out.heard, out.frames = append(out.heard, clock.Now()), append(out.frames, *stats); len(out.frames) == frames {
 			return scene.ErrQuit
 		}
 		return nil
@@ -117,7 +118,7 @@ func play(ctx context.Context, config render.Config, game time.Duration, frames 
 	}
 	out.device = r.Device().Name
 	err = r.Run(ctx, scene.New(), func(*scene.Tick) error {
-		out.ticks = append(out.ticks, time.Now())
+		out.ticks = append(out.ticks, clock.Now())
 		demo.Spin(game)
 		return nil
 	})

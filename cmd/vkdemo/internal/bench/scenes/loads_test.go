@@ -12,7 +12,7 @@ import (
 
 func TestLoadsGrowWithTheObjects(t *testing.T) {
 	type census struct{ meshes, materials, extras int }
-	const nodesEach = 26 // A character's root, its joints and its mesh.
+	const nodesEach = 3 // A character's root, its mesh's node and the mesh. Joints become objects only when asked for.
 	for name, c := range map[string]struct {
 		load load
 		want func(boxes int) census
