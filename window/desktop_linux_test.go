@@ -292,8 +292,8 @@ func TestFramesGoOnWhileAPollIsHeld(t *testing.T) {
 	var listening, done atomic.Bool
 	hold := func(*glfw.Window, rune) {
 		p := window.Load()
-		for before := p.frames.Load(); p.frames.Load() < before+3; p.refresh() {
-			time.Sleep(heldPoll)
+		for before := p.frames.Load(); p.frames.Load() < before+3; p.held.refresh() {
+			time.Sleep(longPoll)
 		}
 		done.Store(true)
 	}

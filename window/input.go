@@ -53,9 +53,9 @@ func (w *Window) watchSize() {
 	h.SetSizeCallback(func(_ *glfw.Window, width, height int) { w.units, w.shifted = image.Pt(width, height), true })
 	h.SetPosCallback(func(*glfw.Window, int, int) {
 		w.shifted = true
-		w.refresh()
+		w.held.refresh()
 	})
-	h.SetRefreshCallback(func(*glfw.Window) { w.refresh() })
+	h.SetRefreshCallback(func(*glfw.Window) { w.held.refresh() })
 	h.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) { w.pixels = image.Pt(width, height) })
 	h.SetIconifyCallback(func(_ *glfw.Window, minimised bool) { w.minimised = minimised })
 }

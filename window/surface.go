@@ -50,7 +50,7 @@ func (s surface) Poll(idle bool) error {
 		if idle {
 			glfw.WaitEventsTimeout(idlePoll)
 		} else {
-			s.w.poll()
+			s.w.held.poll()
 		}
 		if s.w.shifted {
 			s.w.placeCursor()
@@ -64,25 +64,31 @@ func (s surface) Poll(idle bool) error {
 }
 
 // OnRefresh is described at render.Surface.
-func (s surface) OnRefresh(draw func()) { s.w.draw = draw }
+func (s surface) OnRefresh(draw func()) { s.w.held.draw = draw }
 
-// A poll that lasts this long is being held, as Windows and macOS do for as long as a window is dragged or resized.
-const heldPoll = 10 * time.Millisecond
+// heldPoll keeps the picture moving while a poll is held up, as it is on Windows for as long as a window is dragged.
+type heldPoll struct {
+	draw  func()    // The renderer's, while it runs.
+	since time.Time // When the poll that is under way began, or last drew.
+}
 
-func (w *Window) poll() {
-	w.polled = clock.Now()
-	defer func() { w.polled = time.Time{} }()
+// A poll that lasts this long is being held.
+const longPoll = 10 * time.Millisecond
+
+func (h *heldPoll) poll() {
+	h.since = clock.Now()
+	defer func() { h.since = time.Time{} }()
 	glfw.PollEvents()
 }
 
-// refresh keeps the picture moving while a poll is held. A burst of events gives one frame, not one each.
-func (w *Window) refresh() {
-	if w.draw == nil || w.polled.IsZero() || clock.Since(w.polled) < heldPoll {
+// refresh gives one frame for a burst of events, not one for each.
+func (h *heldPoll) refresh() {
+	if h.draw == nil || h.since.IsZero() || clock.Since(h.since) < longPoll {
 		return
 	}
-	w.polled = time.Time{} // The frame's own calls to the window may come back here.
-	w.draw()
-	w.polled = clock.Now()
+	h.since = time.Time{} // The frame's own calls to the window may come back here.
+	h.draw()
+	h.since = clock.Now()
 }
 
 func missingDisplay() error {

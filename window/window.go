@@ -12,7 +12,6 @@ import (
 	"image"
 	"runtime"
 	"sync"
-	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
@@ -45,8 +44,7 @@ type Window struct {
 	minimised     bool
 	shifted       bool // It has moved or changed size under the cursor.
 	running       bool
-	draw          func()    // The renderer's, while it runs.
-	polled        time.Time // When the poll that is under way began, or drew.
+	held          *heldPoll
 
 	mutex  sync.Mutex
 	wanted settings
@@ -81,7 +79,7 @@ func Open(config Config) (*Window, error) {
 	if size := config.Render.Size; max(size.X, size.Y) > maxSide {
 		return nil, fmt.Errorf("each side of a window's size must be at most %d, not %dx%d", maxSide, size.X, size.Y)
 	}
-	w := &Window{wanted: settings{title: cmp.Or(config.Title, "weft"), fullscreen: config.Fullscreen}}
+	w := &Window{held: new(heldPoll), wanted: settings{title: cmp.Or(config.Title, "weft"), fullscreen: config.Fullscreen}}
 	if err := w.create(cmp.Or(config.Render.Size, image.Pt(1280, 720))); err != nil {
 		return nil, err
 	}
