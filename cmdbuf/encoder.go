@@ -23,10 +23,11 @@ type input struct {
 // encoder writes the commands of one span or compute pass at a time, leaving out binds that would change nothing.
 type encoder struct {
 	*input
-	stream vk.Stream
-	draws  int
-	missed bool // A pipeline was not built yet.
-	err    error
+	stream  vk.Stream
+	draws   int
+	corners int  // Of the triangles in direct draws.
+	missed  bool // A pipeline was not built yet.
+	err     error
 
 	pass     *graph.Pass
 	key      pipelines.Key
@@ -47,7 +48,7 @@ func (e *encoder) begin(pass *graph.Pass) {
 		own = pipelines.PassSet
 		e.stream.BeginLabel(pass.Name)
 		e.stream.Viewport(float32(pass.Area.Min.X), float32(pass.Area.Min.Y), float32(pass.Area.Dx()), float32(pass.Area.Dy()))
-		e.stream.Scissor(pass.Area)
+		e.stream.Scissor(cmp.Or(pass.Scissor, pass.Area))
 	}
 	if pass.FrameSet != nil {
 		e.stream.BindSet(layout, pipelines.FrameSet, pass.FrameSet, uint32(pass.Uniforms*drawlist.UniformsStride))

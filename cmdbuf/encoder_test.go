@@ -10,9 +10,12 @@ import (
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/graph"
+	"github.com/weft/weft/internal/gpu/indirect"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
+	"github.com/weft/weft/internal/testing/extracttest"
 	"github.com/weft/weft/internal/testing/vktest"
+	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/vk"
 )
 
@@ -32,8 +35,10 @@ var (
 // desk is an encoder with placeholders for every Vulkan object.
 type desk struct {
 	encoder
-	commands commands
-	slots    [2][]vk.IndirectDraw
+	commands *indirect.Commands
+	slots    [2]extracttest.Memory
+	slot     *extracttest.Memory
+	wrote    bool
 	keys     []pipelines.Key // By handle.
 	pending  func(pipelines.Key) bool
 }
@@ -58,7 +63,7 @@ func newDesk(mode Mode) *desk {
 		store.TextureSets = append(store.TextureSets, resident.TextureSet{Set: vktest.Placeholder[vk.Set](next())})
 		addMaterial(textured)
 	}
-	d := &desk{pending: func(pipelines.Key) bool { return false }}
+	d := &desk{commands: indirect.New(workers.New(nil, nil)), pending: func(pipelines.Key) bool { return false }}
 	d.input = &input{
 		store: store, maxIndirect: 3, options: Options{Mode: mode},
 	}
@@ -80,22 +85,16 @@ func newDesk(mode Mode) *desk {
 
 // cut is the recorder's work before the spans are encoded.
 func (d *desk) cut(passes []*graph.Pass, slot, workers int) *cutter {
+	var frame drawlist.Frame
 	for i, pass := range passes {
 		pass.Objects.List.Index = i
+		frame.Screens = append(frame.Screens, drawlist.View{Lists: [...]*drawlist.List{pass.Objects.List, {}, {}}})
 	}
-	room := d.commands.layOut(passes)
-	fresh := room > len(d.slots[slot])
-	if fresh {
-		d.slots[slot] = make([]vk.IndirectDraw, room)
-	}
-	d.commands.meshes, d.commands.memory = d.store.Meshes, d.slots[slot]
-	d.commands.plan(passes, slot, fresh)
-	for item := range slices.Backward(d.commands.chunks) {
-		d.commands.write(0, item)
-	}
-	d.commands.finish(nil)
+	d.slot = &d.slots[slot]
+	_ = d.commands.Write(&frame, d.store.Meshes, slot, d.slot) // The memory never fails.
+	d.wrote = len(frame.Written[drawlist.Indirect]) > 0
 	c := new(cutter)
-	c.cut(passes, d.options.Mode, &d.commands, workers)
+	c.cut(passes, d.options.Mode, d.commands, workers)
 	return c
 }
 
@@ -147,7 +146,7 @@ func (d *desk) replay(t *testing.T) (out []drawn, calls int) {
 			if calls++; int(a[2]) > d.maxIndirect {
 				t.Errorf("a multi-draw of %d is over the device's limit", a[2])
 			}
-			for _, draw := range d.commands.memory[a[1]/vk.IndirectDrawSize:][:a[2]] {
+			for _, draw := range asset.Cast[vk.IndirectDraw](d.slot.Device[drawlist.Indirect][a[1]:])[:a[2]] {
 				add(draw)
 			}
 		}
@@ -259,7 +258,7 @@ func TestSpansShareOutManyDraws(t *testing.T) {
 
 func TestIndirectCommandsAreKeptUntilTheirListChanges(t *testing.T) {
 	d, r := newDesk(Indirect), rand.New(rand.NewPCG(4, 4))
-	passes := []*graph.Pass{randomPass(r, 10), randomPass(r, 2*commandGrain), randomPass(r, 300)}
+	passes := []*graph.Pass{randomPass(r, 10), randomPass(r, 2*8192), randomPass(r, 300)}
 	lastChange := 0
 	for frame := range 40 {
 		if r.IntN(4) == 0 {
@@ -278,7 +277,7 @@ func TestIndirectCommandsAreKeptUntilTheirListChanges(t *testing.T) {
 		if !slices.Equal(got, slices.Concat(d.want(passes[0]), d.want(passes[1]), d.want(passes[2]))) {
 			t.Fatalf("frame %d has stale commands", frame)
 		}
-		if frame >= lastChange+len(d.slots) && len(d.commands.chunks) > 0 {
+		if frame >= lastChange+len(d.slots) && d.wrote {
 			t.Fatalf("frame %d wrote commands, though nothing has changed since frame %d", frame, lastChange)
 		}
 	}
@@ -319,11 +318,11 @@ func TestModes(t *testing.T) {
 	if _, err := Resolve(Indirect, modest); !errors.Is(err, errors.ErrUnsupported) || !strings.Contains(err.Error(), "old card: use instanced") {
 		t.Errorf("got %v", err)
 	}
-	for mode := range Indirect + 2 {
+	for mode := range GPU + 2 {
 		var back Mode
 		text, _ := mode.MarshalText()
 		_, unknown := Resolve(mode, card)
-		if err := back.UnmarshalText(text); (err != nil) != (mode > Indirect) || (unknown != nil) != (mode > Indirect) || err == nil && back != mode {
+		if err := back.UnmarshalText(text); (err != nil) != (mode > GPU) || (unknown != nil) != (mode > GPU) || err == nil && back != mode {
 			t.Errorf("%s came back as %s, with %v and %v", mode, back, err, unknown)
 		}
 	}

@@ -19,9 +19,13 @@ const (
 	Direct                // A draw call for each visible object, recorded anew in each frame.
 	Instanced             // A draw call for each run of objects that share a mesh and their textures.
 	Indirect              // A multi-draw for each run of those that share their textures.
+	GPU                   // Indirect, with culling in compute shaders, which also leave out what is hidden behind other objects.
 )
 
-var modeNames = []string{"auto", "naive", "direct", "instanced", "indirect"}
+// cullingBuffers is how many shaders/cull.comp binds.
+const cullingBuffers = 9
+
+var modeNames = []string{"auto", "naive", "direct", "instanced", "indirect", "gpu"}
 
 // String returns the mode's name in lower case.
 func (m Mode) String() string {
@@ -48,10 +52,12 @@ func (m *Mode) UnmarshalText(name []byte) error {
 // the error wraps errors.ErrUnsupported.
 func Resolve(m Mode, device vk.Info) (Mode, error) {
 	switch {
-	case m > Indirect:
+	case m > GPU:
 		return m, fmt.Errorf("unknown %s", m)
 	case m == Indirect && !device.MultiDrawIndirect:
 		return m, fmt.Errorf("indirect mode is an %w on %s: use instanced", errors.ErrUnsupported, device.Name)
+	case m == GPU && (!device.MultiDrawIndirect || device.MaxStorageBuffers < cullingBuffers):
+		return m, fmt.Errorf("gpu mode is an %w on %s: it needs multi-draw and %d storage buffers", errors.ErrUnsupported, device.Name, cullingBuffers)
 	case m != Auto:
 		return m, nil
 	case device.MultiDrawIndirect && !device.Software: // On a CPU, reading the commands back is only more work.

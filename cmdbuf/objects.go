@@ -1,6 +1,8 @@
 package cmdbuf
 
 import (
+	"cmp"
+
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
@@ -10,9 +12,9 @@ import (
 // objects encodes a span's share of a list.
 func (e *encoder) objects(s *span) {
 	list := s.pass.Objects.List
-	e.stream.BindVertices(pipelines.InstanceBuffer, e.buffers[list.Buffer], list.Offset*drawlist.InstanceSize)
+	e.stream.BindVertices(pipelines.InstanceBuffer, cmp.Or(s.pass.Objects.Instances, e.buffers[list.Buffer]), list.Offset*drawlist.InstanceSize)
 	e.bindMaterial(e.store.Blank)
-	if e.options.Mode == Indirect {
+	if e.options.Mode >= Indirect {
 		e.multiDraws(s)
 	} else {
 		e.runs(s)
@@ -21,13 +23,13 @@ func (e *encoder) objects(s *span) {
 
 func (e *encoder) runs(s *span) {
 	states := s.pass.Objects.List.States
-	var bound binds
+	var bound resident.Binds
 	var usable bool
 	for i := range s.runs {
 		run := &s.runs[i]
 		state := &states[run.Group]
 		mesh := &e.store.Meshes[state.Mesh]
-		if needed := bindsFor(state, mesh); needed != bound {
+		if needed := mesh.Binds(state); needed != bound {
 			usable, bound = e.bind(state, mesh), needed
 		}
 		first, count := run.First, run.Count
@@ -38,7 +40,7 @@ func (e *encoder) runs(s *span) {
 			count -= s.skipLast
 		}
 		if usable {
-			e.draw(mesh, first, count)
+			e.draw(mesh, state.Level, first, count)
 		}
 	}
 }
@@ -70,7 +72,7 @@ func (e *encoder) bind(run *drawlist.State, mesh *resident.Mesh) bool {
 	}
 	key := pipelines.Key{
 		Program: objects.Program, Signature: e.pass.Signature, Shader: textures.Shader,
-		Class: class, Layout: mesh.Layout, Mirrored: run.Mirrored != view.Mirrored, Clipped: view.Clipped,
+		Class: class, Layout: mesh.Layout, Mirrored: run.Mirrored != view.Mirrored, Clipped: view.Clipped, Lacks: view.Lacks,
 	}.Simplified()
 	if key.Class.Binds() && textures.Set != e.material {
 		if textures.Samples(objects.Target) {
@@ -95,12 +97,14 @@ func (e *encoder) bindMaterial(set *vk.Set) {
 }
 
 // draw draws a mesh for count entries of a list.
-func (e *encoder) draw(mesh *resident.Mesh, first, count uint32) {
+func (e *encoder) draw(mesh *resident.Mesh, level uint8, first, count uint32) {
+	indices, firstIndex := mesh.Range(level)
+	e.corners += mesh.Corners(indices, count)
 	if e.options.Mode == Instanced {
-		e.stream.DrawIndexed(mesh.Indices, count, mesh.FirstIndex, mesh.VertexOffset, first)
+		e.stream.DrawIndexed(indices, count, firstIndex, mesh.VertexOffset, first)
 		e.draws++
 	} else {
-		e.stream.DrawIndexedEach(mesh.Indices, count, mesh.FirstIndex, mesh.VertexOffset, first)
+		e.stream.DrawIndexedEach(indices, count, firstIndex, mesh.VertexOffset, first)
 		e.draws += int(count)
 	}
 }
@@ -109,7 +113,7 @@ func (e *encoder) draw(mesh *resident.Mesh, first, count uint32) {
 func (e *encoder) flush() {
 	for e.firstCommand < e.nextCommand {
 		count := min(e.nextCommand-e.firstCommand, e.maxIndirect)
-		e.stream.DrawIndexedIndirect(e.buffers[drawlist.Indirect], e.firstCommand*vk.IndirectDrawSize, count)
+		e.stream.DrawIndexedIndirect(cmp.Or(e.pass.Objects.Commands, e.buffers[drawlist.Indirect]), e.firstCommand*vk.IndirectDrawSize, count)
 		e.firstCommand += count
 		e.draws++
 	}

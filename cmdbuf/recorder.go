@@ -11,10 +11,10 @@ import (
 	"strconv"
 
 	"github.com/weft/weft/frames"
-	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/buffers"
 	"github.com/weft/weft/internal/gpu/graph"
+	"github.com/weft/weft/internal/gpu/indirect"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
 	"github.com/weft/weft/internal/workers"
@@ -28,8 +28,8 @@ type Recorder struct {
 	scene    *buffers.Scene
 	graph    *graph.Graph
 	workers  []*worker
-	steps    struct{ write, record func(worker, item int) }
-	commands commands
+	step     func(worker, item int)
+	commands *indirect.Commands
 
 	// This frame's.
 	input
@@ -61,6 +61,7 @@ type Result struct {
 
 	Secondaries int
 	Draws       int  // Draw calls for objects. A multi-draw counts as one.
+	Triangles   int  // In those, but for the lists that the GPU culls.
 	Incomplete  bool // Some draws were left out, because their pipelines are being built.
 }
 
@@ -73,13 +74,14 @@ type Config struct {
 	Store     *resident.Store
 	Buffers   *buffers.Scene
 	Graph     *graph.Graph
+	Commands  *indirect.Commands
 }
 
 // New returns a recorder that has no pools yet.
 func New(c Config) *Recorder {
 	r := &Recorder{device: c.Device, group: c.Crew, scene: c.Buffers, graph: c.Graph, workers: make([]*worker, c.Crew.Size())}
 	r.input = input{pipeline: c.Pipelines.Get, store: c.Store, maxIndirect: c.Device.Info().MaxIndirectDraws}
-	r.steps.write, r.steps.record = r.commands.write, r.record
+	r.step, r.commands = r.record, c.Commands
 	for i := range r.workers {
 		r.workers[i] = &worker{encoder: encoder{input: &r.input}}
 	}
@@ -88,54 +90,34 @@ func New(c Config) *Recorder {
 
 // Record records the secondaries of the compiled graph in parallel, and adds the whole frame to the slot's commands.
 func (r *Recorder) Record(slot *frames.Slot, frame *drawlist.Frame, options Options) (Result, error) {
-	if err := r.begin(slot, frame, options); err != nil {
-		return Result{}, err
-	}
-	r.group.For("record", len(r.secondaries), r.steps.record)
+	r.begin(slot, options)
+	r.group.For("record", len(r.secondaries), r.step)
 	r.scene.Slot(slot.Index).Flush(frame, &slot.Commands)
 	if options.Discard {
 		r.graph.Skip(&slot.Commands)
 	} else {
 		r.graph.Execute(&slot.Commands, (*runner)(r))
 	}
-	result := Result{Secondaries: len(r.secondaries)}
+	result := Result{Secondaries: len(r.secondaries), Triangles: r.cutter.triangles}
 	for _, w := range r.workers {
 		if w.err != nil {
 			return Result{}, w.err
 		}
 		result.Draws, w.draws = result.Draws+w.draws, 0
+		result.Triangles, w.corners = result.Triangles+w.corners/3, 0
 		result.Incomplete, w.missed = result.Incomplete || w.missed, false
 	}
 	return result, nil
 }
 
-func (r *Recorder) begin(slot *frames.Slot, frame *drawlist.Frame, options Options) error {
+func (r *Recorder) begin(slot *frames.Slot, options Options) {
 	r.slot, r.options, r.executed = slot, options, 0
 	memory := r.scene.Slot(slot.Index)
-	if options.Mode == Indirect {
-		if err := r.writeCommands(memory, frame); err != nil {
-			return err
-		}
-	}
 	for which := range drawlist.Buffers {
 		r.buffers[which] = memory.Buffer(which)
 	}
-	r.cutter.cut(r.graph.Passes(), options.Mode, &r.commands, r.group.Active())
+	r.cutter.cut(r.graph.Passes(), options.Mode, r.commands, r.group.Active())
 	r.secondaries = slices.Grow(r.secondaries[:0], len(r.cutter.spans))[:len(r.cutter.spans)]
-	return nil
-}
-
-func (r *Recorder) writeCommands(memory *buffers.Slot, frame *drawlist.Frame) error {
-	c, passes := &r.commands, r.graph.Passes()
-	bytes, fresh, err := memory.Reserve(drawlist.Indirect, c.layOut(passes)*vk.IndirectDrawSize)
-	if err != nil {
-		return err
-	}
-	c.meshes, c.memory = r.store.Meshes, asset.Cast[vk.IndirectDraw](bytes)
-	c.plan(passes, r.slot.Index, fresh)
-	r.group.For("commands", len(c.chunks), r.steps.write)
-	frame.Written[drawlist.Indirect] = c.finish(frame.Written[drawlist.Indirect])
-	return nil
 }
 
 func (r *Recorder) record(index, item int) {

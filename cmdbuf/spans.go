@@ -3,6 +3,7 @@ package cmdbuf
 import (
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/graph"
+	"github.com/weft/weft/internal/gpu/indirect"
 )
 
 // A secondary costs about as much as this many draws to begin, bind and execute, so none is cut shorter.
@@ -17,7 +18,7 @@ type span struct {
 	// With a draw for each object a run can be cut too: the span leaves out this many of its first run and its last.
 	skipFirst, skipLast uint32
 
-	// With indirect draws, it has these in place of runs. See listCommands.
+	// With indirect draws, it has these in place of runs. See indirect.List.
 	starts       []uint32
 	firstCommand int // Of its list.
 }
@@ -26,13 +27,14 @@ type span struct {
 // workers then finish together, with few spans in all.
 type cutter struct {
 	spans           []span
+	triangles       int // In multi-draws.
 	mode            Mode
-	commands        *commands
+	commands        *indirect.Commands
 	workers, left   int
 	length, ofRound int // Of this round's spans, and the draws that it has left.
 }
 
-func (c *cutter) cut(passes []*graph.Pass, mode Mode, commands *commands, workers int) {
+func (c *cutter) cut(passes []*graph.Pass, mode Mode, commands *indirect.Commands, workers int) {
 	*c = cutter{spans: c.spans[:0], mode: mode, commands: commands, workers: workers}
 	for _, pass := range passes {
 		c.left += c.draws(pass.Objects.List)
@@ -43,7 +45,7 @@ func (c *cutter) cut(passes []*graph.Pass, mode Mode, commands *commands, worker
 			continue
 		case pass.Objects.List == nil:
 			c.spans = append(c.spans, span{pass: pass})
-		case mode == Indirect:
+		case mode >= Indirect:
 			c.cutMultiDraws(pass)
 		case mode == Instanced:
 			c.cutRuns(pass)
@@ -58,8 +60,8 @@ func (c *cutter) draws(list *drawlist.List) int {
 	switch {
 	case list == nil || list.Objects == 0:
 		return 0
-	case c.mode == Indirect:
-		return len(c.commands.lists[list.Index].starts) - 1
+	case c.mode >= Indirect:
+		return len(c.commands.Of(list).Starts) - 1
 	case c.mode == Instanced:
 		return len(list.Runs)
 	}
@@ -84,10 +86,11 @@ func (c *cutter) take(most int) int {
 }
 
 func (c *cutter) cutMultiDraws(pass *graph.Pass) {
-	list := c.commands.lists[pass.Objects.List.Index]
-	for starts := list.starts; len(starts) > 1; {
+	list := c.commands.Of(pass.Objects.List)
+	c.triangles += list.Triangles
+	for starts := list.Starts; len(starts) > 1; {
 		count := c.take(len(starts) - 1)
-		c.spans = append(c.spans, span{pass: pass, starts: starts[:count+1], firstCommand: list.first})
+		c.spans = append(c.spans, span{pass: pass, starts: starts[:count+1], firstCommand: list.First})
 		starts = starts[count:]
 	}
 }

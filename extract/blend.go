@@ -42,8 +42,8 @@ type blender struct {
 }
 
 // orderBlended sorts every camera's blended objects, which it does anew in each frame.
-func (x *Extractor) orderBlended() {
-	offset := 0
+// It returns how much of the Sorted buffer they take.
+func (x *Extractor) orderBlended() (offset int) {
 	for _, v := range x.views[:x.viewCount] {
 		b, out := &x.blender, &v.joined[drawlist.Blended]
 		b.view = v
@@ -63,6 +63,7 @@ func (x *Extractor) orderBlended() {
 		out.Runs = b.joinRuns()
 		offset += out.Objects
 	}
+	return offset
 }
 
 func (x *Extractor) listBlended(_, share int) {

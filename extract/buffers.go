@@ -27,7 +27,7 @@ func (x *Extractor) reserveViews() error {
 		return err
 	}
 	for _, v := range x.views[:x.viewCount] {
-		v.begin(x.number, instances, len(x.pages))
+		v.begin(x.number, instances, len(x.pages), x.in.Coarse)
 		if fresh {
 			v.forget(x.in.Slot)
 		}
@@ -38,6 +38,9 @@ func (x *Extractor) reserveViews() error {
 
 func (x *Extractor) reserveSorted() (err error) {
 	count := 0
+	for _, v := range x.views[:x.viewCount] {
+		count += len(v.picks)
+	}
 	for _, v := range x.cameras {
 		for i := range v.lists {
 			count += len(v.lists[i].depths.keys)

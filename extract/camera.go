@@ -23,6 +23,7 @@ func (v *view) setCamera(viewFromWorld, projection mgl32.Mat4, orthographic bool
 	v.uniforms.ClipFromWorld = projection.Mul4(viewFromWorld)
 	v.uniforms.Right, v.uniforms.Down = viewFromWorld.Row(0).Vec3().Mul(1/projection[0]), viewFromWorld.Row(1).Vec3().Mul(1/projection[5])
 	v.uniforms.Forward, v.uniforms.Orthographic = viewFromWorld.Row(2).Vec3().Mul(-1), flag(orthographic)
+	v.Orthographic = orthographic
 	v.volume = geom.Frustum(v.uniforms.ClipFromWorld)
 }
 

@@ -18,6 +18,7 @@ type catalog struct {
 	materials []drawlist.Material
 
 	meshUsers, materialUsers users
+	repainted                users                         // The texture sets whose cut-outs may have other holes. It keeps no places.
 	factorVersions           [limits.FramesInFlight]uint64 // What each slot's buffer holds.
 }
 
@@ -85,7 +86,12 @@ func (c *catalog) updateMeshes(rows table.View[asset.Entry[asset.Mesh]]) {
 	c.meshUsers.version = rows.Version()
 }
 
-func (c *catalog) updateMaterials(rows table.View[drawlist.Material]) {
+func (c *catalog) updateMaterials(assets *drawlist.Assets) {
+	rows := assets.Materials.View
+	c.repainted.begin(assets.TextureSets.Len())
+	for _, set := range assets.Repainted {
+		c.repainted.change(int(set))
+	}
 	c.materialUsers.begin(rows.Len())
 	c.materials = resize(c.materials, rows.Len())
 	for row := range rows.Changed(c.materialUsers.version) {
@@ -94,6 +100,9 @@ func (c *catalog) updateMaterials(rows table.View[drawlist.Material]) {
 		if old.Serial != material.Serial || old.Textures != material.Textures || (old.Value == nil) != (material.Value == nil) ||
 			old.Value != nil && (old.Value.Class != material.Value.Class || old.Value.Shader != material.Value.Shader) {
 			c.materialUsers.change(row)
+		}
+		if material.Value != nil && material.Value != old.Value && material.Value.Class&asset.Masked != 0 {
+			c.repainted.change(int(material.Textures.Index))
 		}
 		c.materials[row] = material
 	}

@@ -91,6 +91,7 @@ func (x *Extractor) composeWord(p *page, word int, changed uint64, c *composer) 
 	out := state.Shapes{Summary: &c.summary, Matrices: x.wordMatrices(p, word, changed), Spheres: &p.spheres[word], Meshes: &p.meshes[word], Bounds: x.catalog.bounds}
 	c.placer.ComposeWord(out, p.id(word, 1), p.drawable[word])
 	p.valid[word], p.boxes[word], p.grown[word], p.boxStale = c.summary.Valid, c.summary.Box, 0, true
+	p.largest[word] = geom.NoSphere.Radius
 	for flipped := (c.summary.Mirrored ^ p.mirrored[word]) & p.drawable[word]; flipped != 0; flipped &= flipped - 1 {
 		p.flip(p.id(word, flipped))
 	}
@@ -144,6 +145,9 @@ func (p *page) enclose(id state.ID, sphere *geom.Sphere, valid, flipped bool) {
 	}
 	p.valid.Put(id, valid)
 	word := id.Offset() / state.WordObjects
+	if sphere.Radius > p.largest[word] {
+		p.largest[word] = sphere.Radius
+	}
 	if !valid || !p.boxes[word].Hold(sphere) {
 		return
 	}

@@ -3,6 +3,7 @@ package extract
 import (
 	"math/bits"
 
+	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/kernel"
 	"github.com/weft/weft/internal/limits"
@@ -22,6 +23,11 @@ type list struct {
 	rewritten bool                        // In this frame.
 
 	depths piece // A sort key for each visible blended object.
+
+	picked    state.Bits // See drawlist.Picked. It holds only if picks is not 0.
+	picks     int
+	damage    drawlist.Tiles // To a shadow map, in this frame.
+	displaced bool           // A caster is.
 }
 
 type groupRun struct {
@@ -37,9 +43,13 @@ type lister struct {
 }
 
 // list culls a page for a view, and rewrites the list if that has changed it.
-func (x *Extractor) list(p *page, v *view, s *lister) {
+func (x *Extractor) list(p *page, v *view, s *scratch) {
 	l, visible := &v.lists[p.index], &s.visible
-	p.cull(visible, v)
+	p.cull(visible, v, x.in.Coarse)
+	l.picks = 0
+	if v.kind == shadowView {
+		l.findDamage(p, v, visible, &s.before)
+	}
 	l.depths.keys = l.depths.keys[:0]
 	var differences uint64
 	for word, blended := range &p.blended {
@@ -47,8 +57,11 @@ func (x *Extractor) list(p *page, v *view, s *lister) {
 			blended = ^uint64(0)
 		}
 		if mask := visible[word] & blended; mask != 0 {
-			l.depths.keys = p.depthKeys(l.depths.keys, word, mask, &v.uniforms)
 			visible[word] &^= mask
+			if x.in.Coarse {
+				mask = p.cullWord(word, mask, &v.volume)
+			}
+			l.depths.keys = p.depthKeys(l.depths.keys, word, mask, &v.uniforms)
 		}
 		differences |= visible[word] ^ l.visible[word] | visible[word]&p.regrouped[word]
 	}
@@ -60,29 +73,37 @@ func (x *Extractor) list(p *page, v *view, s *lister) {
 	if !v.gathered && !l.current[x.in.Slot] {
 		l.current[x.in.Slot], l.rewritten = true, true
 		// Through the cache first: the buffer may be write-combined, and the sort writes all over it.
-		copy(v.instances[p.index*state.PageObjects:], l.sort(p, s))
+		copy(v.instances[p.index*state.PageObjects:], l.sort(p, &s.lister))
+	}
+	if v.seeksOccluders && l.objects > 0 {
+		x.findOccluders(p, v, l)
 	}
 }
 
 // cull tests the page's box, then its words' boxes, and only where those cross a plane the objects' spheres.
-func (p *page) cull(visible *state.Bits, v *view) {
+func (p *page) cull(visible *state.Bits, v *view, coarse bool) {
 	side := v.volume.Classify(&p.box)
 	if side == geom.Outside {
 		*visible = state.Bits{}
 		return
 	}
 	for word := range visible {
-		mask := p.suits(word, v) & p.valid[word]
-		if mask != 0 && side == geom.Across {
-			switch v.volume.Classify(&p.boxes[word]) {
-			case geom.Outside:
-				mask = 0
-			case geom.Across:
-				mask &= kernel.Cull(&p.spheres[word], &v.volume)
-			}
+		mask := p.suits(word, v) & p.valid[word] &^ p.detail.tooSmall[word]
+		if mask != 0 && side == geom.Across && !coarse {
+			mask = p.cullWord(word, mask, &v.volume)
 		}
 		visible[word] = mask
 	}
+}
+
+func (p *page) cullWord(word int, mask uint64, volume *geom.Volume) uint64 {
+	switch volume.Classify(&p.boxes[word]) {
+	case geom.Outside:
+		return 0
+	case geom.Across:
+		return mask & kernel.Cull(&p.spheres[word], volume)
+	}
+	return mask
 }
 
 // suits returns the objects of a word that a view would draw if they were in sight.

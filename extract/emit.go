@@ -17,8 +17,17 @@ func (x *Extractor) listViews() {
 			x.emit(v, &f.Shadows)
 		}
 	}
+	var drawable, tooSmall int
+	for _, p := range x.pages {
+		drawable += p.count
+		tooSmall += p.detail.tooSmallCount
+	}
+	f.Outside, f.TooSmall = 0, 0
 	for _, v := range x.cameras {
 		v.shade(x.in.ShadowSize)
+		v.Lacks = x.lacks(v)
+		f.TooSmall += tooSmall
+		f.Outside += max(drawable-tooSmall-v.Objects(), 0)
 		f.UsesSky = f.UsesSky || v.Lit && v.uniforms.SkyLight > 0
 		if v.kind == targetView {
 			x.emit(v, &f.Targets)
@@ -27,6 +36,26 @@ func (x *Extractor) listViews() {
 		}
 	}
 	*x.uniformsAt(drawlist.ScreenUniforms) = drawlist.Uniforms{Screen: vector(x.in.Screen)}
+}
+
+// lacks goes by what the scene has, not by what is in sight, so that pipelines don't change as a camera turns.
+func (x *Extractor) lacks(v *view) (lacking drawlist.Features) {
+	for _, feature := range [...]struct {
+		bit  drawlist.Features
+		used bool
+	}{
+		{drawlist.PunctualLights, len(x.lights.placed) > 0},
+		{drawlist.SunShadows, v.shaded && x.globals.Environment.ShadowDistance > 0},
+		{drawlist.SpotLightShadows, v.shaded && len(x.lights.casting) > 0},
+		{drawlist.Fog, v.uniforms.FogScale > 0},
+		{drawlist.SkyLight, v.uniforms.SkyLight > 0},
+		{drawlist.DebugShading, !v.Lit},
+	} {
+		if !feature.used {
+			lacking |= feature.bit
+		}
+	}
+	return lacking
 }
 
 func (x *Extractor) emit(v *view, to *[]drawlist.View) {

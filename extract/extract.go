@@ -25,6 +25,13 @@ type Input struct {
 	MaxSize    int // Of each side of a target.
 	ShadowSize int
 
+	Scale float32 // Of the views on the screen, and of the targets that follow it. 0 is 1.
+	// The error that a level of detail may have, and the width below which an object is dropped, in pixels.
+	DetailError, Smallest float32
+	// Coarse culls opaque objects by whole pages, and leaves the rest to the GPU.
+	Coarse      bool
+	NoOccluders bool
+
 	Slot   int // The frame slot, from 0 to 2.
 	Memory drawlist.Memory
 }
@@ -35,7 +42,7 @@ type Extractor struct {
 	scratch []*scratch
 	steps   struct {
 		notice, placeLights, cullLights, markBins, wake, visit func(worker, item int)
-		countGroups, dealGroups, listBlended                   func(worker, item int)
+		countGroups, dealGroups, listBlended, pickCasters      func(worker, item int)
 	}
 
 	in      Input
@@ -51,6 +58,7 @@ type Extractor struct {
 	pages     []*page
 	rigs      rigs
 	lights    lights
+	detail    detail
 	views     []*view // Only the first viewCount are in use; the rest keep their memory.
 	viewCount int
 	cameras   []*view // The views that are not shadow maps, in the order of drawing.
@@ -72,6 +80,7 @@ type Extractor struct {
 type scratch struct {
 	composer
 	lister
+	before before
 }
 
 // New returns an extractor that has seen nothing.
@@ -87,6 +96,7 @@ func New(group *workers.Group) *Extractor {
 	s.notice, s.wake, s.visit = x.notice, x.wake, x.visit
 	s.placeLights, s.cullLights, s.markBins = x.placeLights, x.cullLights, x.markBins
 	s.countGroups, s.dealGroups, s.listBlended = x.countGroups, x.dealGroups, x.listBlended
+	s.pickCasters = x.pickCasters
 	return x
 }
 
@@ -103,6 +113,7 @@ func (x *Extractor) Cull(in Input) error {
 	x.planCameras()
 	x.workers.For("lights", chunks(len(x.lights.placed), lightGrain), x.steps.placeLights)
 	x.planShadows()
+	x.planDetail()
 	x.wakeRigs()
 	if err := x.reserveViews(); err != nil {
 		return err
@@ -110,7 +121,9 @@ func (x *Extractor) Cull(in Input) error {
 	x.workers.For("cull", len(x.pages), x.steps.visit)
 	x.version, x.in.Snapshot = in.Snapshot.Version(), state.Snapshot{}
 	x.noteWrittenRigs()
-	return errors.Join(x.writePatches(), x.reserveSorted(), x.binLights())
+	x.assessDamage()
+	x.gatherOccluders()
+	return errors.Join(x.writePatches(), x.writeSpheres(), x.reserveSorted(), x.binLights())
 }
 
 // Order follows Cull, and needs no snapshot. It puts each view's lists in the order of drawing, which is the same
@@ -119,7 +132,7 @@ func (x *Extractor) Order(bool) *drawlist.Frame {
 	for _, v := range x.views[:x.viewCount] {
 		x.orderOpaque(v)
 	}
-	x.orderBlended()
+	x.orderPicks(x.orderBlended())
 	x.listViews()
 	return &x.frame
 }
@@ -139,7 +152,7 @@ func (x *Extractor) begin(in Input) {
 		x.frame.Written[i] = x.frame.Written[i][:0]
 	}
 	x.catalog.updateMeshes(in.Assets.Meshes.View)
-	x.catalog.updateMaterials(in.Assets.Materials.View)
+	x.catalog.updateMaterials(in.Assets)
 	x.kinds.forget(in.Assets.TextureSets.View)
 	x.lights.update(in.Snapshot.Lights())
 }
@@ -154,8 +167,12 @@ func (x *Extractor) settleGroups() {
 // visit is the frame's one large step. A page goes from poses to draw lists while it is in one worker's cache.
 func (x *Extractor) visit(worker, index int) {
 	p, s := x.pages[index], x.scratch[worker]
+	if x.viewCount > len(x.cameras) {
+		x.remember(p, &s.before)
+	}
 	x.refresh(p, &s.composer)
+	x.chooseLevels(p)
 	for _, v := range x.views[:x.viewCount] {
-		x.list(p, v, &s.lister)
+		x.list(p, v, s)
 	}
 }

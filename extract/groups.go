@@ -15,10 +15,11 @@ import (
 //
 //	class, winding  ->  pipeline
 //	textures        ->  descriptor set
-//	mesh            ->  offsets in the draw
+//	mesh, level     ->  offsets in the draw
 type groupKey struct {
 	textures, mesh asset.Ref
 	class          uint32 // An asset.Class, widened so that a map hashes the key as plain memory.
+	levels         uint32 // Of detail. Each has a copy of the key, and their indices follow that of full detail.
 }
 
 func (k *groupKey) compare(other *groupKey) int {
@@ -27,6 +28,7 @@ func (k *groupKey) compare(other *groupKey) int {
 		cmp.Compare(k.textures.Serial, other.textures.Serial),
 		cmp.Compare(k.textures.Index, other.textures.Index),
 		cmp.Compare(k.mesh.Serial, other.mesh.Serial),
+		cmp.Compare(k.levels, other.levels),
 	)
 }
 
@@ -46,8 +48,8 @@ type groups struct {
 	// What workers have added, apart so that they read the rest without a lock.
 	adding sync.Mutex
 	added  map[groupKey]uint32
-	free   []uint32
-	count  uint32 // Of the keys, with those added.
+	free   [asset.MaxLevels + 1][]uint32 // By levels.
+	count  uint32                        // Of the keys, with those added.
 
 	sorted, unsorted, spare []uint32 // Keys.
 	ranks                   []uint32 // By group, its place in the order of drawing.
@@ -76,20 +78,20 @@ func (g *groups) find(key groupKey, old group) group {
 	defer g.adding.Unlock()
 	number, known := g.added[key]
 	if !known {
-		number = g.take()
+		number = g.take(key.levels)
 		g.added[key] = number
 	}
 	return group(2 * number)
 }
 
-func (g *groups) take() uint32 {
-	if last := len(g.free) - 1; last >= 0 {
-		number := g.free[last]
-		g.free = g.free[:last]
+func (g *groups) take(levels uint32) (number uint32) {
+	if free := g.free[levels]; len(free) > 0 {
+		number, g.free[levels] = free[len(free)-1], free[:len(free)-1]
 		return number
 	}
-	g.count++
-	return g.count - 1
+	number = g.count
+	g.count += 1 + levels
+	return number
 }
 
 // settle takes in what workers have added.
@@ -99,12 +101,10 @@ func (g *groups) settle(pages []*page) {
 		return
 	}
 	for key, number := range g.added {
-		g.keys[number], g.numbers[key] = key, number
-		state := drawlist.State{Class: asset.Class(key.class), Textures: key.textures.Index, Mesh: key.mesh.Index}
-		g.states[2*number] = state
-		state.Mirrored = true
-		g.states[2*number+1] = state
-		g.unsorted = append(g.unsorted, number)
+		g.numbers[key] = number
+		for level := range key.levels + 1 {
+			g.define(number+level, key, uint8(level))
+		}
 	}
 	if len(g.added) > 64 { // A map never shrinks, and visiting one costs what its largest size did.
 		g.added = map[groupKey]uint32{}
@@ -115,20 +115,38 @@ func (g *groups) settle(pages []*page) {
 	}
 }
 
+func (g *groups) define(number uint32, key groupKey, level uint8) {
+	state := drawlist.State{Class: asset.Class(key.class), Level: level, Textures: key.textures.Index, Mesh: key.mesh.Index}
+	g.keys[number], g.states[2*number] = key, state
+	state.Mirrored = true
+	g.states[2*number+1] = state
+	g.unsorted = append(g.unsorted, number)
+}
+
+// atLevel returns the group that differs from one only in its level of detail.
+func (g *groups) atLevel(member group, level int) group {
+	return member + group(2*(level-int(g.states[member].Level)))
+}
+
 // sweep frees the keys that no object has.
 func (g *groups) sweep(pages []*page) {
 	used := make([]bool, len(g.keys))
 	for _, p := range pages {
 		for _, member := range &p.groups {
-			used[member/2] = true
+			used[g.atLevel(member, 0)/2] = true
 		}
 	}
 	unused := func(number uint32) bool {
-		if !used[number] {
-			delete(g.numbers, g.keys[number])
-			g.keys[number], g.free = groupKey{}, append(g.free, number)
+		full := uint32(g.atLevel(group(2*number), 0) / 2)
+		if used[full] {
+			return false
 		}
-		return !used[number]
+		if key := g.keys[number]; number == full {
+			delete(g.numbers, key)
+			g.free[key.levels] = append(g.free[key.levels], number)
+		}
+		g.keys[number] = groupKey{}
+		return true
 	}
 	g.sorted, g.unsorted = slices.DeleteFunc(g.sorted, unused), slices.DeleteFunc(g.unsorted, unused)
 	g.sweepAt = max(2*len(g.numbers), fewGroups)
@@ -139,7 +157,7 @@ func (g *groups) rank() {
 	if len(g.unsorted) == 0 {
 		return
 	}
-	compare := func(a, b uint32) int { return g.keys[a].compare(&g.keys[b]) }
+	compare := func(a, b uint32) int { return cmp.Or(g.keys[a].compare(&g.keys[b]), cmp.Compare(a, b)) }
 	slices.SortFunc(g.unsorted, compare)
 	merged, rest := g.spare[:0], g.sorted
 	for _, number := range g.unsorted {

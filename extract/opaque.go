@@ -106,10 +106,31 @@ func (x *Extractor) gather(v *view) {
 		}
 		run.Count = next - run.First
 	}
+	if out.Unculled {
+		out.Runs = splitRuns(out.Runs)
+	}
 	v.ids, v.current = resize(v.ids, out.Objects), [limits.FramesInFlight]bool{}
 	x.workers.For("gather", len(j.tallies), x.steps.dealGroups)
 	// Once groups are much fuller than when gathering began, the next frame tries joining again.
 	v.rejoin = out.Objects > 4*v.gatheredAt*len(members)
+}
+
+// splitRuns cuts, in place, those that are longer than a page: the GPU culls a run on one workgroup.
+func splitRuns(runs []drawlist.Run) []drawlist.Run {
+	total := 0
+	for _, run := range runs {
+		total += chunks(int(run.Count), state.PageObjects)
+	}
+	split := resize(runs, total)
+	for i := len(runs) - 1; i >= 0 && total > i+1; i-- {
+		run := split[i]
+		for piece := chunks(int(run.Count), state.PageObjects) - 1; piece >= 0; piece-- {
+			skipped := uint32(piece * state.PageObjects)
+			total--
+			split[total] = drawlist.Run{Group: run.Group, First: run.First + skipped, Count: min(run.Count-skipped, state.PageObjects)}
+		}
+	}
+	return split
 }
 
 func (j *joiner) share(shares int, g *groups) {

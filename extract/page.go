@@ -18,13 +18,18 @@ type page struct {
 	kind  int // That of the object which was last classified.
 
 	// From the records.
-	drawable state.Bits // It is visible, and its mesh and material are on the GPU.
-	caster   state.Bits
-	blended  state.Bits
-	layers   [16]state.Bits
-	anyLayer uint16                   // The layers that have ever had an object.
-	groups   [state.PageObjects]group // 0 unless it is drawable.
-	meshes   [state.PageWords][state.WordObjects]uint32
+	drawable  state.Bits // It is visible, and its mesh and material are on the GPU.
+	caster    state.Bits
+	blended   state.Bits
+	cutout    state.Bits
+	custom    state.Bits // Its material has a user's shader,
+	displaced state.Bits // which moves vertices.
+	leveled   state.Bits // Its mesh has levels of detail.
+	count     int        // Of the drawable.
+	layers    [16]state.Bits
+	anyLayer  uint16                   // The layers that have ever had an object.
+	groups    [state.PageObjects]group // 0 unless it is drawable.
+	meshes    [state.PageWords][state.WordObjects]uint32
 
 	// From the poses.
 	valid    state.Bits // Its bounds are finite.
@@ -34,6 +39,9 @@ type page struct {
 	grown    [state.PageWords]uint8                           // How often a box has grown since it was tight.
 	box      geom.Box
 	boxStale bool
+	largest  [state.PageWords]float32 // No radius in the word is greater. NaN until it is worked out.
+
+	detail pageDetail
 
 	// In this frame.
 	moved     state.Bits // Its matrix or its record has changed.
@@ -75,6 +83,9 @@ func (x *Extractor) notice(_, index int) {
 		for i := 0; edited != 0 && i < len(p.staleObject); i++ {
 			p.staleObject[i][word] |= edited
 		}
+	}
+	if changes.Edited != (state.Bits{}) {
+		p.count = p.drawable.Count()
 	}
 	p.noticeRigs(x.in.Snapshot.Rigged(index))
 }

@@ -18,12 +18,15 @@ func (x *Extractor) addView(kind viewKind, rect image.Rectangle, layers uint16) 
 	}
 	p := x.views[x.viewCount]
 	x.viewCount++
-	p.plan = plan{View: drawlist.View{Uniforms: drawlist.ScreenUniforms + x.viewCount, Rect: rect, Override: drawlist.None}, kind: kind, layers: layers}
+	p.plan = plan{View: drawlist.View{Uniforms: drawlist.ScreenUniforms + x.viewCount, Rect: rect, Size: rect.Size(), Override: drawlist.None}, kind: kind, layers: layers}
+	if kind == screenView {
+		p.Size = drawlist.Scaled(p.Size, x.in.Scale)
+	}
 	for filter := range p.Lists {
 		p.Lists[filter] = &p.joined[filter]
 		p.Lists[filter].Index = p.index*len(p.Lists) + filter
 	}
-	p.uniforms.Size, p.uniforms.Time, p.uniforms.Override = vector(rect.Size()), float32(x.time), drawlist.None
+	p.uniforms.Size, p.uniforms.Time, p.uniforms.Override = vector(p.Size), float32(x.time), drawlist.None
 	return p
 }
 
@@ -41,7 +44,7 @@ func (x *Extractor) planCameras() {
 	for i := range views {
 		v := &views[i]
 		if target := textures.At(int(v.Target.Index)); target.Holds(v.Target) {
-			x.planView(v, targetView, image.Rectangle{Max: target.Value.Fit(x.in.Screen, x.in.MaxSize)}, aspect)
+			x.planView(v, targetView, image.Rectangle{Max: target.Value.Fit(drawlist.Scaled(x.in.Screen, x.in.Scale), x.in.MaxSize)}, aspect)
 		}
 	}
 	for i := range views {
@@ -93,5 +96,6 @@ func (x *Extractor) planView(v *state.View, kind viewKind, rect image.Rectangle,
 		p.volume.Cut(plane)
 	}
 	p.Clipped = len(planes) > 0
+	p.seeksOccluders = !x.in.Coarse && !x.in.NoOccluders && p.Override == drawlist.None
 	p.setEnvironment(&x.globals.Environment, v)
 }

@@ -56,11 +56,19 @@ func (x *Extractor) classify(p *page, id state.ID) {
 		return
 	}
 	class, old := material.Value.Class, *member
-	*member = x.groups.find(groupKey{class: uint32(class), textures: material.Textures, mesh: record.Mesh}, old) | group(flag(p.mirrored.Has(id)))
+	key := groupKey{class: uint32(class), textures: material.Textures, mesh: record.Mesh}
+	if class&asset.Displaced == 0 || !mesh.Value.Simplified { // The shader may need the very vertices that looked useless.
+		key.levels = uint32(len(mesh.Value.Levels))
+	}
+	*member = x.groups.find(key, old) | group(flag(p.mirrored.Has(id)))
 	p.regrouped.Put(id, *member != old || x.catalog.meshUsers.changed[record.Mesh.Index])
 
 	blended := class&asset.Blended != 0
 	p.blended.Put(id, blended)
+	p.cutout.Put(id, class&asset.Masked != 0)
+	p.custom.Put(id, class&asset.Custom != 0)
+	p.displaced.Put(id, class&asset.Displaced != 0)
+	p.leveled.Put(id, key.levels > 0)
 	p.caster.Put(id, !blended && record.Flags&state.NoShadow == 0 && mesh.Value.Topology == asset.Triangles)
 	p.anyLayer |= record.Layers
 	for layers := p.anyLayer; layers != 0; layers &= layers - 1 {

@@ -53,12 +53,15 @@ func (x *Extractor) addShadowView(layers uint16) *view {
 
 // planCascades fits each cascade to a sphere, whose size does not change as the camera turns,
 // and moves it by whole texels. So a shadow's edge stays on the same texels, and doesn't shimmer.
+// It moves many texels at a time, so that a map lasts for some frames while the camera is slow.
 func (x *Extractor) planCascades(v *view) {
 	e := &x.globals.Environment
 	toSun := geom.LookAlong(mgl32.Vec3{}, e.SunDirection.Mul(-1), mgl32.Vec3{0, 1, 0})
 	// Lengths of Right and Down would do, but for rounding that differs from one direction to the next.
 	projection := v.camera.Projection(ratio(v.Rect.Size()))
 	corner := mgl32.Vec2{1 / projection[0], 1 / projection[5]}.Len()
+	// Half a stride and the filter's two texels fit in the hundredth of each side that shaders leave unused.
+	stride := float64(max(2*(x.in.ShadowSize/100-2), 1))
 	var near float32
 	for i, end := range cascadeEnds {
 		far := end * e.ShadowDistance
@@ -70,11 +73,16 @@ func (x *Extractor) planCascades(v *view) {
 		radius *= cascadeMargin
 		texel := 2 * radius / float32(x.in.ShadowSize)
 		center := toSun.Mul4x1(v.uniforms.Eye.Add(v.uniforms.Forward.Mul(depth)).Vec4(1))
-		for axis := range 3 {
-			center[axis] = float32(math.Round(float64(center[axis]/texel))) * texel
-		}
 		length := 2*radius + casterReach*e.ShadowDistance
 		p := x.addShadowView(v.layers)
+		for axis, toClip := range [...]float32{1 / radius, -1 / radius, 1 / length} {
+			exact := math.Round(float64(center[axis] / texel))
+			held := math.Round(exact/stride) * stride
+			if axis == 2 { // The far plane has no margin.
+				held = math.Floor(exact/stride) * stride
+			}
+			center[axis], p.origin[axis] = float32(held)*texel, float32(exact-held)*texel*toClip
+		}
 		p.setCamera(toSun, mgl32.Mat4{
 			0: 1 / radius, 5: -1 / radius, 10: 1 / length,
 			12: -center[0] / radius, 13: center[1] / radius, 14: (radius - center[2]) / length, 15: 1,
@@ -128,6 +136,9 @@ func (v *view) shade(size int) {
 			continue
 		}
 		shadow.ClipFromWorld, shadow.Texel = source.uniforms.ClipFromWorld, source.uniforms.Shadows[0].Texel
+		if i < drawlist.Cascades {
+			v.uniforms.CascadeOrigins[i] = source.origin
+		}
 		if source.Objects() > 0 {
 			shadow.Layer = float32(source.layer)
 			v.uniforms.SunShadows |= flag(i < drawlist.Cascades)

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/limits"
@@ -21,6 +23,12 @@ type view struct {
 	gatheredAt       int                         // The objects to a group, when that began.
 	ids              []state.ID                  // The gathered list,
 	current          [limits.FramesInFlight]bool // and the slots whose buffers have it.
+
+	picks []uint64 // Sort keys, with IDs in their low halves.
+
+	// Of a shadow map.
+	mapped  mgl32.Mat4 // Its matrix a frame ago.
+	version uint64
 	plan
 }
 
@@ -42,21 +50,35 @@ type plan struct {
 	uniforms drawlist.Uniforms
 
 	// For cameras.
-	camera    geom.Camera
-	shadows   [drawlist.Cascades + drawlist.SpotShadows]*view
-	shaded    bool // It shows shadows.
-	blendsAll bool // Its override is a blended material.
+	camera         geom.Camera
+	shadows        [drawlist.Cascades + drawlist.SpotShadows]*view
+	shaded         bool // It shows shadows.
+	blendsAll      bool // Its override is a blended material.
+	seeksOccluders bool
+
+	// For shadow maps.
+	origin  mgl32.Vec4  // See drawlist.Uniforms.CascadeOrigins.
+	redrawn bool        // All of it must be.
+	damaged geom.Volume // Round the tiles that must be.
+	mends   bool
 }
 
 // begin gives a view its part of a slot's Instances buffer.
-func (v *view) begin(frame uint64, instances []state.ID, pages int) {
+func (v *view) begin(frame uint64, instances []state.ID, pages int, coarse bool) {
+	opaque := &v.joined[drawlist.Opaque]
 	// A view that has sat out a frame doesn't know which objects have changed their groups.
-	v.stale = v.frame+1 != frame || len(v.lists) != pages || v.rejoin
+	v.stale = v.frame+1 != frame || len(v.lists) != pages || v.rejoin || opaque.Unculled != coarse
 	v.gathered, v.rejoin = v.gathered && !v.rejoin, false
 	v.frame, v.lists = frame, resize(v.lists, pages)
-	opaque := &v.joined[drawlist.Opaque]
+	opaque.Unculled = coarse
 	opaque.Buffer, opaque.Offset = drawlist.Instances, v.index*pages*state.PageObjects
 	v.instances = instances[opaque.Offset:][:pages*state.PageObjects]
+
+	v.picks, v.redrawn = v.picks[:0], v.stale || v.mapped != v.uniforms.ClipFromWorld
+	v.mapped = v.uniforms.ClipFromWorld
+	if v.kind != shadowView {
+		v.mapped = mgl32.Mat4{}
+	}
 }
 
 // forget says that a slot's buffer is new.

@@ -39,6 +39,8 @@ type Config struct {
 	// ShadowSize is each side of a shadow map, in texels. Default: 2048.
 	ShadowSize int
 
+	Quality Quality
+
 	// TickRate is in ticks a second of game time. Default: 60.
 	TickRate float64
 	// Realtime makes ticks follow the wall clock. Frames then come as they can, between ticks, and leave out what is
@@ -95,6 +97,7 @@ const (
 	Direct    = cmdbuf.Direct    // A draw call for each visible object.
 	Instanced = cmdbuf.Instanced // A draw call for each run of objects that share a mesh and their textures.
 	Indirect  = cmdbuf.Indirect  // A multi-draw for each run of those that share their textures.
+	GPU       = cmdbuf.GPU       // Indirect, with culling in compute shaders, which also leave out what is hidden. Auto never takes it.
 )
 
 // PresentMode says when a finished picture reaches a window. One that the window lacks falls back.
@@ -153,5 +156,5 @@ func (c Config) Check() error {
 	if c.MSAA != 1 && c.MSAA != 2 && c.MSAA != 4 && c.MSAA != 8 {
 		return fmt.Errorf("MSAA must be 1, 2, 4 or 8, not %d", c.MSAA)
 	}
-	return nil
+	return c.Quality.check()
 }

@@ -7,7 +7,9 @@ import (
 	"github.com/weft/weft/cmdbuf"
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/frames"
+	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/clock"
+	"github.com/weft/weft/internal/detail"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/graph"
 	"github.com/weft/weft/internal/gpu/upload"
@@ -32,6 +34,8 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	r.graph.Begin(slot.Index)
 	r.group.Start(m.begin(slot, r.graph.Timings()), int(r.workers.Load()))
 
+	quality, counts := r.frameQuality(), r.passes.Counts(slot.Index)
+
 	// Take the newest tick. From here on, the game runs the next one.
 	snapshot, alpha := r.pin()
 	m.pinned(snapshot, r.game.Took())
@@ -42,19 +46,22 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	}
 
 	// Upload, interpolate, pose, cull and order.
-	if err := r.cull(slot, snapshot, alpha); err != nil {
+	if err := r.cull(slot, snapshot, alpha, mode, quality); err != nil {
 		return nil, nil, err
 	}
 	list := r.extractor.Order(mode == Direct || mode == Naive)
 	m.lap(&m.current.Extract, "extract")
 
 	// Declare the passes, derive what lies between them, and record their secondaries.
-	if err := r.compile(slot, list); err != nil {
+	if err := r.compile(slot, list, mode, quality); err != nil {
 		return nil, nil, err
 	}
 	recorded, err := r.recorder.Record(slot, list, cmdbuf.Options{Mode: mode, Wait: r.waits(), Discard: r.config.RecordOnly})
 	if err != nil {
 		return nil, nil, err
+	}
+	if recorded.Incomplete {
+		r.passes.ForgetShadows()
 	}
 	m.lap(&m.current.Record, "record")
 
@@ -71,7 +78,8 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 		return nil, nil, err
 	}
 	m.lap(&m.current.Submit, "submit")
-	r.count(mode, list, recorded)
+	m.current.Mode, m.current.Scale = mode, quality.Scale
+	r.count(list, recorded, counts)
 	return slot, picture, nil
 }
 
@@ -105,20 +113,39 @@ func (r *Renderer) pin() (snapshot state.Snapshot, alpha float32) {
 }
 
 // cull is all that needs the snapshot, which it releases.
-func (r *Renderer) cull(slot *frames.Slot, snapshot state.Snapshot, alpha float32) error {
+func (r *Renderer) cull(slot *frames.Slot, snapshot state.Snapshot, alpha float32, mode Mode, quality Quality) error {
 	defer r.world.Release()
 	frame := upload.Frame{Slot: slot.Index, Number: slot.Frame, Commands: &slot.Commands, Waiter: slot}
-	if err := r.store.Update(frame, slot.Size, snapshot.Assets(), r.waits()); err != nil {
+	if err := r.store.Update(frame, drawlist.Scaled(slot.Size, quality.Scale), r.withLevels(snapshot.Assets(), quality), r.waits()); err != nil {
 		return err
 	}
 	return r.extractor.Cull(extract.Input{
 		Snapshot: snapshot, Alpha: alpha, Assets: &r.store.Assets,
 		Screen: slot.Size, MaxSize: r.device.Info().MaxImageSize, ShadowSize: r.config.ShadowSize,
+		Scale: quality.Scale, DetailError: quality.LOD, Smallest: quality.Smallest, Coarse: mode == GPU, NoOccluders: quality.Without&DepthPass != 0,
 		Slot: slot.Index, Memory: r.buffers.Slot(slot.Index),
 	})
 }
 
-func (r *Renderer) compile(slot *frames.Slot, list *drawlist.Frame) error {
+// withLevels gives meshes levels of detail, once those have been asked for.
+func (r *Renderer) withLevels(tables asset.Tables, quality Quality) asset.Tables {
+	if r.levels == nil && quality.LOD > 0 {
+		r.levels = detail.New(r.pool, r.group, &r.closed)
+		r.store.RereadMeshes()
+	}
+	if r.levels != nil {
+		tables.Meshes = r.levels.Follow(tables.Meshes, !r.config.Realtime)
+	}
+	return tables
+}
+
+func (r *Renderer) compile(slot *frames.Slot, list *drawlist.Frame, mode Mode, quality Quality) error {
+	if mode >= Indirect {
+		if err := r.commands.Write(list, r.store.Meshes, slot.Index, r.buffers.Slot(slot.Index)); err != nil {
+			return err
+		}
+	}
+	r.passes.NoOcclusion, r.passes.NoKeptShadows = quality.Without&Occlusion != 0, quality.Without&KeptShadows != 0
 	shown, rest, err := r.ring.Acquire()
 	if err != nil {
 		return err

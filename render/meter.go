@@ -10,6 +10,7 @@ import (
 	"github.com/weft/weft/internal/clock"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/graph"
+	"github.com/weft/weft/internal/gpu/passes"
 	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/job"
@@ -98,18 +99,24 @@ func (m *meter) lap(step *time.Duration, name string) {
 	m.mark = now
 }
 
-func (r *Renderer) count(mode Mode, list *drawlist.Frame, recorded cmdbuf.Result) {
+func (r *Renderer) count(list *drawlist.Frame, recorded cmdbuf.Result, counts passes.Counts) {
 	s, memory := &r.meter.current, r.device.MemoryUse()
-	s.Mode, s.Workers, s.Serial = mode, r.group.Active(), s.Extract+s.Record+s.Submit-r.group.Elapsed()
+	s.Workers, s.Serial = r.group.Active(), s.Extract+s.Record+s.Submit-r.group.Elapsed()
 	for i := range s.Busy {
 		s.Busy[i] = r.group.Busy(i)
 	}
 	s.DrawCalls, s.Secondaries = recorded.Draws, recorded.Secondaries
-	s.Visible, s.Passes = 0, 0
+	s.Visible, s.Passes = int(counts.Drawn), 0
 	for view := range list.Views {
-		s.Visible += view.Objects()
+		s.Visible += view.Lists[drawlist.Blended].Objects
+		if opaque := view.Lists[drawlist.Opaque]; !opaque.Unculled {
+			s.Visible += opaque.Objects
+		}
 		s.Passes++
 	}
+	s.Triangles = recorded.Triangles + int(counts.Triangles)
+	s.Outside, s.Hidden, s.TooSmall = list.Outside+int(counts.Outside), int(counts.Hidden), list.TooSmall
+	s.MeshesSimplified, s.MeshesToSimplify = r.levels.Progress()
 	s.UploadsPending, s.PipelinesPending = r.store.Pending(), recorded.Incomplete
 	s.DeviceMemory, s.Allocations = memory.Reserved, memory.Allocations
 	s.PipelinesBuilt, s.Pipelines = r.pipelines.Progress()

@@ -16,9 +16,11 @@ import (
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/frames"
 	"github.com/weft/weft/internal/clock"
+	"github.com/weft/weft/internal/detail"
 	"github.com/weft/weft/internal/game"
 	"github.com/weft/weft/internal/gpu/buffers"
 	"github.com/weft/weft/internal/gpu/graph"
+	"github.com/weft/weft/internal/gpu/indirect"
 	"github.com/weft/weft/internal/gpu/passes"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
@@ -54,6 +56,7 @@ type Renderer struct {
 	mode, workers atomic.Int32
 	frameRate     atomic.Uint64               // A float64.
 	size          atomic.Pointer[image.Point] // What Resize has asked for.
+	quality       atomic.Pointer[Quality]
 	closed        atomic.Bool
 	screenshots   screenshots
 	meter         meter
@@ -70,14 +73,17 @@ type Renderer struct {
 	passes    *passes.Passes
 	group     *workers.Group
 	recorder  *cmdbuf.Recorder
+	commands  *indirect.Commands
+	scaler    scaler
 	limiter   clock.Limiter
 	budget    budgetWatch
 	slot      *frames.Slot // The next frame's, if that has been waited for.
 
 	world     *state.World // That the store and the extractor follow.
 	extractor *extract.Extractor
-	screen    image.Point // The size that the game has been told.
-	warm      bool        // A frame of this world has been drawn.
+	levels    *detail.Maker // Nil until LOD is asked for.
+	screen    image.Point   // The size that the game has been told.
+	warm      bool          // A frame of this world has been drawn.
 
 	interruption error // A panic that ends the run once this frame is whole.
 }
@@ -88,6 +94,7 @@ func New(config Config) (*Renderer, error) {
 		return nil, err
 	}
 	r := &Renderer{config: config.withDefaults()}
+	r.quality.Store(&config.Quality)
 	if err := r.open(); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
@@ -123,9 +130,6 @@ func (r *Renderer) open() (err error) {
 		return err
 	}
 	r.buffers, r.graph = buffers.New(r.device, r.retire), graph.New(r.device, r.layouts, r.retire)
-	r.passes = &passes.Passes{Config: passes.Config{
-		Device: r.device, Graph: r.graph, Layouts: r.layouts, Store: r.store, Buffers: r.buffers, Samples: samples, ShadowSize: c.ShadowSize,
-	}}
 	pool := job.Config{Workers: c.Workers, Name: workers.Label(r)}
 	if !c.Realtime {
 		pool.Helpers = 1 // The game, between its ticks.
@@ -136,10 +140,15 @@ func (r *Renderer) open() (err error) {
 		TickRate: c.TickRate, Realtime: c.Realtime, Budget: c.DispatchBudget, Now: clock.Now,
 	})
 	r.group = workers.New(r.pool, c.Timeline)
+	r.commands = indirect.New(r.group)
+	r.passes = &passes.Passes{Config: passes.Config{
+		Device: r.device, Graph: r.graph, Layouts: r.layouts, Store: r.store, Buffers: r.buffers, Commands: r.commands,
+		Samples: samples, ShadowSize: c.ShadowSize, Realtime: c.Realtime,
+	}}
 	r.meter.init(c.Timeline, c.Workers)
 	r.builder = job.NewPool(job.Config{Workers: c.Workers, Name: workers.Label(r)})
 	r.pipelines = pipelines.NewCache(r.device, r.builder)
-	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: r.group, Pipelines: r.pipelines, Store: r.store, Buffers: r.buffers, Graph: r.graph})
+	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: r.group, Pipelines: r.pipelines, Store: r.store, Buffers: r.buffers, Graph: r.graph, Commands: r.commands})
 	r.budget = budgetWatch{read: r.device.VideoMemory, logger: c.Logger}
 	r.SetWorkers(c.Workers)
 	r.SetMaxFrameRate(c.MaxFrameRate)
@@ -177,7 +186,7 @@ func (r *Renderer) Close() error {
 	r.store.Destroy()
 	r.pipelines.Destroy()
 	r.layouts.Destroy()
-	r.world, r.extractor = nil, nil
+	r.world, r.extractor, r.levels = nil, nil, nil
 	if r.device == nil {
 		return nil
 	}

@@ -94,6 +94,9 @@ func (r *Renderer) usable(ctx context.Context) error {
 func (r *Renderer) follow(world *state.World) {
 	if r.world != world {
 		r.store.Clear()
+		r.passes.ForgetShadows()
+		r.levels.Cancel()
+		r.levels = nil
 		r.world, r.extractor, r.warm = world, extract.New(r.group), false
 	}
 	size := r.config.Size

@@ -7,9 +7,10 @@ import (
 // Stats describes one frame. It is a plain value, but copies share Busy and GPUPasses: to keep one or pass it to another
 // goroutine, use [Renderer.ReadStats].
 type Stats struct {
-	Number int64 // Counts the renderer's frames from 0.
-	Tick   int64 // The tick that it shows.
-	Mode   Mode  // Never Auto.
+	Number int64   // Counts the renderer's frames from 0.
+	Tick   int64   // The tick that it shows.
+	Mode   Mode    // Never Auto.
+	Scale  float32 // The render scale.
 
 	// Frame is the time since the frame before was submitted, or since Run began.
 	Frame time.Duration
@@ -34,10 +35,18 @@ type Stats struct {
 	Passes      int // Views and shadow maps.
 	Secondaries int
 
+	// In GPU mode, Visible leaves out shadow maps, and it and the next four come from the frame that GPU does.
+	Triangles int // In every pass over objects.
+	// The objects that each test has culled, counted for each view: those outside its frustum or its layers,
+	// those behind others, and those under Quality.Smallest.
+	Outside, Hidden, TooSmall int
+
 	UploadsPending   int  // Bytes of meshes and textures in the upload queue. It is zero only when all have arrived.
 	PipelinesPending bool // Something was left out while its pipeline is built. Only Realtime does that.
 	// PipelinesBuilt counts up to Pipelines, which are those that the objects so far have needed, hidden ones included.
 	PipelinesBuilt, Pipelines int
+	// MeshesSimplified counts up to MeshesToSimplify, as levels are made for Quality.LOD.
+	MeshesSimplified, MeshesToSimplify int
 
 	DeviceMemory int // Bytes taken from the driver.
 	Allocations  int // In how many pieces.
@@ -57,7 +66,9 @@ type PassStats struct {
 }
 
 // Loaded reports whether all that the scene had in the frame's Tick, seen or hidden, could be drawn with no delay.
-func (s *Stats) Loaded() bool { return s.UploadsPending == 0 && s.PipelinesBuilt == s.Pipelines }
+func (s *Stats) Loaded() bool {
+	return s.UploadsPending == 0 && s.PipelinesBuilt == s.Pipelines && s.MeshesSimplified == s.MeshesToSimplify
+}
 
 // ReadStats fills in the statistics of the last frame. It reuses the slices of stats, and so doesn't allocate twice.
 func (r *Renderer) ReadStats(stats *Stats) {

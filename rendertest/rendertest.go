@@ -96,7 +96,7 @@ func SamePixels(t testing.TB, config render.Config, ticks int, game func() (*sce
 	config.Realtime, config.Mode = false, render.Auto
 	for _, config.Workers = range []int{1, 2, 5} {
 		r := New(t, config)
-		for _, mode := range []render.Mode{render.Naive, render.Direct, render.Instanced, render.Indirect} {
+		for _, mode := range []render.Mode{render.Naive, render.Direct, render.Instanced, render.Indirect, render.GPU} {
 			if err := r.SetMode(mode); errors.Is(err, errors.ErrUnsupported) {
 				continue
 			} else if err != nil {

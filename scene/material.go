@@ -135,6 +135,7 @@ func (s *Surface) pack() *asset.Material {
 		when(s.DoubleSided, asset.DoubleSided) | when(s.Unlit, asset.Unlit) | when(s.Shader != nil, asset.Custom)
 	if s.Shader != nil {
 		m.Shader = &s.Shader.code
+		m.Class |= when(m.Shader.Vertex != nil, asset.Displaced)
 	}
 	maps := [asset.Maps]*Map{
 		&s.BaseColorMap, &s.MetallicRoughnessMap, &s.NormalMap, &s.OcclusionMap, &s.EmissiveMap,

@@ -7,7 +7,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/geom"
 )
 
 // MaxMeshBytes limits one mesh, at 32 or 64 bytes a vertex, 4 an index, and 16 a vertex for each morph target.
@@ -47,6 +46,18 @@ type Geometry struct {
 	// Margin is how far a material's own vertex shader may move a vertex. Culling allows for it.
 	// It is in the units of Positions, so it shrinks and grows with an object's scale.
 	Margin float32
+	// Levels are coarser ways to draw it, from fine to coarse, for a renderer whose Quality.LOD allows them.
+	// There may be 15. Without any, such a renderer makes its own.
+	Levels []Level
+}
+
+// Level is a level of detail.
+type Level struct {
+	// Geometry has the mesh's topology, attributes and morph targets, and no levels.
+	// Or it has only Indices, which then name the mesh's own vertices.
+	Geometry Geometry
+	// Error is how far its surface may be from the mesh's, in the units of Positions. No level has less than the one before.
+	Error float32
 }
 
 // MorphTarget holds what a weight of 1 adds to each vertex. Either list may be empty.
@@ -105,155 +116,4 @@ func replace[T any](cell *asset.Cell[T], value *T, kind string) error {
 		return fmt.Errorf("%s %w", kind, ErrReleased)
 	}
 	return nil
-}
-
-func (g *Geometry) indexCount() int {
-	if len(g.Indices) == 0 {
-		return len(g.Positions)
-	}
-	return len(g.Indices)
-}
-
-func (g *Geometry) layout() asset.Layout {
-	return asset.Layout{
-		Topology: asset.Topology(g.Topology),
-		Wide:     len(g.UV2)+len(g.Joints)+len(g.Targets) > 0,
-		Flat:     len(g.Normals) == 0,
-	}
-}
-
-func (g *Geometry) check() error {
-	if g.Topology > Points {
-		return fmt.Errorf("mesh has unknown topology %d", g.Topology)
-	}
-	vertices := len(g.Positions)
-	var err error
-	expect := func(name string, length int) {
-		if err == nil && length != 0 && length != vertices {
-			err = fmt.Errorf("mesh has %d positions but %d %s", vertices, length, name)
-		}
-	}
-	expect("normals", len(g.Normals))
-	expect("tangents", len(g.Tangents))
-	expect("UVs", len(g.UV))
-	expect("second UVs", len(g.UV2))
-	expect("colours", len(g.Colors))
-	expect("joints", len(g.Joints))
-	for _, target := range g.Targets {
-		expect("morph target positions", len(target.Positions))
-		expect("morph target normals", len(target.Normals))
-	}
-	corners := 3 - int(g.Topology)
-	size := vertices*(g.layout().Stride()+len(g.Targets)*asset.DeltaSize) + 4*g.indexCount()
-	switch {
-	case err != nil:
-		return err
-	case len(g.Joints) != len(g.Weights):
-		return fmt.Errorf("mesh has %d joints but %d weights", len(g.Joints), len(g.Weights))
-	case g.indexCount()%corners != 0:
-		return fmt.Errorf("mesh has %d indices, which is not a multiple of %d", g.indexCount(), corners)
-	case size > MaxMeshBytes:
-		return fmt.Errorf("mesh takes %d MiB, and the limit is %d: split it", size>>20, MaxMeshBytes>>20)
-	case !(g.Margin >= 0):
-		return fmt.Errorf("mesh has a margin of %g, which must not be negative", g.Margin)
-	}
-	for i, index := range g.Indices {
-		if int(index) >= vertices {
-			return fmt.Errorf("mesh index %d is %d, but there are only %d vertices", i, index, vertices)
-		}
-	}
-	for i, p := range g.Positions {
-		if !geom.Finite(p[0] + p[1] + p[2]) {
-			return fmt.Errorf("mesh position %d is %v, which is not finite", i, p)
-		}
-	}
-	return nil
-}
-
-func (g *Geometry) pack() (*asset.Mesh, error) {
-	if err := g.check(); err != nil {
-		return nil, err
-	}
-	m := asset.AllocateMesh(g.layout(), len(g.Positions), g.indexCount(), len(g.Targets))
-	for i, position := range g.Positions {
-		v := m.Vertex(i)
-		v.Position, v.UV, v.Color = position, optional(g.UV, i), asset.White
-		v.Normal = asset.PackNormal(optional(g.Normals, i))
-		if len(g.Tangents) > 0 && !m.Flat {
-			v.Tangent = asset.PackTangent(g.Tangents[i])
-		}
-		if len(g.Colors) > 0 {
-			v.Color = asset.PackColor(g.Colors[i])
-		}
-	}
-	if m.Wide {
-		g.packWide(m)
-	}
-	if indices := m.IndexList(); copy(indices, g.Indices) == 0 {
-		for i := range indices {
-			indices[i] = uint32(i)
-		}
-	}
-	m.Bounds = enclose(g.Positions)
-	m.Bounds.Radius += g.Margin
-	return m, nil
-}
-
-func (g *Geometry) packWide(m *asset.Mesh) {
-	var boxes []geom.Box
-	m.TargetReach = make([]float32, len(g.Targets))
-	for i, vertices := 0, m.WideVertices(); i < len(vertices); i++ {
-		v := &vertices[i]
-		if v.UV2 = v.UV; len(g.UV2) > 0 {
-			v.UV2 = g.UV2[i]
-		}
-		if len(g.Joints) > 0 {
-			v.Weights = asset.PackWeights(g.Weights[i])
-		}
-		for k, weight := range v.Weights {
-			if weight == 0 {
-				continue // Exporters leave any number in the joints that have no weight.
-			}
-			v.Joints[k] = g.Joints[i][k]
-			for len(boxes) <= int(v.Joints[k]) {
-				boxes = append(boxes, geom.EmptyBox)
-			}
-			boxes[v.Joints[k]].Hold(&geom.Sphere{Center: v.Position, Radius: g.Margin})
-		}
-		v.Deltas = uint32(m.Targets)
-		v.DeltasBack = uint32((m.VertexAt+i*asset.WideSize)/asset.DeltaSize - i*m.Targets)
-		for k, target := range g.Targets {
-			moved := optional(target.Positions, i)
-			m.Deltas(i)[k] = asset.Delta{Position: moved, Normal: asset.PackNormalDelta(optional(target.Normals, i))}
-			m.TargetReach[k] = geom.Max(m.TargetReach[k], moved.Len())
-		}
-	}
-	for i := range boxes {
-		m.JointBounds = append(m.JointBounds, boxes[i].Sphere())
-	}
-}
-
-func optional[T any](list []T, i int) (value T) {
-	if len(list) > 0 {
-		value = list[i]
-	}
-	return value
-}
-
-// enclose centres a sphere on the points' box, and shrinks it to the farthest of them.
-func enclose(points []mgl32.Vec3) geom.Sphere {
-	box := geom.EmptyBox
-	for _, p := range points {
-		box.Hold(&geom.Sphere{Center: p})
-	}
-	sphere := box.Sphere()
-	if len(points) > 0 {
-		var squared float32
-		for _, p := range points {
-			offset := p.Sub(sphere.Center)
-			squared = geom.Max(squared, offset.Dot(offset))
-		}
-		sphere.Radius = geom.Sqrt(squared)
-	}
-	return sphere
 }

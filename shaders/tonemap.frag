@@ -3,6 +3,8 @@
 #include "weft/v1/common.glsl"
 #include "screen.glsl"
 
+layout(push_constant) uniform Area { vec2 size; }; // On the screen. The picture may be smaller.
+
 // Khronos PBR Neutral.
 vec3 neutral(vec3 color) {
   const float start = 0.76, desaturation = 0.15;
@@ -21,7 +23,7 @@ vec3 filmic(vec3 color) {
 }
 
 void main() {
-  vec4 drawn = texelFetch(picture, ivec2(gl_FragCoord.xy - weftView.origin), 0);
+  vec4 drawn = textureLod(picture, (gl_FragCoord.xy - weftView.origin) / size, 0);
   drawn.a = max(drawn.a, min(max(drawn.r, max(drawn.g, drawn.b)), 1)); // Light that was added covers nothing, but shows.
   vec3 color = drawn.rgb / max(drawn.a, 1e-4);
   switch (weftView.toneMap) {

@@ -71,6 +71,7 @@ enum {
   VK_DYNAMIC_STATE_VIEWPORT = 0,
   VK_DYNAMIC_STATE_SCISSOR = 1,
   VK_COMPARE_OP_GREATER_OR_EQUAL = 6,
+  VK_COMPARE_OP_ALWAYS = 7,
   VK_BLEND_FACTOR_ONE = 1,
   VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA = 7,
   VK_IMAGE_ASPECT_COLOR_BIT = 1,
@@ -106,7 +107,7 @@ typedef struct { CHAINED; VkPhysicalDeviceMemoryProperties memoryProperties; } V
 typedef struct { CHAINED; uint64_t heapBudget[16], heapUsage[16]; } VkPhysicalDeviceMemoryBudgetPropertiesEXT;
 typedef struct {
   u32 unused0, fullDrawIndexUint32, unused1[7], multiDrawIndirect, drawIndirectFirstInstance;
-  u32 unused2[8], samplerAnisotropy, unused3[2], textureCompressionBC, unused4[32];
+  u32 unused2[8], samplerAnisotropy, unused3[2], textureCompressionBC, unused4[14], shaderClipDistance, unused5[17];
 } VkPhysicalDeviceFeatures;
 typedef struct { CHAINED; VkPhysicalDeviceFeatures features; } VkPhysicalDeviceFeatures2;
 typedef struct { CHAINED; u32 unused[15]; } VkPhysicalDevicePortabilitySubsetFeaturesKHR;

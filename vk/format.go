@@ -12,6 +12,7 @@ const (
 	BGRA8     Format = 44
 	BGRA8SRGB Format = 50
 	RGBA16F   Format = 97 // For vertices too.
+	R32F      Format = 100
 	Depth16   Format = 124
 	Depth24   Format = 125
 	Depth32   Format = 126

@@ -45,23 +45,27 @@ type Info struct {
 	// queue must be multiples of, unless it reaches the last row. 0 allows whole levels only.
 	TransferRows int
 
-	MaxImageSize     int // Each side, as a texture and as a target.
-	MaxImageLayers   int
-	SampleCounts     []int   // Ascending from 1. Each suits colour and depth together.
-	MaxAnisotropy    float32 // 1 where there is no anisotropic filtering.
-	MaxUniformRange  int
-	MaxStorageRange  int
-	UniformAlignment int // Of offsets.
-	StorageAlignment int
-	MaxIndirectDraws int // In one DrawIndexedIndirect.
+	MaxImageSize      int // Each side, as a texture and as a target.
+	MaxImageLayers    int
+	SampleCounts      []int   // Ascending from 1. Each suits colour and depth together.
+	MaxAnisotropy     float32 // 1 where there is no anisotropic filtering.
+	MaxUniformRange   int
+	MaxStorageRange   int
+	UniformAlignment  int // Of offsets.
+	StorageAlignment  int
+	MaxIndirectDraws  int // In one DrawIndexedIndirect.
+	MaxStorageBuffers int // In one shader.
 
 	MultiDrawIndirect bool // With a non-zero FirstInstance, too.
+	ClipDistance      bool // Shaders may write gl_ClipDistance.
 	Timestamps        bool
 	TimestampPeriod   float32 // Nanoseconds a tick.
 
 	DepthFormat  Format // The most precise for a depth attachment.
 	ShadowFormat Format // The most precise that can also be sampled, with filtering if any allows it.
 	ShadowFilter bool   // ShadowFormat may be sampled with Linear filters.
+	// DepthSampleCounts are those of SampleCounts with which shaders can read DepthFormat.
+	DepthSampleCounts []int
 }
 
 // adapter is a physical device, and what opening it needs.
@@ -147,6 +151,9 @@ func (info *Info) setLimits(l *vulkan.PhysicalDeviceLimits, features C.VkPhysica
 	for samples := 1; samples <= 64; samples *= 2 {
 		if int(l.FramebufferColorSampleCounts&l.FramebufferDepthSampleCounts)&samples != 0 {
 			info.SampleCounts = append(info.SampleCounts, samples)
+			if int(l.SampledImageDepthSampleCounts)&samples != 0 {
+				info.DepthSampleCounts = append(info.DepthSampleCounts, samples)
+			}
 		}
 	}
 	info.MaxAnisotropy = 1
@@ -157,6 +164,7 @@ func (info *Info) setLimits(l *vulkan.PhysicalDeviceLimits, features C.VkPhysica
 	info.UniformAlignment, info.StorageAlignment = int(l.MinUniformBufferOffsetAlignment), int(l.MinStorageBufferOffsetAlignment)
 	info.MaxIndirectDraws = int(l.MaxDrawIndirectCount)
 	info.MultiDrawIndirect = features.multiDrawIndirect != 0 && features.drawIndirectFirstInstance != 0
+	info.MaxStorageBuffers, info.ClipDistance = int(l.MaxPerStageDescriptorStorageBuffers), features.shaderClipDistance != 0
 	info.TimestampPeriod = l.TimestampPeriod
 }
 
@@ -182,6 +190,9 @@ func (a *adapter) findDepthFormats() {
 		sampled = drawn | vulkan.FormatFeatureSampledImageBit
 	)
 	a.info.DepthFormat = best(drawn)
+	if best(sampled) != a.info.DepthFormat {
+		a.info.DepthSampleCounts = nil
+	}
 	a.info.ShadowFormat = best(sampled | vulkan.FormatFeatureSampledImageFilterLinearBit)
 	if a.info.ShadowFilter = a.info.ShadowFormat != 0; !a.info.ShadowFilter {
 		a.info.ShadowFormat = best(sampled)

@@ -156,6 +156,7 @@ VkPhysicalDeviceFeatures weft_features(const Bridge *b, Handle physical) {
       .multiDrawIndirect = has.features.multiDrawIndirect,
       .drawIndirectFirstInstance = has.features.drawIndirectFirstInstance,
       .samplerAnisotropy = has.features.samplerAnisotropy,
+      .shaderClipDistance = has.features.shaderClipDistance,
       .textureCompressionBC = has.features.textureCompressionBC};
 }
 

@@ -42,7 +42,7 @@ Result weft_create_pipeline(const Bridge *b, const PipelineState *s, Handle *out
           VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
           .depthTestEnable = s->depth_test,
           .depthWriteEnable = s->depth_write,
-          .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL},
+          .depthCompareOp = s->depth_always ? VK_COMPARE_OP_ALWAYS : VK_COMPARE_OP_GREATER_OR_EQUAL},
       .pColorBlendState = &(VkPipelineColorBlendStateCreateInfo){
           VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = s->color_count, .pAttachments = blends},
       .pDynamicState = &(VkPipelineDynamicStateCreateInfo){

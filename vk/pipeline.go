@@ -36,9 +36,10 @@ type DepthMode int
 
 // The depth modes. A fragment passes when it is at least as near as what is there.
 const (
-	DepthNone  DepthMode = iota
-	DepthTest            // Test only.
-	DepthWrite           // Test and write.
+	DepthNone    DepthMode = iota
+	DepthTest              // Test only.
+	DepthWrite             // Test and write.
+	DepthReplace           // Write, whatever is there.
 )
 
 // VertexBuffer describes the vertices in one bound buffer.
@@ -135,7 +136,7 @@ func (c *PipelineConfig) state(info *Info) (*C.PipelineState, error) {
 		layout: c.Layout.handle, pass: c.Pass.handle,
 		samples: C.u32(c.Pass.samples), color_count: C.u32(c.Pass.colors),
 		topology: C.u32(topologies[c.Topology]), cull: C.u32(c.Cull), front_face: C.u32(bool32(c.Clockwise)),
-		depth_test: c.Depth != DepthNone, depth_write: c.Depth == DepthWrite,
+		depth_test: c.Depth != DepthNone, depth_write: c.Depth >= DepthWrite, depth_always: c.Depth == DepthReplace,
 		bias_constant: C.float(c.DepthBias), bias_slope: C.float(c.SlopeBias), blend: C.bool(c.Blend),
 		constant_count: C.u32(len(c.Constants)), binding_count: C.u32(len(c.Buffers)),
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/spf13/cobra"
 
+	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 )
 
@@ -113,4 +114,15 @@ func parseColor(text string) (mgl32.Vec4, error) {
 func parseDegrees(text string) (float32, error) {
 	degrees, err := between[float32](0.01, 179)(text)
 	return mgl32.DegToRad(degrees), err
+}
+
+func parseScale(text string) (float32, error) {
+	if text == "auto" {
+		return render.AutoScale, nil
+	}
+	scale, err := between[float32](0.1, 1)(text)
+	if err != nil {
+		return 0, fmt.Errorf("%w, or auto", err)
+	}
+	return scale, nil
 }

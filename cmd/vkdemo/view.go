@@ -52,6 +52,9 @@ func (o *options) view(command *cobra.Command, name string) error {
 	ctx := command.Context()
 	return o.play(ctx, build, host, closeWindow, func(d *demo.Demo) error {
 		o.announce(host.Renderer)
+		if err := o.scaleForSoftware(host.Renderer); err != nil {
+			return err
+		}
 		panel = overlay.New(overlay.Config{Renderer: host.Renderer, Window: host.Window, Logger: host.Logger, Keys: d.Keys})
 		defer panel.Close()
 		err := host.Renderer.Run(ctx, d.Scene, func(t *scene.Tick) error {
@@ -65,4 +68,17 @@ func (o *options) view(command *cobra.Command, name string) error {
 		}
 		return err
 	})
+}
+
+// scaleForSoftware keeps a window playable without a GPU, unless a scale was asked for.
+func (o *options) scaleForSoftware(r *render.Renderer) error {
+	quality := r.Quality()
+	if quality.Scale != 0 || !r.Device().Software {
+		return nil
+	}
+	if !o.render.Validate {
+		o.render.Logger.Info("lowering the resolution as needed to keep up: --scale 1 keeps it")
+	}
+	quality.Scale = render.AutoScale
+	return r.SetQuality(quality)
 }

@@ -17,12 +17,13 @@ const (
 // so masked ones, which defeat early depth tests, come after the rest.
 //
 //	 10       9       8       7      6            5        4..0
-//	Blended  Masked  Custom  Unlit  DoubleSided  (spare)  one bit for each standard map
+//	Blended  Masked  Custom  Unlit  DoubleSided  Displaced one bit for each standard map
 type Class uint16
 
 // The bits of a Class.
 const (
 	MapBits     Class = 1<<StandardMaps - 1
+	Displaced   Class = 1 << 5 // A user's vertex shader places its vertices, so they may be anywhere at any time.
 	DoubleSided Class = 1 << 6
 	Unlit       Class = 1 << 7
 	Custom      Class = 1 << 8

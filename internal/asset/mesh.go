@@ -68,6 +68,9 @@ type Mesh struct {
 	Vertices, Indices int
 	Targets           int
 	Bounds            geom.Sphere
+	Box               geom.Box
+	Levels            []Level       // Of detail, from fine to coarse. Their indices follow the mesh's own.
+	Simplified        bool          // The renderer has made them.
 	JointBounds       []geom.Sphere // Around the vertices that each joint moves; nil without a skin.
 	TargetReach       []float32     // How far each morph target moves any vertex.
 }
@@ -77,9 +80,12 @@ func AllocateMesh(layout Layout, vertices, indices, targets int) *Mesh {
 	m := &Mesh{Layout: layout, Vertices: vertices, Indices: indices, Targets: targets}
 	m.VertexAt = (vertices*targets*DeltaSize + MeshAlignment - 1) / MeshAlignment * MeshAlignment
 	m.IndexAt = m.VertexAt + vertices*m.Stride()
-	size := m.IndexAt + 4*indices
-	m.Bytes = Bytes(make([]uint32, (size+MeshAlignment-1)/MeshAlignment*MeshAlignment/4))[:size]
+	m.Bytes = allocate(m.IndexAt + 4*indices)
 	return m
+}
+
+func allocate(size int) []byte {
+	return Bytes(make([]uint32, (size+MeshAlignment-1)/MeshAlignment*MeshAlignment/4))[:size]
 }
 
 // Padded is Bytes up to a multiple of MeshAlignment, so that the uploads of neighbouring meshes merge into one copy.
@@ -116,8 +122,8 @@ func (m *Mesh) Deltas(vertex int) []Delta {
 	return Cast[Delta](m.Bytes)[vertex*m.Targets:][:m.Targets]
 }
 
-// IndexList returns the indices.
-func (m *Mesh) IndexList() []uint32 { return Cast[uint32](m.Bytes[m.IndexAt:]) }
+// IndexList returns the indices at full detail.
+func (m *Mesh) IndexList() []uint32 { return Cast[uint32](m.Bytes[m.IndexAt:])[:m.Indices] }
 
 // Cast views bytes as pointer-free values.
 func Cast[T any](b []byte) (values []T) {
@@ -159,6 +165,16 @@ func PackNormal(n mgl32.Vec3) [2]int16 {
 		x, y = copySign(1-geom.Abs(y), x), copySign(1-geom.Abs(x), y)
 	}
 	return [2]int16{int16(quantize(x, -1, math.MaxInt16)), int16(quantize(y, -1, math.MaxInt16))}
+}
+
+// UnpackNormal is the reverse of PackNormal.
+func UnpackNormal(packed [2]int16) mgl32.Vec3 {
+	x, y := float32(packed[0])/math.MaxInt16, float32(packed[1])/math.MaxInt16
+	z := 1 - geom.Abs(x) - geom.Abs(y)
+	if z < 0 {
+		x, y = copySign(1-geom.Abs(y), x), copySign(1-geom.Abs(x), y)
+	}
+	return mgl32.Vec3{x, y, z}.Normalize()
 }
 
 // PackTangent stores a direction and its handedness. A zero direction means that there is none.

@@ -13,6 +13,9 @@ type Assets struct {
 	// TextureSets has a row for each that some material has. Row 0 is the empty set.
 	TextureSets table.Table[TextureSet]
 
+	// Repainted are the texture sets whose texels may differ from the frame before's, though their rows don't.
+	Repainted []uint32
+
 	shared map[TextureSet]*sharedSet
 }
 

@@ -23,15 +23,17 @@ const (
 	Lights                  // Lights, view by view.
 	Bins                    // See BinsPerAxis.
 	Instances               // Objects' IDs, which draws index by firstInstance.
-	Sorted                  // The same, for blended lists.
+	Sorted                  // The same, for the lists that each frame makes anew.
 	Patches                 // See Memory.Copied.
 	DebugDraw               // Debug lines, X-ray lines, and then quads.
-	Indirect                // Draw commands. Recording writes these.
+	Spheres                 // By ID, the bounds of objects that rigs deform, for culling on the GPU.
+	Indirect                // Draw commands. Package indirect writes these,
+	Batches                 // and these.
 	Buffers
 )
 
 func (b Buffer) String() string {
-	return [Buffers]string{"views", "objects", "materials", "joints", "lights", "light bins", "instances", "sorted instances", "patches", "lines and text", "draw commands"}[b]
+	return [Buffers]string{"views", "objects", "materials", "joints", "lights", "light bins", "instances", "sorted instances", "patches", "lines and text", "bounds", "draw commands", "batches"}[b]
 }
 
 // Memory is the buffers of one frame slot.
@@ -51,6 +53,7 @@ type Range struct{ Offset, Size int }
 type State struct {
 	Class    asset.Class
 	Mirrored bool
+	Level    uint8  // Of detail: 0 is full, and 1 the first of the mesh's Levels.
 	Textures uint32 // A row of the texture sets.
 	Mesh     uint32
 }
@@ -75,6 +78,7 @@ type Filter int
 const (
 	Opaque  Filter = iota // And cut-outs, in the order that changes state least. For a shadow map, those that cast.
 	Blended               // From far to near.
+	Picked                // A few of the opaque: for a camera, those that hide most, from near to far. For a shadow map, see Damage.
 	Filters
 )
 
@@ -88,31 +92,46 @@ type List struct {
 	Buffer Buffer
 	Offset int
 
+	// Unculled says that it also has objects which are out of sight, for the GPU to cull.
+	Unculled bool
+
 	Index   int    // Tells it from the frame's other lists, and is small.
 	Version uint64 // Changes when its runs do, or one of their meshes.
 }
 
 // View is what a camera or a light sees.
 type View struct {
-	Uniforms int             // Its place in the Views buffer.
-	Target   uint32          // For a view of a render target, a row of the textures.
-	Rect     image.Rectangle // On the screen, or all of the target.
-	Clear    mgl32.Vec4
-	Override uint32 // A row of the materials, or None.
-	Mirrored bool
-	Clipped  bool
-	Sky      bool
-	Lit      bool // It shows light, not one of the surfaces' properties.
-	Lists    [Filters]*List
+	Uniforms     int             // Its place in the Views buffer.
+	Target       uint32          // For a view of a render target, a row of the textures.
+	Rect         image.Rectangle // On the screen, or all of the target.
+	Size         image.Point     // Of its picture, which is less than Rect's at a lower render scale.
+	Clear        mgl32.Vec4
+	Override     uint32 // A row of the materials, or None.
+	Mirrored     bool
+	Clipped      bool
+	Orthographic bool
+	Sky          bool
+	Lit          bool // It shows light, not one of the surfaces' properties.
+	Lacks        Features
+	Lists        [Filters]*List
+	Damage       Damage // Of a shadow map.
 }
 
-// Objects returns the number in all its lists.
-func (v *View) Objects() (count int) {
-	for _, list := range v.Lists {
-		count += list.Objects
-	}
-	return count
-}
+// Features are what shaders have code for. shaders/weft/v1/common.glsl has the same bits.
+type Features uint8
+
+// The features.
+const (
+	PunctualLights Features = 1 << iota
+	SunShadows
+	SpotLightShadows
+	Fog
+	SkyLight
+	DebugShading
+)
+
+// Objects returns how many it sees.
+func (v *View) Objects() int { return v.Lists[Opaque].Objects + v.Lists[Blended].Objects }
 
 // ScreenUniforms is the place in the Views buffer that belongs to no view, and gives only the screen's size.
 const ScreenUniforms = 0
@@ -131,6 +150,9 @@ type Frame struct {
 	UsesShadows bool // Some view would show them, if anything cast one.
 	UsesSky     bool // Some view reads the prefiltered sky.
 
+	// Objects that cameras have left out, counted for each: those outside it or its layers, and those that are too small.
+	Outside, TooSmall int
+
 	LineVertices, XRayVertices, Quads int // In the DebugDraw buffer.
 	Font                              asset.Ref
 
@@ -148,4 +170,12 @@ func (f *Frame) Views(yield func(*View) bool) {
 			}
 		}
 	}
+}
+
+// Scaled returns a size at a render scale. 0 is 1.
+func Scaled(size image.Point, scale float32) image.Point {
+	if scale == 0 {
+		return size
+	}
+	return image.Pt(max(int(float32(size.X)*scale+0.5), 1), max(int(float32(size.Y)*scale+0.5), 1))
 }

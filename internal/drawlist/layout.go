@@ -94,6 +94,7 @@ type Uniforms struct {
 	ShadowTexel                   float32 // One over the shadow maps' size.
 	SunShadows                    uint32
 	Shadows                       [Cascades + SpotShadows]Shadow
+	CascadeOrigins                [Cascades]mgl32.Vec4 // In clip space: where each would be centred if it moved by single texels.
 }
 
 // UniformsStride is the distance between Uniforms: a multiple of the coarsest alignment that a device may ask for.

@@ -32,10 +32,14 @@ type Slot struct {
 	buffers [drawlist.Buffers]struct{ host, twin *vk.Buffer }
 }
 
+// The default is storage. Culling on the GPU reads some of the others so too.
 var usages = [drawlist.Buffers]vk.BufferUsage{
-	drawlist.Views: vk.UniformUsage, drawlist.Instances: vk.VertexUsage, drawlist.Sorted: vk.VertexUsage,
+	drawlist.Views: vk.UniformUsage | vk.StorageUsage, drawlist.Instances: vk.VertexUsage | vk.StorageUsage, drawlist.Sorted: vk.VertexUsage,
 	drawlist.DebugDraw: vk.VertexUsage, drawlist.Indirect: vk.IndirectUsage,
 }
+
+// Reading is every way in which a frame reads the buffers.
+const Reading = vk.UseDrawing | vk.UseComputeRead
 
 // New returns buffers that take no memory until they are reserved.
 // retire destroys a resource once the frames so far have finished.
@@ -144,7 +148,7 @@ func (s *Slot) Flush(frame *drawlist.Frame, commands *vk.Stream) {
 			commands.CopyBuffer(s.buffers[which].host, s.buffers[which].twin, s.regions...)
 		}
 	}
-	commands.Barrier(vk.UseCopyTo, vk.UseDrawing)
+	commands.Barrier(vk.UseCopyTo, Reading)
 }
 
 // Destroy frees the buffers, which no frame may be using. It is safe on nil.

@@ -39,12 +39,13 @@ type Graph struct {
 	barriers  []barrier // Of all steps.
 	closing   Step      // It has no passes, and returns what was imported to rest.
 
-	transients []*backing
-	kept       []*Kept
-	objects    objects
-	timers     [limits.FramesInFlight]timer
-	timer      *timer // This frame's.
-	scratch    []vk.Transition
+	transients  []*backing
+	kept        []*Kept
+	keptBuffers []*KeptBuffer
+	objects     objects
+	timers      [limits.FramesInFlight]timer
+	timer       *timer // This frame's.
+	scratch     []vk.Transition
 }
 
 // New returns an empty graph. retire destroys a resource once the frames so far have finished.
@@ -65,7 +66,8 @@ func (g *Graph) Begin(slot int) {
 // Err returns the first failure of this frame's declarations, which Compile also returns.
 func (g *Graph) Err() error { return g.err }
 
-func (g *Graph) fail(err error) { g.err = cmp.Or(g.err, err) }
+// Fail gives up the frame.
+func (g *Graph) Fail(err error) { g.err = cmp.Or(g.err, err) }
 
 // Compile derives the frame's steps from its passes, and makes the Vulkan objects that they lack.
 func (g *Graph) Compile() error {
@@ -93,6 +95,9 @@ func (g *Graph) Destroy() {
 	}
 	for _, k := range g.kept {
 		k.image.Destroy()
+	}
+	for _, k := range g.keptBuffers {
+		k.buffer.Destroy()
 	}
 	for i := range g.timers {
 		g.timers[i].clock.Destroy()

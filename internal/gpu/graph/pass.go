@@ -17,6 +17,7 @@ type Pass struct {
 	Compute bool
 
 	Area     image.Rectangle // The viewport. Default: all of the attachments.
+	Scissor  image.Rectangle // Default: Area.
 	FrameSet *vk.Set         // Nil if its shaders read no view,
 	Uniforms int             // whose place in the Views buffer this is.
 	Push     []uint32
@@ -29,6 +30,7 @@ type Pass struct {
 
 	attachments attachments
 	clears      bool
+	keepsDepth  bool
 	clearColors [vk.MaxColors][4]float32
 	accesses    []access // All but the attachments.
 	stores      [attachmentCount]bool
@@ -53,6 +55,8 @@ type Objects struct {
 	View    *drawlist.View
 	List    *drawlist.List
 	Target  *vk.Image // The render target that is being drawn, if any. Objects that sample it are left out.
+	// What the GPU has left of a list by culling it, in place of the scene's buffers. The pass must declare them.
+	Instances, Commands *vk.Buffer
 }
 
 // attachments are in a framebuffer's order: colours, depth, and what the colours are resolved into.
@@ -100,6 +104,12 @@ func (p *Pass) Clear(colors ...[4]float32) *Pass {
 	p.clears = true
 	copy(p.clearColors[:], colors)
 	return p
+}
+
+// ClearColors is Clear, but leaves depth as it is.
+func (p *Pass) ClearColors(colors ...[4]float32) *Pass {
+	p.keepsDepth = true
+	return p.Clear(colors...)
 }
 
 func (p *Pass) colors() (count int) {
@@ -185,6 +195,12 @@ func (p *Pass) View(set *vk.Set, uniforms int) *Pass {
 // In limits drawing to an area.
 func (p *Pass) In(area image.Rectangle) *Pass {
 	p.Area = area
+	return p
+}
+
+// Within leaves the pixels outside an area alone, and doesn't move the rest.
+func (p *Pass) Within(area image.Rectangle) *Pass {
+	p.Scissor = area
 	return p
 }
 

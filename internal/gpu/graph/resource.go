@@ -164,7 +164,7 @@ func (g *Graph) Keep(k *Kept, config vk.ImageConfig) (m Image, blank bool) {
 	}
 	made, err := g.device.NewImage(config)
 	if err != nil {
-		g.fail(err)
+		g.Fail(err)
 		return g.Transient(config), true
 	}
 	if k.image == nil {
@@ -174,4 +174,29 @@ func (g *Graph) Keep(k *Kept, config vk.ImageConfig) (m Image, blank bool) {
 	}
 	k.config, k.image = config, made
 	return g.ImportBlank(made, vk.UseShader), true
+}
+
+// KeptBuffer is a buffer that a pass keeps from frame to frame. The zero value has none yet.
+type KeptBuffer struct{ buffer *vk.Buffer }
+
+// Buffer returns the buffer, or nil before the first KeepBuffer.
+func (k *KeptBuffer) Buffer() *vk.Buffer { return k.buffer }
+
+// KeepBuffer imports a kept buffer. If that is too small it is made anew, and is blank. The graph destroys it.
+func (g *Graph) KeepBuffer(k *KeptBuffer, config vk.BufferConfig, rest vk.Use) (b Buffer, blank bool) {
+	if k.buffer != nil && k.buffer.Size() >= config.Size {
+		return g.ImportBuffer(k.buffer, rest), false
+	}
+	made, err := g.device.NewBuffer(config)
+	if err != nil {
+		g.Fail(err)
+		return Buffer{g.addImport(vk.ImageConfig{}, rest, false)}, true
+	}
+	if k.buffer == nil {
+		g.keptBuffers = append(g.keptBuffers, k)
+	} else {
+		g.retire(k.buffer)
+	}
+	k.buffer = made
+	return g.ImportBuffer(made, rest), true
 }

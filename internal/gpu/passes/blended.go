@@ -8,7 +8,7 @@ import (
 )
 
 var blendedProgram = pipelines.Program{
-	Name: "blended", Vertex: "mesh.vert", Fragment: "mesh.frag", Optional: true,
+	Name: "blended", Vertex: "mesh.vert", ClipVertex: "meshclip.vert", Fragment: "mesh.frag", Optional: true,
 	State: vk.PipelineConfig{Depth: vk.DepthTest, Blend: true},
 	Specialize: func(key pipelines.Key, c *vk.PipelineConfig) {
 		specializeSurface(key, c)

@@ -7,11 +7,17 @@ import (
 )
 
 var opaqueProgram = pipelines.Program{
-	Name: "opaque", Vertex: "mesh.vert", Fragment: "mesh.frag", Optional: true,
+	Name: "opaque", Vertex: "mesh.vert", ClipVertex: "meshclip.vert", Fragment: "mesh.frag", Optional: true,
 	State: vk.PipelineConfig{Depth: vk.DepthWrite}, Specialize: specializeSurface,
 }
 
 // opaque clears a view, and draws the objects that hide what is behind them, cut-outs included.
 func (p *Passes) opaque(v view) {
-	p.drawSurfaces(v, "opaque", &opaqueProgram, drawlist.Opaque).Clear(v.Clear)
+	pass := p.drawSurfaces(v, "opaque", &opaqueProgram, drawlist.Opaque)
+	switch {
+	case v.pyramid.Exists():
+		pass.ClearColors(v.Clear)
+	case !v.cleared:
+		pass.Clear(v.Clear)
+	}
 }

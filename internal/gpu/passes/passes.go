@@ -6,6 +6,7 @@ import (
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/buffers"
 	"github.com/weft/weft/internal/gpu/graph"
+	"github.com/weft/weft/internal/gpu/indirect"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
 	"github.com/weft/weft/internal/limits"
@@ -14,14 +15,20 @@ import (
 
 // Config is what the passes work with. All of it is required, and must outlast them.
 type Config struct {
-	Device  *vk.Device
-	Graph   *graph.Graph
-	Layouts *pipelines.Layouts
-	Store   *resident.Store
-	Buffers *buffers.Scene
+	Device   *vk.Device
+	Graph    *graph.Graph
+	Layouts  *pipelines.Layouts
+	Store    *resident.Store
+	Buffers  *buffers.Scene
+	Commands *indirect.Commands
 
 	Samples    int // A count that the device has.
 	ShadowSize int
+
+	// These switch a saving off. They may change between frames.
+	NoOcclusion, NoKeptShadows bool
+	// Realtime also prepares pipelines that lack nothing, to stand in when a scene gains a light or fog.
+	Realtime bool
 }
 
 // Passes keeps what passes need from one frame to the next.
@@ -30,10 +37,13 @@ type Passes struct {
 	skyAtlas              graph.Kept
 	shadowMaps, noShadows graph.Kept
 	frameSets             [limits.FramesInFlight]frameSets
-	prepared              []pipelines.Key // See prepare.
+	heldMaps              []heldMap // By layer.
+	culling               culling
+	prepared              []preparation
 
 	// This frame's.
 	frame    *drawlist.Frame
+	slot     int
 	buffers  *buffers.Slot
 	sets     *frameSets
 	objects  graph.Buffer
@@ -53,19 +63,16 @@ func (p *Passes) Declare(frame *drawlist.Frame, slot int, screen graph.Image) er
 	p.shadows()
 	for i := range frame.Targets {
 		view := p.targetView(&frame.Targets[i])
-		p.opaque(view)
-		p.sky(view)
-		p.blended(view)
+		p.surfaces(&view)
 	}
 	for i := range frame.Screens {
 		view := p.screenView(&frame.Screens[i])
-		p.opaque(view)
-		p.sky(view)
-		p.blended(view)
+		p.surfaces(&view)
 		p.lines(view)
 		p.bloom(&view)
 		p.pictures = append(p.pictures, view.picture)
 	}
+	p.takeCounts()
 	if screen.Exists() {
 		p.toneMap(screen)
 		p.overlay(screen)
@@ -73,8 +80,17 @@ func (p *Passes) Declare(frame *drawlist.Frame, slot int, screen graph.Image) er
 	return p.writeFrameSets()
 }
 
+func (p *Passes) surfaces(v *view) {
+	p.cull(v)
+	p.depth(v)
+	p.opaque(*v)
+	p.sky(*v)
+	p.blended(*v)
+}
+
 func (p *Passes) begin(frame *drawlist.Frame, slot int) error {
 	p.frame, p.buffers, p.sets = frame, p.Buffers.Slot(slot), &p.frameSets[slot]
+	p.slot, p.culling.begun = slot, false
 	p.shared, p.pictures = p.shared[:0], p.pictures[:0]
 	return p.sets.create(p.Layouts)
 }

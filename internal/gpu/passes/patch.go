@@ -2,6 +2,7 @@ package passes
 
 import (
 	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/gpu/buffers"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/vk"
 )
@@ -14,7 +15,7 @@ const maxWorkgroups = 65_535
 // patchObjects brings a discrete GPU's copy of the objects up to date. A copy command would need a region for each
 // object that has changed, and a driver makes a command of each region.
 func (p *Passes) patchObjects() {
-	p.objects = p.Graph.ImportBuffer(p.buffers.Buffer(drawlist.Objects), vk.UseShader)
+	p.objects = p.Graph.ImportBuffer(p.buffers.Buffer(drawlist.Objects), buffers.Reading)
 	count := p.frame.Patches
 	if count == 0 {
 		return

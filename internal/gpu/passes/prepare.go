@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/weft/weft/internal/asset"
@@ -16,34 +17,55 @@ func (p *Passes) Prepare(frame *drawlist.Frame, cache *pipelines.Cache) error {
 	if frame.NewKinds {
 		p.prepared = p.prepared[:0]
 	}
-	face := pipelines.Interface{Colors: [vk.MaxColors]vk.Format{resident.TargetFormat}, Depth: p.Device.Info().DepthFormat, Samples: p.Samples, Resolve: p.Samples > 1}
+	info := p.Device.Info()
+	surfaces := pipelines.Interface{Colors: [vk.MaxColors]vk.Format{resident.TargetFormat}, Depth: info.DepthFormat, Samples: p.Samples, Resolve: p.Samples > 1}
+	var err error
+	prepare := func(view pipelines.Key, face pipelines.Interface) {
+		err = cmp.Or(err, p.prepare(frame.Kinds, cache, view, face))
+	}
 	for _, views := range [...][]drawlist.View{frame.Targets, frame.Screens} {
 		for i := range views {
-			key := pipelines.Key{Program: &opaqueProgram, Mirrored: views[i].Mirrored, Clipped: views[i].Clipped}
-			if err := p.prepare(frame.Kinds, cache, key, face); err != nil {
-				return err
+			v := &views[i]
+			key := pipelines.Key{Program: &opaqueProgram, Mirrored: v.Mirrored, Clipped: v.Clipped, Lacks: v.Lacks}
+			prepare(key, surfaces)
+			if !p.Realtime {
+				continue
+			}
+			key.Lacks = 0
+			prepare(key, surfaces)
+			key.Program = &depthProgram
+			if v.Lists[drawlist.Opaque].Unculled {
+				prepare(key, pipelines.Interface{Depth: info.DepthFormat, Samples: p.Samples})
+			} else {
+				prepare(key, surfaces)
 			}
 		}
 	}
-	if !frame.UsesShadows {
-		return nil
+	if frame.UsesShadows {
+		prepare(pipelines.Key{Program: &shadowProgram}, pipelines.Interface{Depth: info.ShadowFormat, Samples: 1})
 	}
-	return p.prepare(frame.Kinds, cache, pipelines.Key{Program: &shadowProgram}, pipelines.Interface{Depth: p.Device.Info().ShadowFormat, Samples: 1})
+	return err
 }
 
-// prepare completes the part of a key that a view decides with each kind, unless it has done so before.
+// preparation is the part of a key that a view decides.
+type preparation struct {
+	key  pipelines.Key
+	face pipelines.Interface
+}
+
+// prepare completes a view's key with each kind, unless it has done so before.
 func (p *Passes) prepare(kinds []drawlist.Kind, cache *pipelines.Cache, view pipelines.Key, face pipelines.Interface) (err error) {
-	if slices.Contains(p.prepared, view) {
+	if slices.Contains(p.prepared, preparation{view, face}) {
 		return nil
 	}
-	p.prepared = append(p.prepared, view)
+	p.prepared = append(p.prepared, preparation{view, face})
 	if view.Signature, err = p.Layouts.Signature(view.Program.Name, face); err != nil {
 		return err
 	}
 	for _, kind := range kinds {
 		key, blended := view, kind.Class&asset.Blended != 0
 		key.Shader, key.Class, key.Layout = kind.Shader, kind.Class, kind.Layout
-		if view.Program == &shadowProgram && (blended || kind.Layout.Topology != asset.Triangles) {
+		if view.Program != &opaqueProgram && (blended || kind.Layout.Topology != asset.Triangles) {
 			continue
 		}
 		if blended {

@@ -25,8 +25,11 @@ var shadowProgram = pipelines.Program{
 	},
 	Simplify: func(key pipelines.Key) pipelines.Key {
 		key.Mirrored, key.Clipped, key.Layout.Flat = false, false, false
+		if key.Class&asset.Displaced == 0 { // A fragment shader has no say here.
+			key.Shader = nil
+		}
 		switch {
-		case key.Class&asset.Custom != 0:
+		case key.Class&asset.Displaced != 0:
 		case key.Class&asset.Masked != 0:
 			key.Class &= asset.Masked | 1<<asset.BaseColorMap
 		default:
@@ -44,7 +47,18 @@ func shadowSampler(device vk.Info) vk.SamplerConfig {
 	return config
 }
 
-// shadows draws each shadow map that has anything in it, on a layer of one array.
+var clearTilesProgram = pipelines.Program{Name: "clear tiles", Vertex: "tiles.vert", State: vk.PipelineConfig{Depth: vk.DepthReplace}}
+
+// heldMap is what a layer of the shadow maps has in it.
+type heldMap struct {
+	view    int
+	version uint64
+}
+
+// ForgetShadows has every map drawn anew, as after a frame that left casters out, or for another scene.
+func (p *Passes) ForgetShadows() { clear(p.heldMaps) }
+
+// shadows brings each shadow map that has anything in it up to date, on a layer of one array.
 func (p *Passes) shadows() {
 	config := vk.ImageConfig{Name: "no shadows", Size: image.Pt(1, 1), Format: p.Device.Info().ShadowFormat, Layers: 1, Use: vk.UseTarget | vk.UseShader}
 	none, _ := p.Graph.Keep(&p.noShadows, config)
@@ -59,11 +73,44 @@ func (p *Passes) shadows() {
 		return
 	}
 	config.Name, config.Size = "shadow maps", image.Pt(p.ShadowSize, p.ShadowSize)
-	p.maps, _ = p.Graph.Keep(&p.shadowMaps, config)
-	for layer := range p.frame.Shadows {
-		v := &p.frame.Shadows[layer]
-		pass := p.Graph.Graphics("shadows").Depth(p.maps.Layer(layer)).Clear().View(p.sets.casting, v.Uniforms).Read(none)
-		p.readShared(pass, graph.Image{})
-		pass.DrawObjects(graph.Objects{Program: &shadowProgram, View: v, List: v.Lists[drawlist.Opaque]})
+	var blank bool
+	if p.maps, blank = p.Graph.Keep(&p.shadowMaps, config); blank {
+		p.heldMaps = make([]heldMap, config.Layers)
 	}
+	if p.NoKeptShadows {
+		p.ForgetShadows()
+	}
+	for layer := range p.frame.Shadows {
+		v, held := &p.frame.Shadows[layer], &p.heldMaps[layer]
+		switch *held {
+		case heldMap{v.Uniforms, v.Damage.Version}:
+		case heldMap{v.Uniforms, v.Damage.Mends}:
+			p.mendMap(v, layer, none)
+		default:
+			if v.Lists[drawlist.Opaque].Unculled {
+				p.cullList(&view{View: v}, inShadowMap)
+			}
+			p.drawCasters(v, layer, none, drawlist.Opaque).Clear()
+		}
+		*held = heldMap{v.Uniforms, v.Damage.Version}
+	}
+}
+
+func (p *Passes) mendMap(v *drawlist.View, layer int, none graph.Image) {
+	const side = drawlist.TilesPerSide
+	tiles := &v.Damage.Tiles
+	pass := p.Graph.Graphics("shadows").Depth(p.maps.Layer(layer))
+	for row := 0; row < side; row += 2 {
+		pass.PushWords(uint32(tiles[row]) | uint32(tiles[row+1])<<16)
+	}
+	pass.Draw(graph.Draw{Program: &clearTilesProgram, Vertices: 6, Instances: side * side})
+
+	area := tiles.Bounds()
+	area.Min, area.Max = area.Min.Mul(p.ShadowSize).Div(side), area.Max.Mul(p.ShadowSize).Add(image.Pt(side-1, side-1)).Div(side)
+	p.drawCasters(v, layer, none, drawlist.Picked).Within(area)
+}
+
+func (p *Passes) drawCasters(v *drawlist.View, layer int, none graph.Image, filter drawlist.Filter) *graph.Pass {
+	pass := p.Graph.Graphics("shadows").Depth(p.maps.Layer(layer)).View(p.sets.casting, v.Uniforms).Read(none)
+	return p.drawList(pass, graph.Objects{Program: &shadowProgram, View: v, List: v.Lists[filter]}, graph.Image{})
 }

@@ -11,7 +11,8 @@ var (
 		Name: "tone map", Vertex: "fullscreen.vert", Fragment: "tonemap.frag",
 		State: vk.PipelineConfig{Blend: true}, Specialize: specializeScreen,
 	}
-	exactSampler = vk.SamplerConfig{Name: "exact", Magnify: vk.Nearest, Minify: vk.Nearest, NoMips: true}
+	exactSampler   = vk.SamplerConfig{Name: "exact", Magnify: vk.Nearest, Minify: vk.Nearest, NoMips: true}
+	stretchSampler = vk.SamplerConfig{Name: "stretch", NoMips: true, WrapU: vk.ClampToEdge, WrapV: vk.ClampToEdge}
 )
 
 // specializeScreen sets the constant of shaders/screen.glsl.
@@ -27,6 +28,11 @@ func (p *Passes) toneMap(screen graph.Image) {
 			pass = p.Graph.Graphics("tone map").Color(screen)
 		}
 		v := &p.frame.Screens[i]
-		pass.View(p.sets.lit, v.Uniforms).In(v.Rect).Sample(picture, exactSampler).FullScreen(&toneMapProgram)
+		sampler := exactSampler
+		if v.Size != v.Rect.Size() {
+			sampler = stretchSampler
+		}
+		pass.View(p.sets.lit, v.Uniforms).In(v.Rect).Sample(picture, sampler)
+		pass.PushFloats(float32(v.Rect.Dx()), float32(v.Rect.Dy())).FullScreen(&toneMapProgram)
 	}
 }

@@ -18,6 +18,10 @@ type view struct {
 	samples graph.Image // None without MSAA.
 	depth   graph.Image
 	target  *vk.Image // The picture, if materials can sample it.
+
+	cleared       bool        // Its attachments are, by a depth pass.
+	pyramid       graph.Image // If the GPU has culled by one. Its depth then has the occluders'.
+	pyramidLevels int
 }
 
 // targetView draws on a render target, which later views may then sample.
@@ -32,7 +36,7 @@ func (p *Passes) targetView(v *drawlist.View) view {
 
 // screenView draws on a picture of its own, which is later tone-mapped onto the screen.
 func (p *Passes) screenView(v *drawlist.View) view {
-	return p.attachments(v, p.Graph.Transient(vk.ImageConfig{Name: "view", Size: v.Rect.Size(), Format: resident.TargetFormat}))
+	return p.attachments(v, p.Graph.Transient(vk.ImageConfig{Name: "view", Size: v.Size, Format: resident.TargetFormat}))
 }
 
 func (p *Passes) attachments(v *drawlist.View, picture graph.Image) view {
@@ -47,7 +51,7 @@ func (p *Passes) attachments(v *drawlist.View, picture graph.Image) view {
 
 // drawIn adds a pass that draws on a view's attachments.
 func (p *Passes) drawIn(v view, name string) *graph.Pass {
-	pass := p.Graph.Graphics(name).Depth(v.depth).View(p.sets.lit, v.Uniforms).In(image.Rectangle{Max: v.Rect.Size()})
+	pass := p.Graph.Graphics(name).Depth(v.depth).View(p.sets.lit, v.Uniforms).In(image.Rectangle{Max: v.Size})
 	if v.samples.Exists() {
 		return pass.Color(v.samples).Resolve(v.picture)
 	}
@@ -57,8 +61,7 @@ func (p *Passes) drawIn(v view, name string) *graph.Pass {
 // drawSurfaces adds a pass that shades one of a view's lists.
 func (p *Passes) drawSurfaces(v view, name string, program *pipelines.Program, filter drawlist.Filter) *graph.Pass {
 	pass := p.drawIn(v, name).Read(p.maps)
-	p.readShared(pass, v.picture)
-	return pass.DrawObjects(graph.Objects{Program: program, View: v.View, List: v.Lists[filter], Target: v.target})
+	return p.drawList(pass, graph.Objects{Program: program, View: v.View, List: v.Lists[filter], Target: v.target}, v.picture)
 }
 
 // share says that the passes from here on may sample an image through a material or the frame's set.
@@ -68,12 +71,17 @@ func (p *Passes) share(m graph.Image) {
 	}
 }
 
-// readShared declares what the shaders of any object may read.
-func (p *Passes) readShared(pass *graph.Pass, except graph.Image) {
+// drawList has a pass draw some objects, and declares what the shaders of any object may read.
+func (p *Passes) drawList(pass *graph.Pass, objects graph.Objects, except graph.Image) *graph.Pass {
 	pass.UseBuffer(p.objects, vk.UseShader)
 	for _, m := range p.shared {
 		if m != except {
 			pass.Read(m)
 		}
 	}
+	if c := &p.culling; objects.List.Unculled && objects.List.Objects > 0 {
+		pass.UseBuffer(c.instances, vk.UseVertices).UseBuffer(c.commands, vk.UseIndirect)
+		objects.Instances, objects.Commands = c.kept.instances.Buffer(), c.kept.commands.Buffer()
+	}
+	return pass.DrawObjects(objects)
 }

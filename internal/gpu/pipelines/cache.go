@@ -41,19 +41,23 @@ func NewCache(device *vk.Device, pool *job.Pool) *Cache {
 	return c
 }
 
-// Get returns a pipeline. Unless told to wait, it returns nil while that is being built in the background.
-// It always waits for the other winding of one that is built.
+// Get returns a pipeline. Unless told to wait, it returns one that lacks nothing while that is being built in the
+// background, or else nil. It always waits for a relative of one that is built.
 func (c *Cache) Get(key Key, wait bool) (*vk.Pipeline, error) {
 	e := (*c.entries.Load())[key]
 	if e == nil {
 		e = c.add(key, wait)
 	}
-	if !e.built.Load() {
-		if !wait && !c.hasTwin(key) {
+	if !wait && !e.built.Load() {
+		key.Lacks = 0
+		if general := (*c.entries.Load())[key]; general != nil && general.built.Load() {
+			return general.pipeline, general.err
+		}
+		if !c.hasRelative(key) {
 			return nil, nil
 		}
-		e.build()
 	}
+	e.build()
 	return e.pipeline, e.err
 }
 
@@ -74,12 +78,17 @@ func (c *Cache) Cancel() {
 	}
 }
 
-// hasTwin reports whether the pipeline for the other winding is built. The objects that want this one may then be on
-// the screen already, and one slow frame is better than having them vanish because a scale has changed its sign.
-func (c *Cache) hasTwin(key Key) bool {
-	key.Mirrored = !key.Mirrored
-	twin := (*c.entries.Load())[key]
-	return twin != nil && twin.built.Load()
+// hasRelative reports whether a pipeline is built that differs only in its winding, or in what it lacks. The objects
+// that want this one may then be on the screen already, and one slow frame is better than having them vanish because
+// a scale has changed its sign or a light has come on.
+func (c *Cache) hasRelative(key Key) bool {
+	for other, e := range *c.entries.Load() {
+		other.Mirrored, other.Lacks = key.Mirrored, key.Lacks
+		if other == key && e.built.Load() {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Cache) add(key Key, wait bool) *entry {

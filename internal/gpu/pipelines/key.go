@@ -5,6 +5,7 @@ import (
 	"io/fs"
 
 	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/shaders"
 	"github.com/weft/weft/vk"
 )
@@ -14,7 +15,9 @@ type Program struct {
 	Name string
 	// The names of its shaders, without ".spv". A compute program has only the last.
 	Vertex, Fragment, Compute string
-	Files                     fs.FS // Default: those of package shaders.
+	// ClipVertex replaces Vertex for a key that is Clipped, where the device can clip by itself.
+	ClipVertex string
+	Files      fs.FS // Default: those of package shaders.
 	// State has the fixed functions that all its pipelines share.
 	State vk.PipelineConfig
 	// Optional says that a frame may go without its draws while a pipeline is built.
@@ -35,6 +38,7 @@ type Key struct {
 	Class             asset.Class
 	Layout            asset.Layout
 	Mirrored, Clipped bool
+	Lacks             drawlist.Features
 }
 
 // Simplified returns the key that the program draws with.
@@ -56,8 +60,12 @@ func (k Key) build(device *vk.Device) (*vk.Pipeline, error) {
 	}
 	config := p.State
 	config.Name, config.Layout, config.Pass = p.Name, k.Signature.Layout, k.Signature.Pass
+	vertex := p.Vertex
+	if k.Clipped && k.Shader == nil && p.ClipVertex != "" && device.Info().ClipDistance {
+		vertex, k.Clipped = p.ClipVertex, false
+	}
 	var err error
-	if config.Vertex, err = p.read(p.Vertex); err != nil {
+	if config.Vertex, err = p.read(vertex); err != nil {
 		return nil, err
 	}
 	if config.Fragment, err = p.read(p.Fragment); err != nil {
@@ -70,5 +78,8 @@ func (k Key) build(device *vk.Device) (*vk.Pipeline, error) {
 }
 
 func (p *Program) read(shader string) ([]byte, error) {
+	if shader == "" {
+		return nil, nil
+	}
 	return fs.ReadFile(cmp.Or(p.Files, shaders.Files()), shader+".spv")
 }

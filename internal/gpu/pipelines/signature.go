@@ -3,7 +3,7 @@ package pipelines
 import "github.com/weft/weft/vk"
 
 // MaxBindings is the most images and buffers that a pass binds for itself.
-const MaxBindings = 8
+const MaxBindings = 10
 
 // Interface is all that a pipeline must know of a pass. One with no attachment is a compute pass.
 type Interface struct {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/weft/weft/internal/arena"
 	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/upload"
 	"github.com/weft/weft/vk"
 )
@@ -31,6 +32,36 @@ type Mesh struct {
 	VertexOffset        int32
 	Layout              asset.Layout
 	Kind                uint64 // Stands for Block and Layout together, and is quicker to compare. It is not 0.
+	Source              *asset.Mesh
+}
+
+// Range returns the indices of a level of detail.
+func (m *Mesh) Range(level uint8) (count, first uint32) {
+	if level == 0 {
+		return m.Indices, m.FirstIndex
+	}
+	coarser := &m.Source.Levels[level-1]
+	return coarser.Indices, m.FirstIndex + coarser.First
+}
+
+// Corners returns how many corners of triangles a draw of the mesh has.
+func (m *Mesh) Corners(indices, instances uint32) int {
+	if m.Layout.Topology != asset.Triangles {
+		return 0
+	}
+	return int(indices) * int(instances)
+}
+
+// Binds is equal for runs that need the same pipeline, sets and buffers. No run's is zero.
+type Binds struct{ Surface, Geometry uint64 }
+
+// Binds returns those of a run of the mesh.
+func (m *Mesh) Binds(state *drawlist.State) Binds {
+	surface := uint64(state.Textures)<<32 | uint64(state.Class)<<1
+	if state.Mirrored {
+		surface++
+	}
+	return Binds{surface, m.Kind}
 }
 
 // placement is a mesh's range of a block.
@@ -54,7 +85,7 @@ func (s *Store) uploadMesh(entry asset.Entry[asset.Mesh]) (*placement, *upload.T
 		return nil, nil, err
 	}
 	p := &placement{store: s, offset: offset, size: size, Mesh: Mesh{
-		Block: block, Layout: m.Layout, Kind: block.serial<<8 | uint64(m.Layout.Index()), Indices: uint32(m.Indices),
+		Source: m, Block: block, Layout: m.Layout, Kind: block.serial<<8 | uint64(m.Layout.Index()), Indices: uint32(m.Indices),
 		FirstIndex: uint32((offset + m.IndexAt) / 4), VertexOffset: int32((offset + m.VertexAt) / m.Stride()),
 	}}
 	return p, s.uploads.Buffer(block.Buffer, offset, m.Padded()), nil

@@ -138,6 +138,9 @@ func (s *Store) showMesh(index int, entry asset.Entry[asset.Mesh], held *placeme
 	}
 }
 
+// RereadMeshes says that the meshes of the next Update are another table, with the same rows.
+func (s *Store) RereadMeshes() { s.meshes.version = 0 }
+
 // Pending returns the bytes that are queued for upload. More may wait behind them.
 func (s *Store) Pending() int { return s.uploads.Pending() }
 

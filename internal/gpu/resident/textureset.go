@@ -33,6 +33,12 @@ func (t *TextureSet) Samples(target *vk.Image) bool {
 func (s *Store) updateTextureSets() error {
 	sets := &s.Assets.TextureSets
 	s.TextureSets, s.setsWith = extend(s.TextureSets, sets.Len()), extend(s.setsWith, len(s.textures.rows))
+	s.Assets.Repainted = s.Assets.Repainted[:0]
+	for _, target := range s.targets {
+		for _, row := range s.setsWith[target] {
+			s.Assets.Repainted = append(s.Assets.Repainted, uint32(row))
+		}
+	}
 	for row := range sets.Changed(s.setVersion) {
 		s.index(row, sets.At(row).Maps)
 		if err := s.bind(row); err != nil {
@@ -73,7 +79,7 @@ func (s *Store) bind(row int) (err error) {
 	contents, empty := s.resolve(&wanted), wanted == drawlist.TextureSet{}
 	if out.Set != nil && (empty || out.maps != contents) {
 		s.config.Retire(out.Set)
-		out.Set = nil
+		out.Set, s.Assets.Repainted = nil, append(s.Assets.Repainted, uint32(row))
 	}
 	out.maps = contents
 	if out.Set == nil && !empty {

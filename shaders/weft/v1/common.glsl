@@ -20,6 +20,13 @@ const bool weftFlat = (weftVariant & 2u) != 0;       // It has no normals.
 const bool weftThin = (weftVariant & 4u) != 0;       // It is lines or points.
 const bool weftClipped = (weftVariant & 8u) != 0;    // The view has clip planes.
 const bool weftShadowPass = (weftVariant & 16u) != 0; // A shadow map is being drawn, by the vertex stage alone.
+// What the view may have. Code for the rest is left out of the pipeline.
+const bool weftHasLights = (weftVariant & 0x20u) == 0;
+const bool weftHasSunShadows = (weftVariant & 0x40u) == 0;
+const bool weftHasSpotShadows = (weftVariant & 0x80u) == 0;
+const bool weftHasFog = (weftVariant & 0x100u) == 0;
+const bool weftHasSkyLight = (weftVariant & 0x200u) == 0;
+const bool weftHasDebugShading = (weftVariant & 0x400u) == 0;
 
 const uint WEFT_LIT = 0, WEFT_BASE_COLOR = 1, WEFT_NORMALS = 2;
 
@@ -62,6 +69,7 @@ layout(set = 0, binding = 0, std140) uniform WeftView {
   float shadowTexel;
   uint sunShadows;
   WeftShadow shadows[12]; // Four cascades, then the spots.
+  vec4 cascadeOrigins[4]; // In clip space. A map moves in long steps, and the part of it that is used moves smoothly.
 } weftView;
 
 struct WeftMapping {

@@ -83,14 +83,15 @@ WeftSurface weftSurface() {
   return s;
 }
 
-// Ends the shader with a colour that is exposed already, such as a view's target holds.
-// It applies the clip planes, the alpha mode and fog.
-void weftWrite(vec3 color, float alpha) {
+void weftCut(float alpha) {
   for (int i = 0; weftClipped && i < 4; i++) {
     if (dot(vec4(weftPosition, 1), weftView.clipPlanes[i]) < 0) discard;
   }
   if (weftMasked && alpha < weftMaterials[weftMaterialIndex].alphaCutoff) discard;
-  if (weftView.fogScale > 0) {
+}
+
+void weftFinish(vec3 color, float alpha) {
+  if (weftHasFog && weftView.fogScale > 0) {
     vec3 away = -weftToEye(weftPosition);
     vec3 fog = weftView.fogFromSky != 0 ? weftSkyColor(weftClearSky(away)) + weftHalo(away) : weftView.fogColor;
     color = mix(color, fog * weftView.exposure, smoothstep(0, 1, (distance(weftPosition, weftView.eye) - weftView.fogStart) * weftView.fogScale));
@@ -99,16 +100,25 @@ void weftWrite(vec3 color, float alpha) {
   weftTarget = vec4(color, 1) * (weftBlended ? clamp(alpha, 0, 1) : 1);
 }
 
+// Ends the shader with a colour that is exposed already, such as a view's target holds.
+// It applies the clip planes, the alpha mode and fog.
+void weftWrite(vec3 color, float alpha) {
+  weftCut(alpha);
+  weftFinish(color, alpha);
+}
+
 // Ends the shader with a surface, shown as the view's shading asks.
 void weftShade(WeftSurface s) {
+  weftCut(s.baseColor.a);
   vec3 color = s.baseColor.rgb;
-  if (weftView.shading == WEFT_NORMALS) {
+  uint shading = weftHasDebugShading ? weftView.shading : WEFT_LIT;
+  if (shading == WEFT_NORMALS) {
     vec3 shown = s.normal * 0.5 + 0.5;
     color = mix(shown / 12.92, pow((shown + 0.055) / 1.055, vec3(2.4)), greaterThan(shown, vec3(0.04045)));
-  } else if (!weftUnlit && weftView.shading == WEFT_LIT) {
+  } else if (!weftUnlit && shading == WEFT_LIT) {
     color = weftFlat && weftThin ? color + s.emissive : weftLight(s) * weftView.exposure;
   }
-  weftWrite(color, s.baseColor.a);
+  weftFinish(color, s.baseColor.a);
 }
 
 #endif

@@ -41,18 +41,27 @@ vec4 weftSkyMap(vec3 direction, float map) {
 
 // The light that a mirror of some roughness gets from the sky in a direction, without the sun.
 vec3 weftSky(vec3 direction, float roughness) {
-  if (weftView.skyLight == 0) return vec3(0);
+  if (!weftHasSkyLight || weftView.skyLight == 0) return vec3(0);
   float level = min(roughness * 6, 5.999), sharper = floor(level);
   vec4 weights = sharper == 0 ? weftCloudySky(direction) : weftSkyMap(direction, sharper - 1);
   return weftSkyColor(mix(weights, weftSkyMap(direction, sharper), level - sharper)) * weftView.skyLight;
 }
+
+#ifdef GL_EXT_spirv_intrinsics
+#extension GL_EXT_spirv_intrinsics : require
+// GLSL has no textureLod for an array of shadow maps, but SPIR-V has: OpImageSampleDrefExplicitLod, with operand 2.
+spirv_instruction(id = 90) float weftCompareLod(sampler2DArrayShadow maps, vec3 at, float depth, spirv_literal uint operands, float lod);
+#define WEFT_COMPARE(at, depth) weftCompareLod(weftShadowMaps, at, depth, 2u, 0.0)
+#else
+#define WEFT_COMPARE(at, depth) textureGrad(weftShadowMaps, vec4(at, depth), vec2(0), vec2(0))
+#endif
 
 // Four bilinear comparisons cover three texels each way.
 float weftCompare(vec3 clip, float layer) {
   float lit = 0;
   for (int i = 0; i < 4; i++) {
     vec2 at = clip.xy * 0.5 + 0.5 + (vec2(i & 1, i >> 1) - 0.5) * weftView.shadowTexel;
-    lit += textureGrad(weftShadowMaps, vec4(at, layer, clip.z), vec2(0), vec2(0));
+    lit += WEFT_COMPARE(vec3(at, layer), clip.z);
   }
   return lit / 4;
 }
@@ -62,14 +71,15 @@ vec3 weftLift(vec3 normal, vec3 toLight) { return 1.5 * normal + 0.5 * toLight; 
 
 // How much of the sun reaches a point, from 0 to 1. The finest cascade that holds the point decides.
 float weftSunlight(vec3 position, vec3 normal) {
-  if (weftView.sunShadows == 0) return 1;
+  if (!weftHasSunShadows || weftView.sunShadows == 0) return 1;
   vec3 lift = weftLift(normal, weftView.sunDirection), clip;
   float edge, layer = -1;
   int cascade = 0;
   for (; cascade < 4; cascade++) {
     clip = (weftView.shadows[cascade].clipFromWorld * vec4(position + lift * weftView.shadows[cascade].texel, 1)).xyz;
-    edge = max(abs(clip.x), abs(clip.y));
-    if (edge < 0.98 && clip.z > 0) {
+    vec3 within = clip - weftView.cascadeOrigins[cascade].xyz;
+    edge = max(abs(within.x), abs(within.y));
+    if (edge < 0.98 && within.z > 0) {
       layer = weftView.shadows[cascade].layer;
       break;
     }
@@ -100,7 +110,7 @@ vec3 weftPunctual(WeftSurface s, vec3 toEye, uint index) {
   vec3 toLight = offset * inversesqrt(squared);
   float cone = clamp(dot(light.direction, -toLight) * light.coneScale + light.coneOffset, 0, 1);
   float strength = (1 - reach * reach) / squared * cone * cone;
-  if (light.shadow != WEFT_NONE && strength > 0 && weftView.shadows[light.shadow].layer >= 0) {
+  if (weftHasSpotShadows && light.shadow != WEFT_NONE && strength > 0 && weftView.shadows[light.shadow].layer >= 0) {
     vec3 lifted = s.position + weftLift(s.faceNormal, toLight) * weftView.shadows[light.shadow].texel * sqrt(squared);
     vec4 clip = weftView.shadows[light.shadow].clipFromWorld * vec4(lifted, 1);
     strength *= weftCompare(clip.xyz / clip.w, weftView.shadows[light.shadow].layer);
@@ -139,11 +149,12 @@ vec3 weftSkyLight(WeftSurface s, vec3 toEye) {
 // All the light that leaves a surface for the camera, before exposure.
 vec3 weftLight(WeftSurface s) {
   vec3 toEye = weftToEye(s.position), indirect = weftView.ambient * s.baseColor.rgb;
-  if (weftView.skyLight > 0) indirect += weftSkyLight(s, toEye);
+  if (weftHasSkyLight && weftView.skyLight > 0) indirect += weftSkyLight(s, toEye);
   vec3 sum = s.emissive + indirect * s.occlusion;
   if (dot(s.normal, weftView.sunDirection) > 0) {
     sum += weftView.sunColor * weftSunlight(s.position, s.faceNormal) * weftReflect(s, toEye, weftView.sunDirection);
   }
+  if (!weftHasLights) return sum;
   for (uint i = weftView.firstLight; i < weftView.firstLight + weftView.directionalLights; i++) {
     sum += weftLights[i].color * weftReflect(s, toEye, -weftLights[i].direction);
   }

@@ -16,7 +16,7 @@ import (
 	"github.com/weft/weft/render"
 )
 
-var modes = []render.Mode{render.Naive, render.Direct, render.Instanced, render.Indirect}
+var modes = []render.Mode{render.Naive, render.Direct, render.Instanced, render.Indirect, render.GPU}
 
 // Config says what to test. The zero value tests the device that weft would pick, and prints nothing.
 type Config struct {

@@ -143,8 +143,8 @@ func (o *Overlay) nextMode(t *scene.Tick) {
 	if o.mode == render.Auto {
 		o.mode = o.shown.mean.Mode
 	}
-	for range render.Indirect {
-		if o.mode = o.mode%render.Indirect + 1; o.config.Renderer.SetMode(o.mode) == nil {
+	for range render.GPU {
+		if o.mode = o.mode%render.GPU + 1; o.config.Renderer.SetMode(o.mode) == nil {
 			o.say(t, "mode: "+o.mode.String())
 			return
 		}

@@ -1,0 +1,42 @@
+package passes
+
+import (
+	"image"
+
+	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/gpu/graph"
+	"github.com/weft/weft/internal/gpu/pipelines"
+	"github.com/weft/weft/vk"
+)
+
+var depthProgram = pipelines.Program{
+	Name: "depth", Vertex: "mesh.vert", ClipVertex: "meshclip.vert", Optional: true,
+	State: vk.PipelineConfig{Depth: vk.DepthWrite}, Specialize: specializeSurface,
+	Simplify: func(key pipelines.Key) pipelines.Key {
+		key.Class &= asset.DoubleSided
+		key.Shader, key.Lacks, key.Layout.Flat = nil, 0, false
+		return key
+	},
+}
+
+// canDrawDepth reports whether depthProgram gives a view the depths that its surfaces will have.
+func (p *Passes) canDrawDepth(v *drawlist.View) bool {
+	return v.Override == drawlist.None && (!v.Clipped || p.Device.Info().ClipDistance)
+}
+
+// depth draws the depth of the occluders that the CPU has picked. The opaque pass draws them again in their turn,
+// and passes where it meets its own depth, so the picture is the same with or without.
+func (p *Passes) depth(v *view) {
+	if list := v.Lists[drawlist.Picked]; list.Objects > 0 && p.canDrawDepth(v.View) {
+		pass := p.drawIn(*v, "depth").Clear(v.Clear)
+		p.drawList(pass, graph.Objects{Program: &depthProgram, View: v.View, List: list}, v.picture)
+		v.cleared = true
+	}
+}
+
+// depthAlone is depth for the occluders that the GPU has picked, in a render pass that others can read the result of.
+func (p *Passes) depthAlone(v *view) {
+	pass := p.Graph.Graphics("depth").Depth(v.depth).Clear().View(p.sets.lit, v.Uniforms).In(image.Rectangle{Max: v.Size})
+	p.drawList(pass, graph.Objects{Program: &depthProgram, View: v.View, List: v.Lists[drawlist.Opaque]}, v.picture)
+}
