@@ -44,7 +44,7 @@ func (x *Extractor) lacks(v *view) (lacking drawlist.Features) {
 		bit  drawlist.Features
 		used bool
 	}{
-		{drawlist.PunctualLights, len(x.lights.placed) > 0},
+		{drawlist.PunctualLights, x.lights.anyOn()},
 		{drawlist.SunShadows, v.shaded && x.globals.Environment.ShadowDistance > 0},
 		{drawlist.SpotLightShadows, v.shaded && len(x.lights.casting) > 0},
 		{drawlist.Fog, v.uniforms.FogScale > 0},

@@ -60,6 +60,10 @@ func (l *lights) update(rows table.View[state.Light]) {
 	}
 }
 
+func (l *lights) anyOn() bool {
+	return len(l.directional) > 0 || slices.ContainsFunc(l.local, func(bits uint64) bool { return bits != 0 })
+}
+
 // include adds a row to a sorted list, or takes it out.
 func include(rows []uint32, row uint32, wanted bool) []uint32 {
 	at, found := slices.BinarySearch(rows, row)

@@ -33,7 +33,11 @@ func (x *Extractor) findOccluders(p *page, v *view, l *list) {
 		if p.largestRadius(word) < smallest {
 			return 0
 		}
-		return kernel.Cull(&p.spheres[word], &large) &^ (p.cutout[word] | p.custom[word])
+		mask := kernel.Cull(&p.spheres[word], &large) &^ (p.cutout[word] | p.custom[word])
+		if mask != 0 && x.in.Coarse {
+			mask = p.cullWord(word, mask, &v.volume)
+		}
+		return mask
 	}, func(id state.ID) bool {
 		drawn := &x.groups.states[p.groups[id.Offset()]]
 		mesh := x.catalog.meshes[drawn.Mesh].Value

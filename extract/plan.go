@@ -96,6 +96,6 @@ func (x *Extractor) planView(v *state.View, kind viewKind, rect image.Rectangle,
 		p.volume.Cut(plane)
 	}
 	p.Clipped = len(planes) > 0
-	p.seeksOccluders = !x.in.Coarse && !x.in.NoOccluders && p.Override == drawlist.None
+	p.seeksOccluders = !x.in.NoOccluders && p.Override == drawlist.None
 	p.setEnvironment(&x.globals.Environment, v)
 }

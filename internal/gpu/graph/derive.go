@@ -69,9 +69,7 @@ func (p *Pass) findWanted() (wanted bool) {
 }
 
 // replaces reports whether the pass leaves nothing of what an attachment held.
-func (p *Pass) replaces(attachment int) bool {
-	return p.clears && !(p.keepsDepth && attachment == depthAttachment) || attachment >= firstResolve
-}
+func (p *Pass) replaces(attachment int) bool { return p.clears || attachment >= firstResolve }
 
 func (m Image) isWanted() bool {
 	for i := range m.subresources {

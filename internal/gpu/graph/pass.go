@@ -30,7 +30,6 @@ type Pass struct {
 
 	attachments attachments
 	clears      bool
-	keepsDepth  bool
 	clearColors [vk.MaxColors][4]float32
 	accesses    []access // All but the attachments.
 	stores      [attachmentCount]bool
@@ -106,11 +105,6 @@ func (p *Pass) Clear(colors ...[4]float32) *Pass {
 	return p
 }
 
-// ClearColors is Clear, but leaves depth as it is.
-func (p *Pass) ClearColors(colors ...[4]float32) *Pass {
-	p.keepsDepth = true
-	return p.Clear(colors...)
-}
 
 func (p *Pass) colors() (count int) {
 	for count < vk.MaxColors && p.attachments[count].Exists() {

@@ -35,7 +35,9 @@ func (p *Passes) depth(v *view) {
 	}
 }
 
-// depthAlone is depth for the occluders that the GPU has picked, in a render pass that others can read the result of.
+// depthAlone is depth for the occluders that the GPU has picked, in a render pass that the pyramid can read.
+// The view's own passes start again from nothing. Lavapipe moves a centroid with what passes the depth test,
+// so with other occluders than the other modes have, its pixels would differ.
 func (p *Passes) depthAlone(v *view) {
 	pass := p.Graph.Graphics("depth").Depth(v.depth).Clear().View(p.sets.lit, v.Uniforms).In(image.Rectangle{Max: v.Size})
 	p.drawList(pass, graph.Objects{Program: &depthProgram, View: v.View, List: v.Lists[drawlist.Opaque]}, v.picture)

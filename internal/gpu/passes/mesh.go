@@ -16,7 +16,7 @@ func specializeMesh(key pipelines.Key, c *vk.PipelineConfig, shadow bool) {
 	c.Buffers, c.Topology, c.Clockwise = meshBuffers(key.Layout), vk.Topology(key.Layout.Topology), key.Mirrored
 	// The constants of shaders/weft/v1/common.glsl.
 	variant := bits(key.Layout.Wide, key.Layout.Flat, key.Layout.Topology != asset.Triangles, key.Clipped, shadow)
-	c.Constants = []uint32{uint32(key.Class), variant | uint32(key.Lacks)<<5}
+	c.Constants = []uint32{uint32(key.Class), variant | uint32(key.Lacks)<<5 | bits(key.DeviceClips)<<11}
 	if key.Shader != nil && key.Shader.Vertex != nil {
 		c.Vertex = key.Shader.Vertex
 	}

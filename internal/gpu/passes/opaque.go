@@ -14,10 +14,7 @@ var opaqueProgram = pipelines.Program{
 // opaque clears a view, and draws the objects that hide what is behind them, cut-outs included.
 func (p *Passes) opaque(v view) {
 	pass := p.drawSurfaces(v, "opaque", &opaqueProgram, drawlist.Opaque)
-	switch {
-	case v.pyramid.Exists():
-		pass.ClearColors(v.Clear)
-	case !v.cleared:
+	if !v.cleared {
 		pass.Clear(v.Clear)
 	}
 }

@@ -20,7 +20,7 @@ type view struct {
 	target  *vk.Image // The picture, if materials can sample it.
 
 	cleared       bool        // Its attachments are, by a depth pass.
-	pyramid       graph.Image // If the GPU has culled by one. Its depth then has the occluders'.
+	pyramid       graph.Image // If the GPU has culled by one.
 	pyramidLevels int
 }
 

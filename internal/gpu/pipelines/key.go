@@ -38,6 +38,7 @@ type Key struct {
 	Class             asset.Class
 	Layout            asset.Layout
 	Mirrored, Clipped bool
+	DeviceClips bool // Set only for Specialize: the pipeline has ClipVertex.
 	Lacks             drawlist.Features
 }
 
@@ -61,8 +62,8 @@ func (k Key) build(device *vk.Device) (*vk.Pipeline, error) {
 	config := p.State
 	config.Name, config.Layout, config.Pass = p.Name, k.Signature.Layout, k.Signature.Pass
 	vertex := p.Vertex
-	if k.Clipped && k.Shader == nil && p.ClipVertex != "" && device.Info().ClipDistance {
-		vertex, k.Clipped = p.ClipVertex, false
+	if k.DeviceClips = k.Clipped && k.Class&asset.Displaced == 0 && p.ClipVertex != "" && device.Info().ClipDistance; k.DeviceClips {
+		vertex = p.ClipVertex
 	}
 	var err error
 	if config.Vertex, err = p.read(vertex); err != nil {

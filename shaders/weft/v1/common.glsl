@@ -27,6 +27,7 @@ const bool weftHasSpotShadows = (weftVariant & 0x80u) == 0;
 const bool weftHasFog = (weftVariant & 0x100u) == 0;
 const bool weftHasSkyLight = (weftVariant & 0x200u) == 0;
 const bool weftHasDebugShading = (weftVariant & 0x400u) == 0;
+const bool weftDeviceClips = (weftVariant & 0x800u) != 0; // The planes are applied before the fragment stage.
 
 const uint WEFT_LIT = 0, WEFT_BASE_COLOR = 1, WEFT_NORMALS = 2;
 

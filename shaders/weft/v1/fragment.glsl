@@ -84,7 +84,7 @@ WeftSurface weftSurface() {
 }
 
 void weftCut(float alpha) {
-  for (int i = 0; weftClipped && i < 4; i++) {
+  for (int i = 0; weftClipped && !weftDeviceClips && i < 4; i++) {
     if (dot(vec4(weftPosition, 1), weftView.clipPlanes[i]) < 0) discard;
   }
   if (weftMasked && alpha < weftMaterials[weftMaterialIndex].alphaCutoff) discard;

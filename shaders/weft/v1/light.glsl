@@ -69,23 +69,28 @@ float weftCompare(vec3 clip, float layer) {
 // Moves a point off its surface, by enough texels that no comparison meets the surface itself.
 vec3 weftLift(vec3 normal, vec3 toLight) { return 1.5 * normal + 0.5 * toLight; }
 
+// If a cascade holds a point, found becomes its place and layer there. Returns how near the edge it is, up to 1.
+// Each call names its cascade by a constant, so that all pixels read the same uniforms.
+float weftTryCascade(const int cascade, vec3 position, vec3 lift, inout vec4 found) {
+  vec3 clip = (weftView.shadows[cascade].clipFromWorld * vec4(position + lift * weftView.shadows[cascade].texel, 1)).xyz;
+  vec3 within = clip - weftView.cascadeOrigins[cascade].xyz;
+  float edge = max(abs(within.x), abs(within.y));
+  found = edge < 0.98 && within.z > 0 ? vec4(clip, weftView.shadows[cascade].layer) : found;
+  return edge;
+}
+
 // How much of the sun reaches a point, from 0 to 1. The finest cascade that holds the point decides.
 float weftSunlight(vec3 position, vec3 normal) {
   if (!weftHasSunShadows || weftView.sunShadows == 0) return 1;
-  vec3 lift = weftLift(normal, weftView.sunDirection), clip;
-  float edge, layer = -1;
-  int cascade = 0;
-  for (; cascade < 4; cascade++) {
-    clip = (weftView.shadows[cascade].clipFromWorld * vec4(position + lift * weftView.shadows[cascade].texel, 1)).xyz;
-    vec3 within = clip - weftView.cascadeOrigins[cascade].xyz;
-    edge = max(abs(within.x), abs(within.y));
-    if (edge < 0.98 && within.z > 0) {
-      layer = weftView.shadows[cascade].layer;
-      break;
-    }
-  }
-  if (layer < 0) return 1;
-  return mix(weftCompare(clip, layer), 1, cascade == 3 ? smoothstep(0.85, 0.98, edge) : 0);
+  vec3 lift = weftLift(normal, weftView.sunDirection);
+  vec4 found = vec4(0, 0, 0, -1);
+  float fade = smoothstep(0.85, 0.98, weftTryCascade(3, position, lift, found));
+  vec4 coarsest = found;
+  weftTryCascade(2, position, lift, found);
+  weftTryCascade(1, position, lift, found);
+  weftTryCascade(0, position, lift, found);
+  if (found.w < 0) return 1;
+  return mix(weftCompare(found.xyz, found.w), 1, found.w == coarsest.w ? fade : 0);
 }
 
 // BRDF times cosine.

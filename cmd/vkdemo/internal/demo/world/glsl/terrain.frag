@@ -10,7 +10,7 @@ float caustics(vec2 p, float time) {
 
 void main() {
   WeftSurface s = weftSurface();
-  if (weftView.shading != WEFT_LIT) {
+  if (weftHasDebugShading && weftView.shading != WEFT_LIT) {
     weftShade(s);
     return;
   }
