@@ -32,6 +32,14 @@ func (p *page) depthKeys(keys []uint64, word int, mask uint64, u *drawlist.Unifo
 	return keys
 }
 
+// meshKeys is depthKeys where the order matters only for sharing draws.
+func (p *page) meshKeys(keys []uint64, word int, mask uint64) []uint64 {
+	for ; mask != 0; mask &= mask - 1 {
+		keys = append(keys, uint64(p.meshes[word][bits.TrailingZeros64(mask)%state.WordObjects])<<32|uint64(p.id(word, mask)))
+	}
+	return keys
+}
+
 // blender is the memory for ordering one view's blended objects at a time.
 type blender struct {
 	sorter

@@ -40,8 +40,6 @@ func (x *Extractor) reserveSorted() (err error) {
 	count := 0
 	for _, v := range x.views[:x.viewCount] {
 		count += len(v.picks)
-	}
-	for _, v := range x.cameras {
 		for i := range v.lists {
 			count += len(v.lists[i].depths.keys)
 		}

@@ -24,10 +24,9 @@ type list struct {
 
 	depths piece // A sort key for each visible blended object.
 
-	picked    state.Bits // See drawlist.Picked. It holds only if picks is not 0.
-	picks     int
-	damage    drawlist.Tiles // To a shadow map, in this frame.
-	displaced bool           // A caster is.
+	picked state.Bits // See drawlist.Picked. It holds only if picks is not 0.
+	picks  int
+	damage drawlist.Tiles // To a shadow map, in this frame.
 }
 
 type groupRun struct {
@@ -47,25 +46,14 @@ func (x *Extractor) list(p *page, v *view, s *scratch) {
 	l, visible := &v.lists[p.index], &s.visible
 	p.cull(visible, v, x.in.Coarse)
 	l.picks = 0
+	l.takeSorted(p, v, visible, x.in.Coarse)
 	if v.kind == shadowView {
 		l.findDamage(p, v, visible, &s.before)
 	}
-	l.depths.keys = l.depths.keys[:0]
 	var differences uint64
-	for word, blended := range &p.blended {
-		if v.blendsAll {
-			blended = ^uint64(0)
-		}
-		if mask := visible[word] & blended; mask != 0 {
-			visible[word] &^= mask
-			if x.in.Coarse {
-				mask = p.cullWord(word, mask, &v.volume)
-			}
-			l.depths.keys = p.depthKeys(l.depths.keys, word, mask, &v.uniforms)
-		}
-		differences |= visible[word] ^ l.visible[word] | visible[word]&p.regrouped[word]
+	for word, now := range visible {
+		differences |= now ^ l.visible[word] | now&p.regrouped[word]
 	}
-	l.depths.measure()
 	l.changed, l.rewritten = differences != 0 || v.stale, false
 	if l.changed {
 		l.visible, l.objects, l.current = *visible, visible.Count(), [limits.FramesInFlight]bool{}
@@ -78,6 +66,35 @@ func (x *Extractor) list(p *page, v *view, s *scratch) {
 	if v.seeksOccluders && l.objects > 0 {
 		x.findOccluders(p, v, l)
 	}
+}
+
+// takeSorted takes out the objects that each frame lists anew, and makes their keys.
+func (l *list) takeSorted(p *page, v *view, visible *state.Bits, coarse bool) {
+	which := &p.blended
+	switch {
+	case v.kind == shadowView:
+		which = &p.displaced
+	case v.blendsAll:
+		which = &p.drawable
+	}
+	keys := l.depths.keys[:0]
+	for word, sorted := range which {
+		mask := visible[word] & sorted
+		if mask == 0 {
+			continue
+		}
+		visible[word] &^= mask
+		if coarse {
+			mask = p.cullWord(word, mask, &v.volume)
+		}
+		if v.kind == shadowView {
+			keys = p.meshKeys(keys, word, mask)
+		} else {
+			keys = p.depthKeys(keys, word, mask, &v.uniforms)
+		}
+	}
+	l.depths.keys = keys
+	l.depths.measure()
 }
 
 // cull tests the page's box, then its words' boxes, and only where those cross a plane the objects' spheres.

@@ -12,7 +12,7 @@ import (
 // A shadow map is kept from frame to frame. A caster that changes damages the tiles where it was and where it is,
 // and those are mended by drawing the casters that touch them. Past these counts, drawing all of it is cheaper.
 const (
-	mostMoved   = 512 // In a page.
+	mostChanges = 512 // In a page.
 	mostTiles   = drawlist.TilesPerSide * drawlist.TilesPerSide / 2
 	mostMenders = 4096
 )
@@ -21,16 +21,20 @@ var wholeMap = image.Rect(0, 0, drawlist.TilesPerSide, drawlist.TilesPerSide)
 
 // before is one worker's memory of how its page was a frame ago.
 type before struct {
-	crowded   bool                           // Too much has moved to keep track of.
-	spheres   [state.PageObjects]geom.Sphere // Of what has moved.
+	spheres   [state.PageWords][state.WordObjects]geom.Sphere // Of what has moved.
 	repainted state.Bits
 }
 
 func (x *Extractor) remember(p *page, b *before) {
-	b.crowded, b.repainted = p.moved.Count() > mostMoved, state.Bits{}
-	if !b.crowded {
-		for id := range p.moved.Each(p.index) {
-			b.spheres[id.Offset()] = *p.sphere(id)
+	b.repainted = state.Bits{}
+	for word, moved := range &p.moved {
+		if bits.OnesCount64(moved) >= denseWord {
+			b.spheres[word] = p.spheres[word]
+			continue
+		}
+		for ; moved != 0; moved &= moved - 1 {
+			i := bits.TrailingZeros64(moved) % state.WordObjects
+			b.spheres[word][i] = p.spheres[word][i]
 		}
 	}
 	if sets := &x.catalog.repainted; len(sets.rows) > 0 {
@@ -56,21 +60,16 @@ func (p *projector) tiles(s *geom.Sphere) image.Rectangle {
 
 // findDamage compares a page's casters with those of the frame before.
 func (l *list) findDamage(p *page, v *view, visible *state.Bits, b *before) {
-	// A user's shader may follow the time, and may put vertices beyond any bounds.
-	wasDisplaced := l.displaced
-	l.damage, l.displaced = drawlist.Tiles{}, false
-	for word, now := range visible {
-		l.displaced = l.displaced || now&p.displaced[word] != 0
-	}
-	if v.redrawn || wasDisplaced || l.displaced {
-		l.damage.Add(wholeMap)
+	l.damage = drawlist.Tiles{}
+	if v.redrawn {
 		return
 	}
+	changes := 0
 	project := v.projector()
 	for word, now := range visible {
 		changed := p.moved[word] | p.regrouped[word] | b.repainted[word]
 		gone, come := l.visible[word]&(changed|^now), now&(changed|^l.visible[word])
-		if gone&p.moved[word] != 0 && b.crowded {
+		if changes += bits.OnesCount64(gone | come); changes > mostChanges {
 			l.damage.Add(wholeMap)
 			return
 		}
@@ -78,7 +77,7 @@ func (l *list) findDamage(p *page, v *view, visible *state.Bits, b *before) {
 			id := p.id(word, gone)
 			was := p.sphere(id)
 			if p.moved.Has(id) {
-				was = &b.spheres[id.Offset()]
+				was = &b.spheres[word][id%state.WordObjects]
 			}
 			l.damage.Add(project.tiles(was))
 		}

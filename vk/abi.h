@@ -218,6 +218,10 @@ typedef struct {
   uint64_t bufferOffset; u32 bufferRowLength, bufferImageHeight;
   VkImageSubresourceLayers imageSubresource; VkOffset3D imageOffset; VkExtent3D imageExtent;
 } VkBufferImageCopy;
+typedef struct {
+  VkImageSubresourceLayers srcSubresource; VkOffset3D srcOffset;
+  VkImageSubresourceLayers dstSubresource; VkOffset3D dstOffset; VkExtent3D extent;
+} VkImageCopy;
 typedef struct { CHAINED; u32 srcAccessMask, dstAccessMask; } VkMemoryBarrier;
 typedef struct { CHAINED; u32 srcAccessMask, dstAccessMask, srcQueueFamilyIndex, dstQueueFamilyIndex; Handle buffer; uint64_t offset, size; } VkBufferMemoryBarrier;
 typedef struct {

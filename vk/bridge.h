@@ -54,6 +54,7 @@
   X(void, CmdEndRenderPass, Handle)                                                            \
   X(void, CmdExecuteCommands, Handle, u32, const Handle *)                                     \
   X(void, CmdCopyBuffer, Handle, Handle, Handle, u32, const VkBufferCopy *)                    \
+  X(void, CmdCopyImage, Handle, Handle, u32, Handle, u32, u32, const VkImageCopy *)            \
   X(void, CmdCopyBufferToImage, Handle, Handle, Handle, u32, u32, const VkBufferImageCopy *)   \
   X(void, CmdCopyImageToBuffer, Handle, Handle, u32, Handle, u32, const VkBufferImageCopy *)   \
   X(void, CmdPipelineBarrier, Handle, u32, u32, u32, u32, const VkMemoryBarrier *, u32, const VkBufferMemoryBarrier *, u32, const VkImageMemoryBarrier *) \
@@ -141,6 +142,7 @@ enum {
   OP_BEGIN_PASS, OP_END_PASS, OP_EXECUTE, OP_COPY_BUFFER, OP_COPY_TO_IMAGE, OP_COPY_FROM_IMAGE,
   OP_BARRIER, OP_BUFFER_BARRIER, OP_IMAGE_BARRIER, OP_RESET_TIMESTAMPS, OP_TIMESTAMP, OP_COPY_TIMESTAMPS,
   OP_BIND_COMPUTE_PIPELINE, OP_BIND_COMPUTE_SET, OP_PUSH, OP_DISPATCH, OP_TRANSITIONS, OP_BEGIN_LABEL, OP_END_LABEL,
+  OP_COPY_IMAGE,
 };
 enum { MAX_DYNAMIC_OFFSETS = 12, MAX_PUSH_WORDS = 32, MAX_TRANSITIONS = 16, TRANSITION_WORDS = 10 };
 

@@ -44,6 +44,7 @@ const (
 	opTransitions         op = C.OP_TRANSITIONS
 	opBeginLabel          op = C.OP_BEGIN_LABEL
 	opEndLabel            op = C.OP_END_LABEL
+	opCopyImage           op = C.OP_COPY_IMAGE
 )
 
 var opNames = [...]string{
@@ -76,6 +77,7 @@ var opNames = [...]string{
 	opTransitions:         "Transitions",
 	opBeginLabel:          "BeginLabel",
 	opEndLabel:            "EndLabel",
+	opCopyImage:           "CopyImage",
 }
 
 func header(kind op, arguments int) uint64 { return uint64(kind) | uint64(arguments)<<32 }

@@ -98,6 +98,10 @@ void weft_replay(const Bridge *b, Handle c, const uint64_t *words, size_t length
     case OP_COPY_BUFFER: b->CmdCopyBuffer(c, a[0], a[1], (count - 2) / 3, (const VkBufferCopy *)(a + 2)); break;
     case OP_COPY_TO_IMAGE: b->CmdCopyBufferToImage(c, a[0], a[1], VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, (VkBufferImageCopy[]){image_region(a)}); break;
     case OP_COPY_FROM_IMAGE: b->CmdCopyImageToBuffer(c, a[1], VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, a[0], 1, (VkBufferImageCopy[]){image_region(a)}); break;
+    case OP_COPY_IMAGE:
+      b->CmdCopyImage(c, a[0], VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, a[1], VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1,
+                      &(VkImageCopy){{a[2], a[3], a[4], 1}, {0}, {a[2], a[5], a[6], 1}, {0}, {a[7], a[8], 1}});
+      break;
     case OP_BARRIER: b->CmdPipelineBarrier(c, a[0], a[1], 0, 1, &(VkMemoryBarrier){VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, a[2], a[3]}, 0, NULL, 0, NULL); break;
     case OP_BUFFER_BARRIER: buffer_barrier(b, c, a); break;
     case OP_IMAGE_BARRIER: image_barrier(b, c, a); break;

@@ -3,6 +3,8 @@ package vk
 import (
 	"image"
 	"slices"
+
+	"github.com/weft/weft/internal/texel"
 )
 
 // Region is one range of a copy between buffers: its two offsets and its size.
@@ -39,6 +41,14 @@ func (s *Stream) CopyFromImage(from *Image, level int, area image.Rectangle, to 
 // CopyFromSubimage is the reverse of CopyToSubimage.
 func (s *Stream) CopyFromSubimage(from Subimage, area image.Rectangle, to *Buffer, offset int) {
 	s.copyImage(opCopyFromImage, to, offset, from, area)
+}
+
+// CopyImage copies one subimage's first level and layer to another's, of the same size and format.
+// They must be ready for UseCopyFrom and UseCopyTo.
+func (s *Stream) CopyImage(from, to Subimage) {
+	size := texel.LevelSize(from.Image.Size(), from.Level)
+	s.put(opCopyImage, from.Image.word(), to.Image.word(), from.Image.aspect(),
+		uint64(from.Level), uint64(from.Layer), uint64(to.Level), uint64(to.Layer), uint64(size.X), uint64(size.Y))
 }
 
 func (s *Stream) copyImage(kind op, buffer *Buffer, offset int, part Subimage, area image.Rectangle) {

@@ -80,6 +80,10 @@ const (
 	Blended               // From far to near.
 	Picked                // A few of the opaque: for a camera, those that hide most, from near to far. For a shadow map, see Damage.
 	Filters
+
+	// Displaced takes the place of Blended in a shadow map: the casters whose vertices a user's shader places.
+	// That may follow the time, and may go beyond any bounds, so they are drawn in every frame and do no Damage.
+	Displaced = Blended
 )
 
 // List is the objects that a view sees through a filter. Any number of passes may draw it.

@@ -20,9 +20,12 @@ func (g *Graph) Execute(primary *vk.Stream, recorder Recorder) {
 		first := step.Passes[0]
 		primary.BeginLabel(first.Name)
 		g.writeBarriers(primary, step, false)
-		if first.Compute {
+		switch {
+		case first.copies:
+			primary.CopyImage(first.accesses[0].onDevice(), first.accesses[1].onDevice())
+		case first.Compute:
 			recorder.Run(first, primary)
-		} else {
+		default:
 			primary.BeginPassClearing(step.renderPass, step.framebuffer, first.clearColors)
 			for _, p := range step.Passes {
 				recorder.Run(p, primary)

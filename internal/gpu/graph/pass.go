@@ -29,6 +29,7 @@ type Pass struct {
 	Set       *vk.Set // Of its bindings. Nil if it has none.
 
 	attachments attachments
+	copies      bool
 	clears      bool
 	clearColors [vk.MaxColors][4]float32
 	accesses    []access // All but the attachments.
@@ -89,6 +90,13 @@ func (g *Graph) Compute(name string) *Pass {
 	return p
 }
 
+// Copy adds a pass that copies one level and layer to another of the same size and format.
+// It counts as a compute pass, and the graph records it.
+func (g *Graph) Copy(name string, from, to Image) {
+	p := g.Compute(name).add(access{Image: from, use: vk.UseCopyFrom}).add(access{Image: to, use: vk.UseCopyTo})
+	p.copies = true
+}
+
 // Color adds a colour attachment, of one level and layer. The pass draws over what it holds, if it holds anything.
 func (p *Pass) Color(m Image) *Pass { return p.attach(p.colors(), m) }
 
@@ -104,7 +112,6 @@ func (p *Pass) Clear(colors ...[4]float32) *Pass {
 	copy(p.clearColors[:], colors)
 	return p
 }
-
 
 func (p *Pass) colors() (count int) {
 	for count < vk.MaxColors && p.attachments[count].Exists() {

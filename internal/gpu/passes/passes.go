@@ -34,12 +34,12 @@ type Config struct {
 // Passes keeps what passes need from one frame to the next.
 type Passes struct {
 	Config
-	skyAtlas              graph.Kept
-	shadowMaps, noShadows graph.Kept
-	frameSets             [limits.FramesInFlight]frameSets
-	heldMaps              []heldMap // By layer.
-	culling               culling
-	prepared              []preparation
+	skyAtlas                         graph.Kept
+	shadowMaps, stillMaps, noShadows graph.Kept
+	frameSets                        [limits.FramesInFlight]frameSets
+	heldMaps                         []heldMap // By layer.
+	culling                          culling
+	prepared                         []preparation
 
 	// This frame's.
 	frame    *drawlist.Frame

@@ -53,6 +53,7 @@ var clearTilesProgram = pipelines.Program{Name: "clear tiles", Vertex: "tiles.ve
 type heldMap struct {
 	view    int
 	version uint64
+	apart   bool // It is in the layer of the still maps, and this one has the displaced casters too.
 }
 
 // ForgetShadows has every map drawn anew, as after a frame that left casters out, or for another scene.
@@ -72,7 +73,7 @@ func (p *Passes) shadows() {
 	if config.Layers == 0 {
 		return
 	}
-	config.Name, config.Size = "shadow maps", image.Pt(p.ShadowSize, p.ShadowSize)
+	config.Name, config.Size, config.Use = "shadow maps", image.Pt(p.ShadowSize, p.ShadowSize), config.Use|vk.UseCopyTo
 	var blank bool
 	if p.maps, blank = p.Graph.Keep(&p.shadowMaps, config); blank {
 		p.heldMaps = make([]heldMap, config.Layers)
@@ -81,25 +82,58 @@ func (p *Passes) shadows() {
 		p.ForgetShadows()
 	}
 	for layer := range p.frame.Shadows {
-		v, held := &p.frame.Shadows[layer], &p.heldMaps[layer]
-		switch *held {
-		case heldMap{v.Uniforms, v.Damage.Version}:
-		case heldMap{v.Uniforms, v.Damage.Mends}:
-			p.mendMap(v, layer, none)
-		default:
-			if v.Lists[drawlist.Opaque].Unculled {
-				p.cullList(&view{View: v}, inShadowMap)
-			}
-			p.drawCasters(v, layer, none, drawlist.Opaque).Clear()
+		m := shadowMap{View: &p.frame.Shadows[layer], depth: p.maps.Layer(layer), none: none}
+		displaced := m.Lists[drawlist.Displaced].Objects > 0
+		if !displaced || p.NoKeptShadows {
+			p.updateMap(m, &p.heldMaps[layer], false)
+		} else {
+			still := m
+			still.depth = p.keepStillMaps(config).Layer(layer)
+			p.updateMap(still, &p.heldMaps[layer], true)
+			p.Graph.Copy("shadows", still.depth, m.depth)
 		}
-		*held = heldMap{v.Uniforms, v.Damage.Version}
+		if displaced {
+			p.drawCasters(m, drawlist.Displaced)
+		}
 	}
 }
 
-func (p *Passes) mendMap(v *drawlist.View, layer int, none graph.Image) {
+// shadowMap is a light's view, and the layer to draw it on.
+type shadowMap struct {
+	*drawlist.View
+	depth, none graph.Image
+}
+
+// keepStillMaps returns the array that has maps without their displaced casters, which most scenes never need.
+// It is made anew only when the maps are, and they are then forgotten already.
+func (p *Passes) keepStillMaps(config vk.ImageConfig) graph.Image {
+	config.Name, config.Use = "still shadow maps", config.Use|vk.UseCopyFrom
+	still, _ := p.Graph.Keep(&p.stillMaps, config)
+	return still
+}
+
+// updateMap keeps a map, mends it or draws it anew.
+func (p *Passes) updateMap(m shadowMap, held *heldMap, apart bool) {
+	wanted := heldMap{m.Uniforms, m.Damage.Version, apart}
+	switch *held {
+	case wanted:
+	case heldMap{m.Uniforms, m.Damage.Mends, apart}:
+		p.mendMap(m)
+	default:
+		if list := m.Lists[drawlist.Opaque]; list.Unculled && list.Objects > 0 {
+			p.cullList(&view{View: m.View}, inShadowMap)
+		}
+		p.drawCasters(m, drawlist.Opaque).Clear()
+	}
+	if !p.NoKeptShadows {
+		*held = wanted
+	}
+}
+
+func (p *Passes) mendMap(m shadowMap) {
 	const side = drawlist.TilesPerSide
-	tiles := &v.Damage.Tiles
-	pass := p.Graph.Graphics("shadows").Depth(p.maps.Layer(layer))
+	tiles := &m.Damage.Tiles
+	pass := p.Graph.Graphics("shadows").Depth(m.depth)
 	for row := 0; row < side; row += 2 {
 		pass.PushWords(uint32(tiles[row]) | uint32(tiles[row+1])<<16)
 	}
@@ -107,10 +141,10 @@ func (p *Passes) mendMap(v *drawlist.View, layer int, none graph.Image) {
 
 	area := tiles.Bounds()
 	area.Min, area.Max = area.Min.Mul(p.ShadowSize).Div(side), area.Max.Mul(p.ShadowSize).Add(image.Pt(side-1, side-1)).Div(side)
-	p.drawCasters(v, layer, none, drawlist.Picked).Within(area)
+	p.drawCasters(m, drawlist.Picked).Within(area)
 }
 
-func (p *Passes) drawCasters(v *drawlist.View, layer int, none graph.Image, filter drawlist.Filter) *graph.Pass {
-	pass := p.Graph.Graphics("shadows").Depth(p.maps.Layer(layer)).View(p.sets.casting, v.Uniforms).Read(none)
-	return p.drawList(pass, graph.Objects{Program: &shadowProgram, View: v, List: v.Lists[filter]}, graph.Image{})
+func (p *Passes) drawCasters(m shadowMap, filter drawlist.Filter) *graph.Pass {
+	pass := p.Graph.Graphics("shadows").Depth(m.depth).View(p.sets.casting, m.Uniforms).Read(m.none)
+	return p.drawList(pass, graph.Objects{Program: &shadowProgram, View: m.View, List: m.Lists[filter]}, graph.Image{})
 }
