@@ -309,7 +309,7 @@ func TestOnlyOptionalProgramsAreLeftOutWhileTheyAreBuilt(t *testing.T) {
 }
 
 func TestModes(t *testing.T) {
-	card, modest, software := vk.Info{MultiDrawIndirect: true}, vk.Info{Name: "old card"}, vk.Info{MultiDrawIndirect: true, Software: true}
+	card, modest, software := vk.Info{MultiDrawIndirect: true, MaxStorageBuffers: 9}, vk.Info{Name: "old card"}, vk.Info{MultiDrawIndirect: true, Software: true}
 	for i, device := range []vk.Info{card, modest, software} {
 		if got, err := Resolve(Auto, device); got != []Mode{Indirect, Instanced, Instanced}[i] || err != nil {
 			t.Errorf("%+v: got %v, %v", device, got, err)

@@ -172,7 +172,7 @@ func (e *expectation) checkLists(view *drawlist.View, layers scene.Layers, plane
 	planes = slices.Concat(planes, []mgl32.Vec4{w.Add(x), w.Sub(x), w.Add(y), w.Sub(y), z, w.Sub(z)})
 	var before []uint32
 	depth := float32(math.MaxFloat32)
-	for _, list := range view.Lists {
+	for _, list := range view.Lists[:drawlist.Picked] {
 		objects := 0
 		for i, run := range list.Runs {
 			if run.Count == 0 {

@@ -238,7 +238,7 @@ func TestAnyBufferThatCannotBeHadFailsTheFrame(t *testing.T) {
 	b.Draw()
 	snapshot := b.World.Pin()
 	for which := range drawlist.Indirect {
-		err := extract.New(b.Workers).Cull(extract.Input{Snapshot: snapshot, Alpha: 1, Assets: &b.Assets, Screen: b.Screen, Memory: &fullMemory{which: which}})
+		err := extract.New(b.Workers).Cull(extract.Input{Snapshot: snapshot, Alpha: 1, Assets: &b.Assets, Screen: b.Screen, Coarse: true, Memory: &fullMemory{which: which}})
 		if !errors.Is(err, errFull) {
 			t.Errorf("%s: got %v", which, err)
 		}

@@ -83,7 +83,7 @@ func (b *bench) instances(list *drawlist.List, run drawlist.Run) []state.ID {
 }
 
 func (b *bench) drawn(view *drawlist.View) (ids []state.ID) {
-	for _, list := range view.Lists {
+	for _, list := range view.Lists[:drawlist.Picked] {
 		for _, run := range list.Runs {
 			ids = append(ids, b.instances(list, run)...)
 		}

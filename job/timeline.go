@@ -9,8 +9,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/weft/weft/internal/clock"
 )
 
 const defaultMaxSpans = 1 << 18
@@ -54,7 +52,7 @@ func NewTimeline(maxSpans int) *Timeline {
 	if maxSpans <= 0 {
 		maxSpans = defaultMaxSpans
 	}
-	return &Timeline{epoch: clock.Now(), spans: make([]record, 0, maxSpans)}
+	return &Timeline{epoch: time.Now(), spans: make([]record, 0, maxSpans)}
 }
 
 // Track returns the track of that name, and adds it below the others if it is new.
@@ -101,7 +99,7 @@ func (t *Track) Begin(name string, frame int64) Span {
 	if t == nil {
 		return Span{}
 	}
-	return Span{t, name, frame, clock.Now()}
+	return Span{t, name, frame, time.Now()}
 }
 
 // End records the span.
@@ -111,7 +109,7 @@ func (s Span) End() {
 	}
 }
 
-func (s Span) record() { s.track.add(s.name, s.frame, s.start, clock.Since(s.start)) }
+func (s Span) record() { s.track.add(s.name, s.frame, s.start, time.Since(s.start)) }
 
 // WriteTo writes the spans so far as Chrome trace JSON, which Perfetto opens. Recording may go on meanwhile.
 // A nil Timeline writes nothing.

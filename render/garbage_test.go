@@ -11,7 +11,7 @@ import (
 )
 
 func TestFramesMakeNoGarbage(t *testing.T) {
-	for _, config := range []render.Config{{Mode: render.Direct}, {Realtime: true, TickRate: 1000, Timeline: job.NewTimeline(64)}} {
+	for _, config := range []render.Config{{Mode: render.Direct}, {Mode: render.GPU, Quality: render.Quality{LOD: 1, Smallest: 1, Scale: 0.5}}, {Realtime: true, TickRate: 1000, Timeline: job.NewTimeline(64)}} {
 		var garbage vktest.Garbage
 		config.OnFrame = func(*render.Stats) error {
 			if garbage.Frame() {

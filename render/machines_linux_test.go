@@ -127,14 +127,14 @@ func TestUnusedShadersLoseTheirPipelines(t *testing.T) {
 	s, square := testscene.Filled(t, testscene.Red)
 	r.Step(s, nil, 1)
 	before := shim.Current(t)
-	for range 3 { // Each is dropped while its pipeline is likely still being built.
+	for range 3 { // Each is dropped while its two pipelines are likely still being built.
 		material := scene.NewMaterial(scene.Surface{Unlit: true, Shader: standardShader(t)})
 		s.SetMaterial(square, material)
 		r.Step(s, nil, 1)
 		material.Release()
 	}
 	vktest.Check(t, r.Run(withPatience(t), s, func(*scene.Tick) error {
-		if now := shim.Current(t); now.Pipelines == before.Pipelines+3 && now.Live["VkPipeline"] == before.Live["VkPipeline"] {
+		if now := shim.Current(t); now.Pipelines == before.Pipelines+3*2 && now.Live["VkPipeline"] == before.Live["VkPipeline"] {
 			return scene.ErrQuit
 		}
 		return nil

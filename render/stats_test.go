@@ -28,6 +28,7 @@ func TestEachPassIsNamedAndTimed(t *testing.T) {
 	s.Add(scene.Spec{Mesh: box, Material: scene.NewMaterial(scene.Surface{Alpha: scene.Blend}), Pose: scene.At(1, 0, 0)})
 	s.SetCamera(scene.Camera{Eye: mgl32.Vec3{0, 2, 5}})
 	_, err = r.Render(t.Context(), s, func(tick *scene.Tick) error {
+		tick.SetEnvironment(scene.Environment{Sun: scene.Sun{Direction: mgl32.Vec3{float32(tick.Time), 1, 0}}})
 		tick.DrawLine(mgl32.Vec3{}, mgl32.Vec3{1, 1, 1}, scene.Pen{})
 		tick.DrawText("a", 0, 0, 10, mgl32.Vec4{})
 		return nil

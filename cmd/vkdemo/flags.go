@@ -29,17 +29,20 @@ type options struct {
 	frames           int
 	gameMS, renderMS float64
 	trace            string
+
+	given func(flag string) bool
 }
 
 func (o *options) bind(command *cobra.Command) {
 	command.Flags().SortFlags = false
+	o.given = command.Flags().Changed
 	o.bindRenderer(command)
 	o.bindLook(command)
 	f := command.Flags()
 	f.StringVar(&o.model.Animation, "animation", "", "a model's animation to play, by `NAME` or index")
 	f.Var(parsed(&o.model.Time, "SECONDS", between(0, 1e9)), "time", "the animation's time in the first frame")
 	o.cubes = cubes.Config{Objects: 10_000, Moving: 1}
-	f.Var(parsed(&o.cubes.Objects, "N", between(0, scene.MaxObjects)), "objects", "how many cubes (default 10000)")
+	f.Var(parsed(&o.cubes.Objects, "N", between(0, scene.MaxObjects)), "objects", "how many, in cubes (default 10000) or city (default about 1000000)")
 	f.Var(parsed(&o.cubes.Moving, "FRACTION", between(0.0, 1)), "moving", "the share of the cubes that turn (default 1)")
 	f.Var(parsed(&o.gameMS, "MS", between(0.0, 60_000)), "game-ms", "extra busy work in each tick")
 	f.Var(parsed(&o.renderMS, "MS", between(0.0, 60_000)), "render-ms", "extra busy work in each frame's render stage")
@@ -107,7 +110,7 @@ func (o *options) warnOfIdleFlags(command *cobra.Command, name string, windowed 
 		name, needs string
 		applies     bool
 	}{
-		{"objects", "the cubes scene", name == "cubes"},
+		{"objects", "the cubes or city scene", name == "cubes" || name == "city"},
 		{"moving", "the cubes scene", name == "cubes"},
 		{"animation", "a model", isModel},
 		{"time", "a model's --animation", isModel && (windowed || o.model.Animation != "")},

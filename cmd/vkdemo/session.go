@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/weft/weft/cmd/vkdemo/internal/demo"
+	"github.com/weft/weft/cmd/vkdemo/internal/demo/city"
 	"github.com/weft/weft/cmd/vkdemo/internal/demo/cubes"
 	"github.com/weft/weft/cmd/vkdemo/internal/demo/gallery"
 	"github.com/weft/weft/cmd/vkdemo/internal/demo/viewer"
@@ -20,7 +21,7 @@ import (
 	"github.com/weft/weft/scene"
 )
 
-var sceneNames = []string{"cubes", "gallery", "world"}
+var sceneNames = []string{"city", "cubes", "gallery", "world"}
 
 // builder makes a demo once there is a renderer for it.
 type builder func(ctx context.Context, host *demo.Host) (*demo.Demo, error)
@@ -30,6 +31,8 @@ func (o *options) choose(name string) (builder, error) {
 	switch name {
 	case "world":
 		return world.New, nil
+	case "city":
+		return o.buildCity, nil
 	case "cubes":
 		return func(_ context.Context, host *demo.Host) (*demo.Demo, error) {
 			return cubes.New(o.cubes, host.Overrides)
@@ -42,6 +45,27 @@ func (o *options) choose(name string) (builder, error) {
 	}
 	o.model.Path = name
 	return func(ctx context.Context, host *demo.Host) (*demo.Demo, error) { return viewer.New(ctx, o.model, host) }, nil
+}
+
+// buildCity turns on every saving that the flags are silent about.
+func (o *options) buildCity(_ context.Context, host *demo.Host) (*demo.Demo, error) {
+	r, quality, objects := host.Renderer, host.Renderer.Quality(), 0
+	if !o.given("lod") {
+		quality.LOD = 1
+	}
+	if !o.given("smallest") {
+		quality.Smallest = city.Smallest
+	}
+	if o.given("objects") {
+		objects = max(o.cubes.Objects, 1)
+	}
+	if !o.given("mode") {
+		_ = r.SetMode(render.GPU) // A device that lacks it keeps its default.
+	}
+	if err := r.SetQuality(quality); err != nil {
+		return nil, err
+	}
+	return city.New(objects, host)
 }
 
 // play builds a demo, gives it to run, and then frees everything by calling closeHost.

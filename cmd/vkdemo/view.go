@@ -16,7 +16,7 @@ func newViewCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "vkdemo [SCENE|FILE]",
 		Short:   "View and measure weft, a multi-threaded Vulkan renderer",
-		Long:    "Open a window on a glTF file, or on a scene: cubes, gallery or world (the default).\n\nExit status: 0 success, 1 failure, 2 wrong usage, 3 validation findings.",
+		Long:    "Open a window on a glTF file, or on a scene: city, cubes, gallery or world (the default).\n\nExit status: 0 success, 1 failure, 2 wrong usage, 3 validation findings.",
 		Example: "  vkdemo\n  vkdemo model.glb\n  vkdemo cubes --objects 100000 --mode direct",
 		Args:    arguments(cobra.MaximumNArgs(1)),
 		RunE:    func(command *cobra.Command, args []string) error { return o.view(command, append(args, "world")[0]) },

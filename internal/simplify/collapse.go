@@ -48,20 +48,28 @@ func hasTwin(fan []wedge, w wedge) bool {
 	return slices.ContainsFunc(fan, func(other wedge) bool { return other.own == w.own && other.previous == w.next })
 }
 
-func (s *simplifier) cost(point, from, to uint32) float32 {
-	there := s.placeOf(to)
-	return s.quadrics[point].at(there) + s.change(from, to, there.minus(s.places[point]).squaredLength())
+func (s *simplifier) moveTo(to, from uint32, c contrast) move {
+	there := s.places[to]
+	return move{to, s.quadrics[from].at(there) + c.shading*there.minus(s.places[from]).squaredLength() + c.shape}
 }
 
 // estimate returns the cost of a point's cheapest move, whether or not that is allowed.
 func (s *simplifier) estimate(point uint32) float32 {
-	least := float32(never)
-	for _, at := range s.fans[s.fanStarts[point]:s.fanStarts[point+1]] {
-		if cost := s.cost(point, s.corners[at], s.corners[at-at%3+(at+1)%3]); cost < least {
+	fan, least := s.gather(point), float32(never)
+	c := s.contrastOf(fan)
+	for i := range fan {
+		if cost := s.moveTo(fan[i].nextPoint, point, c).cost; cost < least {
 			least = cost
 		}
 	}
 	return least
+}
+
+func (s *simplifier) contrastOf(fan []wedge) (c contrast) {
+	for i := range fan {
+		s.widen(&c, fan[i].own, fan[i].next)
+	}
+	return c
 }
 
 // collapse makes a point's cheapest move that is allowed, if that is within a limit. If not, it corrects the estimate.
@@ -129,9 +137,10 @@ func (s *simplifier) listMoves(moves []move, point uint32, fan []wedge, whole bo
 			behind = fan[i : i+1]
 		}
 	}
+	c := s.contrastOf(fan)
 	if ahead == nil && behind == nil {
 		for _, w := range fan {
-			moves = append(moves, move{w.nextPoint, s.cost(point, w.own, w.next)})
+			moves = append(moves, s.moveTo(w.nextPoint, point, c))
 		}
 		return moves
 	}
@@ -144,7 +153,8 @@ func (s *simplifier) listMoves(moves []move, point uint32, fan []wedge, whole bo
 	if on.dot(back) >= 0 || on.cross(back).length() > straight*on.minus(back).length() {
 		return nil
 	}
-	return append(moves, move{a.nextPoint, s.cost(point, a.own, a.next)}, move{b.previousPoint, s.cost(point, b.own, b.previous)})
+	s.widen(&c, b.own, b.previous)
+	return append(moves, s.moveTo(a.nextPoint, point, c), s.moveTo(b.previousPoint, point, c))
 }
 
 // partner returns the vertex at a neighbouring point that shares a triangle with one of the fan's own.

@@ -14,9 +14,11 @@ import (
 
 const (
 	fewestTriangles = 16   // In a level.
-	greatestError   = 0.25 // As a share of the mesh's radius.
+	greatestError   = 0.2 // As a share of the mesh's radius.
 	// A level aims for half the triangles of the one before. It is kept if it gets below this share.
 	worthKeeping = 0.8
+	// A quadric gives a mean distance. On curved surfaces the greatest was measured at up to 1.4 times that.
+	worstOverMean = 1.5
 )
 
 // Wanted reports whether a mesh has no levels, and could do with some.
@@ -33,7 +35,7 @@ func Mesh(m *asset.Mesh) *asset.Mesh {
 		if s.triangles() == 0 || float64(s.triangles()) > worthKeeping*float64(before) {
 			break
 		}
-		levels = append(levels, asset.LevelIndices{Indices: slices.Clone(s.corners), Error: float32(math.Sqrt(float64(s.worst))) * m.Bounds.Radius})
+		levels = append(levels, asset.LevelIndices{Indices: slices.Clone(s.corners), Error: worstOverMean * float32(math.Sqrt(float64(s.worst))) * m.Bounds.Radius})
 	}
 	if len(levels) == 0 {
 		return m

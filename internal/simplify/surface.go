@@ -83,19 +83,27 @@ func (f *surface) alike(a, b uint32) bool {
 	return f.wide == nil || f.wide[a].UV2 == f.wide[b].UV2 && f.skinChange(a, b) == 0 && f.morphChange(a, b) == 0
 }
 
-// change is what it costs in attributes to move one vertex onto another. A difference of 1 costs the edge's length:
-// it cannot show once that is under a pixel.
-func (f *surface) change(from, to uint32, squaredLength float32) float32 {
-	s, t := &f.traits[from], &f.traits[to]
+// contrast is how much the attributes differ between a point and its neighbours. Wherever the point moves, it
+// drags those differences along.
+type contrast struct {
+	shading float32 // A difference of 1 costs the length of the move: it cannot show once that is under a pixel.
+	shape   float32 // Between morph targets.
+}
+
+func (f *surface) widen(c *contrast, own, neighbour uint32) {
+	s, t := &f.traits[own], &f.traits[neighbour]
 	difference := normalWeight * s.normal.minus(t.normal).squaredLength()
 	for shift := 0; s.color != t.color && shift < 32; shift += 8 {
 		step := (float32(s.color>>shift&255) - float32(t.color>>shift&255)) / 255
 		difference += step * step
 	}
-	if f.wide == nil {
-		return difference * squaredLength
+	if f.wide != nil {
+		difference += f.skinChange(own, neighbour)
+		c.shape = max(c.shape, f.morphChange(own, neighbour))
 	}
-	return (difference+f.skinChange(from, to))*squaredLength + f.morphChange(from, to)
+	if difference > c.shading {
+		c.shading = difference
+	}
 }
 
 // skinChange is the square of the weight that two vertices don't have in common.

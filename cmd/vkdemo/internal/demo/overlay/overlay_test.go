@@ -36,7 +36,7 @@ func (f *fake) SetWorkers(n int)      { f.workers = append(f.workers, n) }
 func (f *fake) SetFullscreen(on bool) { f.fullscreen = append(f.fullscreen, on) }
 
 func (f *fake) SetMode(mode render.Mode) error {
-	if mode == render.Indirect {
+	if mode >= render.Indirect {
 		return errors.ErrUnsupported
 	}
 	f.modes = append(f.modes, mode)

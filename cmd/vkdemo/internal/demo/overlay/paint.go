@@ -102,6 +102,12 @@ func Caption(t *scene.Tick, text string) {
 	}
 }
 
+// Aside is Caption for the top right corner.
+func Aside(t *scene.Tick, text string) {
+	p := newPainter(t.Scene, t.Input.Size)
+	p.paragraph(1, 0, text, bright)
+}
+
 func (p *painter) notice(text string) { p.paragraph(1, 1, text, amber) }
 
 func (p *painter) keys(keys []demo.Key) {

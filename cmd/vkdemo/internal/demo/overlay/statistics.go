@@ -33,7 +33,7 @@ func (p *painter) statistics(r *reading) {
 		{"submit", s.Submit, blue},
 		{"GPU", s.GPU, violet},
 	}
-	const textRows, gaps = 6, 4
+	const textRows, gaps = 9, 4
 	p.panel(0, 0, columns, float32(textRows+graphRows+len(stages)+min(len(s.Busy), workerRows))+gaps/2)
 
 	p.number(6, milliseconds(s.Frame), 1)
@@ -62,6 +62,9 @@ func (p *painter) statistics(r *reading) {
 	p.counts("objects", s.Objects, "passes", s.Passes)
 	p.counts("drawn", s.Visible, "buffers", s.Secondaries)
 	p.counts("calls", s.DrawCalls, "GPU MiB", s.DeviceMemory>>20)
+	p.counts("k tris", s.Triangles/1000, "scale %", int(100*s.Scale))
+	p.counts("outside", s.Outside, "hidden", s.Hidden)
+	p.counts("tiny", s.TooSmall, "to LOD", s.MeshesToSimplify-s.MeshesSimplified)
 	p.y += p.line / 2
 	p.text(0, "H lists the keys", dim)
 }
