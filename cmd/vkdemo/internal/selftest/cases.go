@@ -43,6 +43,8 @@ var cases = []testCase{
 	{name: "point-lights", frames: 1, build: pointLights},
 	{name: "sun-shadows", frames: 2, build: sunShadows},
 	{name: "spot-shadows", frames: 1, build: spotShadows},
+	{name: "occlusion", frames: 4, build: occlusion, config: render.Config{MSAA: 4}},
+	{name: "levels", frames: 1, build: levels, config: render.Config{Quality: render.Quality{LOD: 1}}},
 	{name: "sky", frames: 1, build: sky},
 }
 

@@ -212,6 +212,8 @@ var sabotages = map[string]map[string]sabotage{
 			}
 		}),
 	},
+	"occlusion": {"what was hidden comes a frame late": losingTick(2)},
+	"levels": {"levels are ignored": editing(func(g *scene.Geometry) { g.Levels = nil })},
 	"morphs": {
 		"the second target is lost": editing(func(g *scene.Geometry) { clear(g.Targets[1].Positions) }),
 		"weights are stale":         losingTick(1),
