@@ -74,6 +74,9 @@ func (e *encoder) bind(run *drawlist.State, mesh *resident.Mesh) bool {
 		Program: objects.Program, Signature: e.pass.Signature, Shader: textures.Shader,
 		Class: class, Layout: mesh.Layout, Mirrored: run.Mirrored != view.Mirrored, Clipped: view.Clipped, Lacks: view.Lacks,
 	}.Simplified()
+	if key.Program == nil {
+		return false
+	}
 	if key.Class.Binds() && textures.Set != e.material {
 		if textures.Samples(objects.Target) {
 			return false

@@ -32,6 +32,22 @@ func (p *page) depthKeys(keys []uint64, word int, mask uint64, u *drawlist.Unifo
 	return keys
 }
 
+// One step of a key's depth, towards the eye.
+const nearer = 1 << 32
+
+func idOf(key uint64) state.ID { return state.ID(key) &^ (drawlist.BackFaces | drawlist.FrontFaces) }
+
+// partFaces gives each two-sided object, from some key on, a key for its inside and a later one for its outside.
+func (p *page) partFaces(keys []uint64, first int) []uint64 {
+	for i, key := range keys[first:] {
+		if p.twoSided.Has(idOf(key)) {
+			keys[first+i] |= drawlist.BackFaces
+			keys = append(keys, key+nearer|drawlist.FrontFaces)
+		}
+	}
+	return keys
+}
+
 // meshKeys is depthKeys where the order matters only for sharing draws.
 func (p *page) meshKeys(keys []uint64, word int, mask uint64) []uint64 {
 	for ; mask != 0; mask &= mask - 1 {
@@ -57,7 +73,10 @@ func (x *Extractor) orderBlended() (offset int) {
 		b.view = v
 		b.reset()
 		for i := range v.lists {
-			b.add(&v.lists[i].depths)
+			l := &v.lists[i]
+			b.add(&l.depths)
+			v.Twice += l.twice
+			v.MayBeSolid = v.MayBeSolid || l.maySolid || v.blendsAll
 		}
 		out.States, out.Buffer, out.Offset = x.groups.states, drawlist.Sorted, offset
 		out.Runs, out.Objects = resize(out.Runs, b.total), b.total
@@ -86,9 +105,9 @@ func (x *Extractor) listBlended(_, share int) {
 	}
 	count, before := 0, group(0)
 	for i, key := range keys {
-		id := state.ID(key)
+		id := idOf(key)
 		member := pages[id.Page()].groups[id.Offset()]
-		ids[i] = id
+		ids[i] = state.ID(key)
 		run := &runs[count] // It is kept only if it begins here: groups come in no order that a branch could predict.
 		run.Group, run.First = uint32(member), uint32(first+i)
 		count += int(flag(member != before))

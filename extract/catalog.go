@@ -16,6 +16,7 @@ type catalog struct {
 	meshes    []asset.Entry[asset.Mesh]
 	bounds    []geom.Sphere // By mesh.
 	materials []drawlist.Material
+	glowing   int // How many of those are far beyond white by themselves.
 
 	meshUsers, materialUsers users
 	repainted                users                         // The texture sets whose cut-outs may have other holes. It keeps no places.
@@ -104,9 +105,21 @@ func (c *catalog) updateMaterials(assets *drawlist.Assets) {
 		if material.Value != nil && material.Value != old.Value && material.Value.Class&asset.Masked != 0 {
 			c.repainted.change(int(material.Textures.Index))
 		}
+		c.glowing += int(flag(glows(material.Value))) - int(flag(glows(old.Value)))
 		c.materials[row] = material
 	}
 	c.materialUsers.version = rows.Version()
+}
+
+// farBeyondWhite is the light from which an edge's samples can no longer be plainly averaged.
+const farBeyondWhite = 1.5
+
+func glows(m *asset.MaterialRow) bool {
+	if m == nil {
+		return false
+	}
+	emissive, base := &m.Factors.Emissive, &m.Factors.BaseColor
+	return max(emissive[0], emissive[1], emissive[2], base[0], base[1], base[2]) > farBeyondWhite
 }
 
 func (x *Extractor) writeMaterials() error {

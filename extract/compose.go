@@ -109,15 +109,19 @@ func (x *Extractor) composeRoots(p *page, c *composer) {
 // composeAttached gives each object bounds of its own, since a rig may deform its mesh.
 func (x *Extractor) composeAttached(p *page, c *composer) {
 	ids := c.attached.take()
+	var flipped uint64
 	for i, id := range ids {
 		mesh := p.meshes[id.Offset()/state.WordObjects][id%state.WordObjects]
 		c.bounds[i] = x.catalog.bounds[mesh]
 		if _, row := x.in.Snapshot.Attachment(id); row != 0 {
 			binding := x.in.Snapshot.Binding(id)
-			c.bounds[i] = c.poser.Posed(row).Bounds(&binding, x.catalog.meshes[mesh].Value)
+			posed, shape := c.poser.Posed(row), x.catalog.meshes[mesh].Value
+			c.bounds[i] = posed.Bounds(&binding, shape)
+			flipped |= uint64(flag(posed.Deformer(&binding, shape).Mirrors(shape))) << i
 		}
 	}
 	c.placer.ComposeAttached(state.Shapes{Summary: &c.summary, Matrices: &c.matrices, Spheres: &c.spheres, Meshes: &eachItsOwn, Bounds: c.bounds[:]}, ids)
+	c.summary.Mirrored ^= flipped
 	x.scatter(p, ids, c)
 }
 

@@ -22,7 +22,9 @@ type list struct {
 	current   [limits.FramesInFlight]bool // That slot's buffer has them.
 	rewritten bool                        // In this frame.
 
-	depths piece // A sort key for each visible blended object.
+	depths       piece // A sort key for each visible blended object.
+	bulky, twice int   // How many of those are bulky, and have two keys.
+	maySolid     bool
 
 	picked state.Bits // See drawlist.Picked. It holds only if picks is not 0.
 	picks  int
@@ -78,6 +80,7 @@ func (l *list) takeSorted(p *page, v *view, visible *state.Bits, coarse bool) {
 		which = &p.drawable
 	}
 	keys := l.depths.keys[:0]
+	l.bulky, l.twice, l.maySolid = 0, 0, false
 	for word, sorted := range which {
 		mask := visible[word] & sorted
 		if mask == 0 {
@@ -89,8 +92,15 @@ func (l *list) takeSorted(p *page, v *view, visible *state.Bits, coarse bool) {
 		}
 		if v.kind == shadowView {
 			keys = p.meshKeys(keys, word, mask)
-		} else {
-			keys = p.depthKeys(keys, word, mask, &v.uniforms)
+			continue
+		}
+		first := len(keys)
+		keys = p.depthKeys(keys, word, mask, &v.uniforms)
+		l.bulky += bits.OnesCount64(mask & p.bulky[word])
+		l.maySolid = l.maySolid || mask&p.maySolid[word] != 0
+		if mask&p.twoSided[word] != 0 && v.Override == drawlist.None {
+			l.twice += bits.OnesCount64(mask & p.twoSided[word])
+			keys = p.partFaces(keys, first)
 		}
 	}
 	l.depths.keys = keys

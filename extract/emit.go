@@ -1,8 +1,11 @@
 package extract
 
 import (
+	"math"
+
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/state"
 )
 
 // listViews drops the shadow maps that are empty, and writes the uniforms.
@@ -26,6 +29,7 @@ func (x *Extractor) listViews() {
 	for _, v := range x.cameras {
 		v.shade(x.in.ShadowSize)
 		v.Lacks = x.lacks(v)
+		v.Bright = v.Lit && (x.catalog.glowing > 0 || v.Lacks&drawlist.PunctualLights == 0 || isGlaring(&x.globals.Environment))
 		f.TooSmall += tooSmall
 		f.Outside += max(drawable-tooSmall-v.Objects(), 0)
 		f.UsesSky = f.UsesSky || v.Lit && v.uniforms.SkyLight > 0
@@ -36,6 +40,12 @@ func (x *Extractor) listViews() {
 		}
 	}
 	*x.uniformsAt(drawlist.ScreenUniforms) = drawlist.Uniforms{Screen: vector(x.in.Screen)}
+}
+
+// isGlaring reports whether a white surface, or one that glows with 1, would be far beyond white.
+func isGlaring(e *state.Environment) bool {
+	light := e.SunColor.Mul(1 / math.Pi).Add(e.Ambient).Add(e.Horizon.Mul(e.SkyLight / 2))
+	return max(light[0], light[1], light[2], 1)*e.Exposure > farBeyondWhite
 }
 
 // lacks goes by what the scene has, not by what is in sight, so that pipelines don't change as a camera turns.

@@ -67,6 +67,7 @@ type Extractor struct {
 	binner      binner
 	joiner      joiner
 	blender     blender
+	nested      []nested
 
 	// This frame's buffers.
 	objects       []drawlist.ObjectPage
@@ -119,6 +120,9 @@ func (x *Extractor) Cull(in Input) error {
 		return err
 	}
 	x.workers.For("cull", len(x.pages), x.steps.visit)
+	for _, v := range x.cameras {
+		x.nest(v)
+	}
 	x.version, x.in.Snapshot = in.Snapshot.Version(), state.Snapshot{}
 	x.noteWrittenRigs()
 	x.assessDamage()
@@ -142,6 +146,7 @@ func (x *Extractor) begin(in Input) {
 	x.in, x.time, x.copied = in, clock.Time-float64(1-in.Alpha)*clock.Delta, in.Memory.Copied()
 	x.number++
 	in.Snapshot.CopyGlobals(&x.globals)
+	x.globals.Rewind(1 - in.Alpha)
 	for len(x.pages) < in.Snapshot.Pages() {
 		x.pages = append(x.pages, newPage(len(x.pages)))
 	}
@@ -154,7 +159,7 @@ func (x *Extractor) begin(in Input) {
 	x.catalog.updateMeshes(in.Assets.Meshes.View)
 	x.catalog.updateMaterials(in.Assets)
 	x.kinds.forget(in.Assets.TextureSets.View)
-	x.lights.update(in.Snapshot.Lights())
+	x.lights.update(in.Snapshot.Lights(), x.globals.Environment.Exposure)
 }
 
 func (x *Extractor) settleGroups() {

@@ -16,7 +16,8 @@ const lightGrain = 8 * kernel.Block
 
 // lights holds the lights where this frame has them. One is placed again only when it or its object has changed.
 type lights struct {
-	version uint64 // Of the table.
+	version uint64  // Of the table.
+	stretch float32 // Of the ranges that end where a light is too dim to see, which a high exposure puts farther off.
 
 	// By row.
 	sources []lightSource
@@ -44,7 +45,10 @@ func (l *lights) boundsOf(row uint32) *geom.Sphere {
 	return &l.bounds[row/kernel.Block][row%kernel.Block]
 }
 
-func (l *lights) update(rows table.View[state.Light]) {
+func (l *lights) update(rows table.View[state.Light], exposure float32) {
+	if stretch := geom.Sqrt(max(exposure, 1)); stretch != l.stretch {
+		l.stretch, l.version = stretch, 0
+	}
 	blocks := chunks(rows.Len(), kernel.Block)
 	l.sources, l.placed = resize(l.sources, rows.Len()), resize(l.placed, rows.Len())
 	l.bounds, l.local = resize(l.bounds, blocks), resize(l.local, blocks)
@@ -94,6 +98,9 @@ func (x *Extractor) placeLight(row uint32, placer *state.Placer) (rigged bool) {
 	l.local[row/kernel.Block] &^= bit
 	if light.Object == 0 {
 		return false
+	}
+	if light.Fades {
+		light.Range *= l.stretch
 	}
 	flags := x.in.Snapshot.Record(light.Object.ID()).Flags
 	rigged = flags&state.Rigged != 0

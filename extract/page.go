@@ -21,6 +21,9 @@ type page struct {
 	drawable  state.Bits // It is visible, and its mesh and material are on the GPU.
 	caster    state.Bits
 	blended   state.Bits
+	bulky     state.Bits // Of the blended: its mesh is not flat, so it may hold others,
+	twoSided  state.Bits // and shows its inside too.
+	maySolid  state.Bits
 	cutout    state.Bits
 	custom    state.Bits // Its material has a user's shader,
 	displaced state.Bits // which moves vertices.

@@ -65,6 +65,10 @@ func (x *Extractor) classify(p *page, id state.ID) {
 
 	blended := class&asset.Blended != 0
 	p.blended.Put(id, blended)
+	bulky, standard := blended && mesh.Value.IsBulky(), class&asset.Custom == 0
+	p.bulky.Put(id, bulky)
+	p.twoSided.Put(id, bulky && standard && class&asset.DoubleSided != 0)
+	p.maySolid.Put(id, blended && standard && class&asset.SeeThrough == 0)
 	p.cutout.Put(id, class&asset.Masked != 0)
 	p.custom.Put(id, class&asset.Custom != 0)
 	p.displaced.Put(id, class&asset.Displaced != 0)

@@ -40,9 +40,7 @@ func (x *Extractor) planShadows() {
 	x.planSpots(main)
 	for _, v := range x.cameras {
 		if v.shaded && v.Mirrored {
-			v.shadows = main.shadows
-		} else if v.shaded {
-			copy(v.shadows[drawlist.Cascades:], main.shadows[drawlist.Cascades:])
+			copy(v.shadows[:drawlist.Cascades], main.shadows[:drawlist.Cascades])
 		}
 	}
 }
@@ -62,6 +60,11 @@ func (x *Extractor) planCascades(v *view) {
 	corner := mgl32.Vec2{1 / projection[0], 1 / projection[5]}.Len()
 	// Half a stride and the filter's two texels fit in the hundredth of each side that shaders leave unused.
 	stride := float64(max(2*(x.in.ShadowSize/100-2), 1))
+	// An orthographic camera's distance changes nothing else, so it is often put well back.
+	var start float32
+	if away := v.camera.Target.Sub(v.camera.Eye).Len(); v.Orthographic && away > 0.75*e.ShadowDistance {
+		start = away - e.ShadowDistance/2
+	}
 	var near float32
 	for i, end := range cascadeEnds {
 		far := end * e.ShadowDistance
@@ -72,7 +75,7 @@ func (x *Extractor) planCascades(v *view) {
 		}
 		radius *= cascadeMargin
 		texel := 2 * radius / float32(x.in.ShadowSize)
-		center := toSun.Mul4x1(v.uniforms.Eye.Add(v.uniforms.Forward.Mul(depth)).Vec4(1))
+		center := toSun.Mul4x1(v.uniforms.Eye.Add(v.uniforms.Forward.Mul(start + depth)).Vec4(1))
 		length := 2*radius + casterReach*e.ShadowDistance
 		p := x.addShadowView(v.layers)
 		for axis, toClip := range [...]float32{1 / radius, -1 / radius, 1 / length} {
@@ -96,35 +99,57 @@ func (x *Extractor) planCascades(v *view) {
 func (x *Extractor) planSpots(main *view) {
 	for shadow := drawlist.Cascades; shadow < len(main.shadows); shadow++ {
 		var nearest *placedLight
+		var bounds *geom.Sphere
 		distance := float32(math.MaxFloat32)
 		for _, row := range x.lights.casting {
 			l := &x.lights.placed[row]
 			if !l.on || l.Shadow != drawlist.None {
 				continue
 			}
-			if d := l.Position.Sub(main.uniforms.Eye).Len(); d < distance && x.anyViewTouches(*x.lights.boundsOf(row)) {
-				nearest, distance = l, d
+			if d := x.distanceSeen(l, x.lights.boundsOf(row)); d < distance {
+				nearest, bounds, distance = l, x.lights.boundsOf(row), d
 			}
 		}
 		if nearest == nil {
 			return
 		}
-		reach := 1 / geom.Sqrt(nearest.InverseRangeSquared)
-		camera := geom.Camera{FOV: min(2*nearest.cone*cascadeMargin, 3), Near: min(reach/1000, 0.05), Far: reach}
-		p, projection := x.addShadowView(main.layers), camera.Projection(1)
-		p.setCamera(geom.LookAlong(nearest.Position, nearest.Direction, mgl32.Vec3{0, 1, 0}), projection, false)
-		p.uniforms.Eye, p.uniforms.Shadows[0].Texel = main.uniforms.Eye, 2/projection[0]/float32(x.in.ShadowSize)
-		main.shadows[shadow], nearest.Shadow = p, uint32(shadow)
+		nearest.Shadow = uint32(shadow)
+		for _, v := range x.cameras {
+			if v.shaded && v.volume.Touches(*bounds) {
+				v.shadows[shadow] = x.spotMap(nearest, v, main)
+			}
+		}
 	}
 }
 
-func (x *Extractor) anyViewTouches(s geom.Sphere) bool {
-	for _, v := range x.cameras {
-		if v.shaded && v.volume.Touches(s) {
-			return true
+// spotMap returns a spot's shadow map for a view. Views with the same layers share one, and a mirror has main's.
+func (x *Extractor) spotMap(spot *placedLight, v, main *view) *view {
+	layers := v.layers
+	if v.Mirrored {
+		layers = main.layers
+	}
+	for _, other := range x.cameras {
+		if made := other.shadows[spot.Shadow]; made != nil && made.layers == layers {
+			return made
 		}
 	}
-	return false
+	reach := 1 / geom.Sqrt(spot.InverseRangeSquared)
+	camera := geom.Camera{FOV: min(2*spot.cone*cascadeMargin, 3), Near: min(reach/1000, 0.05), Far: reach}
+	p, projection := x.addShadowView(layers), camera.Projection(1)
+	p.setCamera(geom.LookAlong(spot.Position, spot.Direction, mgl32.Vec3{0, 1, 0}), projection, false)
+	p.uniforms.Eye, p.uniforms.Shadows[0].Texel = main.uniforms.Eye, 2/projection[0]/float32(x.in.ShadowSize)
+	return p
+}
+
+// distanceSeen returns how near a light is to the cameras that show its shadows, or infinity if there are none.
+func (x *Extractor) distanceSeen(l *placedLight, bounds *geom.Sphere) float32 {
+	nearest := float32(math.Inf(1))
+	for _, v := range x.cameras {
+		if v.shaded && v.volume.Touches(*bounds) {
+			nearest = min(nearest, l.Position.Sub(v.camera.Eye).Len())
+		}
+	}
+	return nearest
 }
 
 // shade tells a view where its shadow maps are, once it is known which of them have anything in them.

@@ -54,7 +54,7 @@ func (s *sorter) reset() {
 	s.least, s.most = math.MaxUint64, 0
 }
 
-// add takes keys whose lower halves ascend, from those before them too.
+// add takes some keys. Those with equal upper halves keep their order, unless there are few: all bits count then.
 func (s *sorter) add(p *piece) {
 	if len(p.keys) > 0 {
 		s.input, s.total = append(s.input, p.keys), s.total+len(p.keys)

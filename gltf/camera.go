@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -34,4 +35,17 @@ func (c *converter) camera(index int) (*scene.Camera, error) {
 		camera.Far = float32(far)
 	}
 	return camera, nil
+}
+
+// cameras lists the file's, each with the first node that has it.
+func (c *converter) cameras(nodes []scene.Node) (cameras []scene.ModelCamera) {
+	for _, source := range c.file.Cameras {
+		cameras = append(cameras, scene.ModelCamera{Name: source.Name, Node: -1})
+	}
+	for i, source := range slices.Backward(c.file.Nodes) {
+		if nodes[i].Camera != nil {
+			cameras[*source.Camera].Node = i
+		}
+	}
+	return cameras
 }

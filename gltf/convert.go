@@ -91,6 +91,8 @@ func (c *converter) plan() (data scene.ModelData, err error) {
 		data.Scenes = append(data.Scenes, scene.ModelScene{Name: source.Name, Roots: source.Nodes})
 	}
 	mendRoots(&data)
+	c.rebase(&data)
+	data.Cameras = c.cameras(data.Nodes)
 	if c.file.Scene != nil && len(data.Scenes) > 0 {
 		data.Scene = *c.file.Scene
 	}

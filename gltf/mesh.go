@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
-	"strings"
 
 	schema "github.com/qmuntal/gltf"
 
@@ -122,22 +122,26 @@ func (c *converter) primitive(name string, source *schema.Primitive, sets [2]int
 		}
 		p.influences = append(p.influences, influences{joints, weights})
 	}
-	if len(p.influences) > 1 {
-		c.warnings.add("a vertex may have more than four joints, and only its four strongest are kept")
+	if len(p.influences) > mostSets {
+		c.warnings.add("a vertex may have more than %d joints, and only that many of its strongest are kept", 4*mostSets)
 	}
 	if set.err != nil {
 		return nil, set.err
 	}
 	for i, target := range source.Targets {
 		set.indices = target
-		p.targets = append(p.targets, morphTarget{set.open(schema.POSITION, schema.AccessorVec3), set.open(schema.NORMAL, schema.AccessorVec3)})
+		p.targets = append(p.targets, morphTarget{
+			positions: set.open(schema.POSITION, schema.AccessorVec3),
+			normals:   set.open(schema.NORMAL, schema.AccessorVec3),
+			uv:        set.open("TEXCOORD_"+strconv.Itoa(sets[0]), schema.AccessorVec2),
+			uv2:       set.open("TEXCOORD_"+strconv.Itoa(sets[1]), schema.AccessorVec2),
+			colors:    set.fractions(schema.COLOR_0, schema.AccessorVec3, schema.AccessorVec4),
+		})
+		if p.tangents != nil { // Exporters write these for meshes that have none too.
+			p.targets[i].tangents = set.open(schema.TANGENT, schema.AccessorVec3, schema.AccessorVec4)
+		}
 		if set.err != nil {
 			return nil, fmt.Errorf("morph target %d: %w", i, set.err)
-		}
-		for attribute := range target {
-			if strings.HasPrefix(attribute, "TEXCOORD_") || strings.HasPrefix(attribute, "COLOR_") {
-				c.warnings.add("morph targets for colours and texture coordinates are ignored")
-			}
 		}
 	}
 	if source.Indices != nil {
@@ -153,14 +157,14 @@ func (c *converter) primitive(name string, source *schema.Primitive, sets [2]int
 	return p, c.spendOn(p)
 }
 
-// spendOn counts the mesh that p will become, and its extra joints, which are decoded though they are not kept.
+// spendOn counts the mesh that p will become, and its further joints as they are decoded.
 func (c *converter) spendOn(p *primitive) error {
 	vertices, indices := p.positions.Count, p.positions.Count
 	if p.indices != nil {
 		vertices, indices = min(vertices, p.indices.Count), p.indices.Count
 	}
-	layout := asset.Layout{Wide: p.uv2 != nil || len(p.influences)+len(p.targets) > 0}
-	vertexBytes := layout.Stride() + len(p.targets)*asset.DeltaSize + max(0, len(p.influences)-1)*8*floatBytes
+	layout := asset.Layout{Wide: p.uv2 != nil || len(p.influences)+len(p.targets) > 0, MoreMorphs: slices.ContainsFunc(p.targets, morphTarget.hasMore)}
+	vertexBytes := layout.Stride() + layout.Rows(len(p.targets))*asset.DeltaSize + max(0, len(p.influences)-1)*8*floatBytes
 	before := c.file.Spent()
 	if err := cmp.Or(c.file.Spend(vertices, vertexBytes), c.file.Spend(listLength(p.mode, indices), 4)); err != nil {
 		return err

@@ -28,6 +28,14 @@ func (c *converter) pose(node *schema.Node) (scene.Pose, error) {
 	return pose, nil
 }
 
+func matrixOf(node *schema.Node) mgl64.Mat4 {
+	if matrix := mgl64.Mat4(node.MatrixOrDefault()); matrix != mgl64.Ident4() {
+		return matrix
+	}
+	t, s, turn := node.Translation, node.Scale, mgl64.Vec4(node.Rotation).Quat().Normalize()
+	return mgl64.Translate3D(t[0], t[1], t[2]).Mul4(turn.Mat4()).Mul4(mgl64.Scale3D(s[0], s[1], s[2]))
+}
+
 // poseOf takes the rotation as x, y, z, w. One too short to have a direction is none.
 func poseOf(translation mgl32.Vec3, rotation mgl32.Vec4, scale mgl32.Vec3) (pose scene.Pose, finite bool) {
 	pose = scene.Pose{Position: translation, Rotation: mgl32.QuatIdent(), Scale: cmp.Or(scale, mgl32.Vec3{tiny, tiny, tiny})}

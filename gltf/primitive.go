@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	schema "github.com/qmuntal/gltf"
 
+	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/format/gltffile"
 	"github.com/weft/weft/scene"
 )
@@ -28,7 +30,9 @@ type primitive struct {
 // influences are four joints for each vertex.
 type influences struct{ joints, weights *gltffile.Accessor }
 
-type morphTarget struct{ positions, normals *gltffile.Accessor }
+type morphTarget struct{ positions, normals, tangents, uv, uv2, colors *gltffile.Accessor }
+
+func (t morphTarget) hasMore() bool { return cmp.Or(t.tangents, t.uv, t.uv2, t.colors) != nil }
 
 func (p *primitive) cost() int64 { return p.bytes }
 
@@ -61,12 +65,19 @@ func (p *primitive) geometry() (g scene.Geometry, err error) {
 	for _, target := range p.targets {
 		g.Targets = append(g.Targets, scene.MorphTarget{
 			Positions: gltffile.Read[mgl32.Vec3](target.positions, used), Normals: gltffile.Read[mgl32.Vec3](target.normals, used),
+			Tangents: gltffile.Read[mgl32.Vec3](target.tangents, used), Colors: gltffile.Read[mgl32.Vec4](target.colors, used),
+			UV: gltffile.Read[mgl32.Vec2](target.uv, used), UV2: gltffile.Read[mgl32.Vec2](target.uv2, used),
 		})
 	}
-	if len(p.influences) > 0 {
-		g.Joints, g.Weights, err = strongest(p.influences, used)
+	if len(p.influences) == 0 {
+		return g, nil
 	}
-	return g, err
+	sets, err := strongest(p.influences, used)
+	if err != nil {
+		return g, err
+	}
+	g.Joints, g.Weights, g.MoreJoints = sets[0].Joints, sets[0].Weights, sets[1:]
+	return g, nil
 }
 
 func (p *primitive) readIndices() ([]uint32, error) {
@@ -86,29 +97,35 @@ func (p *primitive) readIndices() ([]uint32, error) {
 	return indices, nil
 }
 
-// strongest keeps each vertex's four heaviest joints. The mesh scales their weights to sum to 1.
-func strongest(sets []influences, used []uint32) ([][4]uint16, []mgl32.Vec4, error) {
-	joints, weights := make([][4]uint16, len(used)), make([]mgl32.Vec4, len(used))
+// mostSets is how many sets of four joints a vertex keeps.
+const mostSets = 1 + asset.MaxMoreJoints
+
+// strongest keeps each vertex's heaviest joints. The mesh scales their weights to sum to 1.
+func strongest(sets []influences, used []uint32) ([]scene.Influences, error) {
+	kept := make([]scene.Influences, min(len(sets), mostSets))
+	for i := range kept {
+		kept[i] = scene.Influences{Joints: make([][4]uint16, len(used)), Weights: make([]mgl32.Vec4, len(used))}
+	}
 	for _, set := range sets {
 		offered := gltffile.Read[mgl32.Vec4](set.joints, used)
 		for i, offers := range gltffile.Read[mgl32.Vec4](set.weights, used) {
 			for k, weight := range offers {
-				lightest := 0
-				for place, kept := range weights[i] {
-					if kept < weights[i][lightest] {
-						lightest = place
+				lightest, place := &kept[0], 0
+				for at := range 4 * len(kept) {
+					if kept[at/4].Weights[i][at%4] < lightest.Weights[i][place] {
+						lightest, place = &kept[at/4], at%4
 					}
 				}
-				if !(weight > weights[i][lightest]) {
+				if !(weight > lightest.Weights[i][place]) {
 					continue
 				}
 				joint := offered[i][k]
 				if !(joint >= 0 && joint <= math.MaxUint16) {
-					return nil, nil, fmt.Errorf("joint index %g is out of range: it must be from 0 to %d", joint, math.MaxUint16)
+					return nil, fmt.Errorf("joint index %g is out of range: it must be from 0 to %d", joint, math.MaxUint16)
 				}
-				joints[i][lightest], weights[i][lightest] = uint16(joint), min(weight, largest)
+				lightest.Joints[i][place], lightest.Weights[i][place] = uint16(joint), min(weight, largest)
 			}
 		}
 	}
-	return joints, weights, nil
+	return kept, nil
 }

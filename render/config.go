@@ -39,6 +39,10 @@ type Config struct {
 	// ShadowSize is each side of a shadow map, in texels. Default: 2048.
 	ShadowSize int
 
+	// Transparent gives offscreen pictures an alpha channel. It is less than 1 where views with NoSky have a Background
+	// that is, and nothing opaque in front of it.
+	Transparent bool
+
 	Quality Quality
 
 	// TickRate is in ticks a second of game time. Default: 60.

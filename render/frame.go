@@ -184,6 +184,7 @@ func (r *Renderer) draw(capture bool) (_ *frames.Capture, shown bool, err error)
 		return nil, false, err
 	}
 	r.warm = true
+	r.takeRefusals()
 	r.game.StartClock()
 	r.screenshots.deliver(false)
 	if r.store.ShaderDropped {

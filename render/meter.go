@@ -108,7 +108,7 @@ func (r *Renderer) count(list *drawlist.Frame, recorded cmdbuf.Result, counts pa
 	s.DrawCalls, s.Secondaries = recorded.Draws, recorded.Secondaries
 	s.Visible, s.Passes = int(counts.Drawn), 0
 	for view := range list.Views {
-		s.Visible += view.Lists[drawlist.Blended].Objects
+		s.Visible += view.Lists[drawlist.Blended].Objects - view.Twice
 		if opaque := view.Lists[drawlist.Opaque]; !opaque.Unculled {
 			s.Visible += opaque.Objects
 		}

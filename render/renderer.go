@@ -59,6 +59,7 @@ type Renderer struct {
 	quality       atomic.Pointer[Quality]
 	closed        atomic.Bool
 	screenshots   screenshots
+	refusals      refusals
 	meter         meter
 
 	// The rest belongs to whoever holds running.
@@ -143,7 +144,7 @@ func (r *Renderer) open() (err error) {
 	r.commands = indirect.New(r.group)
 	r.passes = &passes.Passes{Config: passes.Config{
 		Device: r.device, Graph: r.graph, Layouts: r.layouts, Store: r.store, Buffers: r.buffers, Commands: r.commands,
-		Samples: samples, ShadowSize: c.ShadowSize, Realtime: c.Realtime,
+		Samples: samples, ShadowSize: c.ShadowSize, Realtime: c.Realtime, Transparent: c.Transparent,
 	}}
 	r.meter.init(c.Timeline, c.Workers)
 	r.builder = job.NewPool(job.Config{Workers: c.Workers, Name: workers.Label(r)})

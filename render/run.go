@@ -26,7 +26,7 @@ func (r *Renderer) Run(ctx context.Context, s *scene.Scene, tick func(*scene.Tic
 }
 
 // Render is Run for a number of frames, and returns the last of them in sRGB. If scene.ErrQuit comes sooner,
-// it returns a frame of the scene as that left it.
+// it returns a frame of the scene as that left it. Only with ErrRefused does it return both a picture and an error.
 func (r *Renderer) Render(ctx context.Context, s *scene.Scene, tick func(*scene.Tick) error, frames int) (*image.RGBA, error) {
 	if frames < 1 {
 		return nil, fmt.Errorf("cannot render %d frames: it takes at least 1", frames)
@@ -68,7 +68,10 @@ func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tic
 		}
 		if err != nil {
 			picture = nil
+		} else if count > 0 {
+			err = r.refusals.first
 		}
+		r.refusals.first = nil
 	}()
 	err = job.Catch(func() (err error) {
 		picture, err = (&loop{Renderer: r, ctx: ctx, count: count}).run()

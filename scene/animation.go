@@ -11,7 +11,7 @@ import (
 // Playback says how to play an animation. The zero value loops from the start at normal speed.
 type Playback struct {
 	Time  float64 // Where in the clip to start, in seconds. Default: its start, or going backwards its end.
-	Speed float64 // Default: 1. A negative one plays backwards.
+	Speed float64 // Default: 1; see Exactly. A negative one plays backwards.
 	Once  bool    // Stop at the end, and hold that pose.
 	Fade  float64 // Seconds over which to blend from what was playing. Beyond six clips at once, the faintest goes.
 }
@@ -23,25 +23,43 @@ func (s *Scene) Play(root Object, animation string, playback Playback) {
 	if in == nil {
 		return
 	}
-	now := s.world.Clock.Time
-	layer := rig.Layer{Since: now, Start: now, Time: playback.Time, Speed: cmp.Or(playback.Speed, 1), Loop: !playback.Once, Fade: playback.Fade}
 	index, found := in.model.clips[animation]
 	switch {
-	case !finite(playback.Time + playback.Speed + playback.Fade):
-		s.check("Play", fmt.Errorf("playback %+v is not finite", playback))
-	case !found && animation != "":
+	case found:
+		s.play("Play", in, &in.model.compiled[index], playback)
+	case animation == "":
+		s.play("Play", in, nil, playback)
+	default:
 		s.check("Play", fmt.Errorf("the model has no animation %q; it has %q", animation, in.model.Animations()))
-	case in.rig != 0:
-		if found {
-			if layer.Clip = &in.model.compiled[index]; layer.Speed < 0 && layer.Time == 0 {
-				layer.Time = layer.Clip.Duration
-			}
-		}
-		s.world.EditPlayer(in.rig).Play(layer)
 	}
 }
 
-// SetPlaybackSpeed changes how fast a spawned model's animation plays, without a jump. Zero pauses it.
+// PlayAll is Play for all of a model's animations at once, as a file that has one for each object means them.
+// Each loops by its own length. Where two move the same thing, the later wins.
+func (s *Scene) PlayAll(root Object, playback Playback) {
+	if in := s.instanceOf("PlayAll", root); in != nil {
+		s.play("PlayAll", in, in.model.together, playback)
+	}
+}
+
+func (s *Scene) play(method string, in *instance, clip *rig.Clip, playback Playback) {
+	if !finite(playback.Time + playback.Speed + playback.Fade) {
+		s.check(method, fmt.Errorf("playback %+v is not finite", playback))
+		return
+	}
+	if in.rig == 0 {
+		return
+	}
+	now := s.world.Clock.Time
+	layer := rig.Layer{Clip: clip, Since: now, Start: now, Time: playback.Time, Speed: cmp.Or(playback.Speed, 1), Loop: !playback.Once, Fade: playback.Fade}
+	if clip != nil && layer.Speed < 0 && layer.Time == 0 {
+		layer.Time = clip.Duration
+	}
+	s.world.EditPlayer(in.rig).Play(layer)
+}
+
+// SetPlaybackSpeed changes how fast a spawned model's animation plays, without a jump. Zero pauses it,
+// and any fade that is under way.
 func (s *Scene) SetPlaybackSpeed(root Object, speed float64) {
 	if !finite(speed) {
 		s.check("SetPlaybackSpeed", fmt.Errorf("speed %g is not finite", speed))

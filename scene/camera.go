@@ -16,7 +16,7 @@ type Camera struct {
 	// FOV is the vertical field of view in radians. Default: 45 degrees.
 	FOV float32
 	// Height, when above zero, makes the camera orthographic, and is how many metres it sees from top to bottom.
-	// Sun.ShadowDistance still counts from the Eye, so keep that near what it sees.
+	// Where Target is far off, Sun.ShadowDistance is then spent on both sides of that, and not from the Eye.
 	Height float32
 	// Near defaults to 5 cm, or a hundredth of the way to Target if that is less. Far defaults to infinity.
 	// An orthographic camera sees from its eye to 100 times its Height beyond its Target.

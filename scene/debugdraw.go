@@ -1,23 +1,36 @@
 package scene
 
 import (
+	"fmt"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/font"
 )
 
+// What one tick can draw. More is a mistake.
+const (
+	MaxLines = 1 << 22
+	MaxQuads = 1 << 22 // Rectangles and letters together.
+)
+
 // Pen says how debug lines look. The zero value is white, and hidden by what is in front.
 type Pen struct {
-	Color mgl32.Vec4 // Linear RGBA.
+	Color mgl32.Vec4 // Linear RGBA. Default: white; to fade black out, see Exactly.
 	XRay  bool       // It shows through objects.
 }
 
-// DrawLine shows a line in the world for this tick, in each view that is on the screen.
+// DrawLine shows a line in the world for this tick, in each view that is on the screen. Frames between ticks
+// show it on its way from the like line of the tick before, so that it stays with a moving object, unless Cut is called.
 func (s *Scene) DrawLine(from, to mgl32.Vec3, pen Pen) {
 	list, color := &s.world.Lines, packOrWhite(pen.Color)
 	if pen.XRay {
 		list = &s.world.XRay
+	}
+	if len(s.world.Lines)+len(s.world.XRay) >= 2*MaxLines {
+		s.refuseMark("DrawLine", errTooManyLines)
+		return
 	}
 	*list = append(*list, asset.LineVertex{Position: from, Color: color}, asset.LineVertex{Position: to, Color: color})
 }
@@ -35,15 +48,17 @@ func (s *Scene) DrawBox(box Box, pen Pen) {
 }
 
 // DrawRect fills a rectangle on the screen for this tick, over all views and all that was drawn before.
-// It is measured in pixels, and the colour is linear RGBA, white by default.
-func (s *Scene) DrawRect(r Rect, color mgl32.Vec4) { s.addQuad(r, packOrWhite(color), font.Solid) }
+// It is measured in pixels, and the colour is linear RGBA, white by default. Between ticks it moves as a line does.
+//
+// A rectangle that was faint black a tick ago has faded out at zero, and is not white. To start from zero, see Exactly.
+func (s *Scene) DrawRect(r Rect, color mgl32.Vec4) { s.addQuad(r, s.mark(r, color), font.Solid) }
 
 // DrawText writes on the screen for this tick, as DrawRect does, with its top left corner at x and y. The font is
 // Go Mono: a line is height pixels high, and a character half as wide. It has Latin-1, and shows the rest as "?".
 // Tabs stop at every fourth character.
 // DrawText doesn't keep text, so a conversion from bytes doesn't allocate for up to 32 of them.
 func (s *Scene) DrawText(text string, x, y, height float32, color mgl32.Vec4) {
-	packed, width, left := packOrWhite(color), height*font.Advance, x
+	packed, width, left := s.mark(Rect{X: x, Y: y, Height: height}, color), height*font.Advance, x
 	for _, r := range text {
 		switch r {
 		case '\n':
@@ -65,10 +80,26 @@ func (s *Scene) DrawText(text string, x, y, height float32, color mgl32.Vec4) {
 }
 
 func (s *Scene) addQuad(r Rect, color, glyph uint32) {
+	if len(s.world.Quads) >= MaxQuads {
+		s.refuseMark("DrawText or DrawRect", errTooManyQuads)
+		return
+	}
 	if s.world.Font == (asset.Ref{}) {
 		s.world.Font = s.world.UseTexture(font.Atlas())
 	}
 	s.world.Quads = append(s.world.Quads, asset.Quad{Min: mgl32.Vec2{r.X, r.Y}, Max: mgl32.Vec2{r.X + r.Width, r.Y + r.Height}, Color: color, Glyph: glyph})
+}
+
+var (
+	errTooManyLines = fmt.Errorf("a tick draws at most %d lines", MaxLines)
+	errTooManyQuads = fmt.Errorf("a tick draws at most %d letters and rectangles", MaxQuads)
+)
+
+// refuseMark is check for a mistake that a loop may go on making millions of times.
+func (s *Scene) refuseMark(method string, err error) {
+	if s.Err() == nil {
+		s.check(method, err)
+	}
 }
 
 func packOrWhite(color mgl32.Vec4) uint32 {

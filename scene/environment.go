@@ -18,6 +18,7 @@ type Environment struct {
 	Ambient mgl32.Vec3
 	Fog     Fog
 	// Exposure multiplies all light. At 1, the default, a pixel is intensity × BRDF × cosine before tone mapping.
+	// To fade to black, see Exactly.
 	Exposure float32
 	ToneMap  ToneMap
 	// Bloom is the share of all light that spreads into a glow, from 0 to 1; a lens is about 0.05. The picture gets no
@@ -28,8 +29,8 @@ type Environment struct {
 // Sun is a directional light with cascaded shadows.
 type Sun struct {
 	Direction mgl32.Vec3 // Towards it. Default: high, and over the left shoulder of a camera that looks down -Z.
-	Color     mgl32.Vec3 // Default: white.
-	Intensity float32    // Lux. Default: 3.
+	Color     mgl32.Vec3 // Default: white; see Exactly.
+	Intensity float32    // Lux. Default: 3; to fade through zero, see Exactly.
 	NoShadows bool
 	// ShadowDistance is how far from the camera shadows reach. The nearer, the sharper. Default: 80 m.
 	ShadowDistance float32
@@ -38,7 +39,7 @@ type Sun struct {
 // Sky is a procedural backdrop that also lights the scene. Its colours are linear, and may change in each tick.
 type Sky struct {
 	Zenith, Horizon, Ground, Cloud mgl32.Vec3 // Default: those of a fair day. For black, fill one with Off.
-	// Light scales the light that the sky gives, but not how it looks. Default: 1.
+	// Light scales the light that the sky gives, but not how it looks. Default: 1; see Exactly.
 	Light float32
 }
 

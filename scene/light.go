@@ -28,7 +28,7 @@ const (
 // The zero value gives no light.
 type Light struct {
 	Kind  LightKind
-	Color mgl32.Vec3 // Linear. Default: white.
+	Color mgl32.Vec3 // Linear. Default: white; to fade through black, see Exactly.
 	// Intensity is in candela, or in lux for a directional light.
 	Intensity float32
 	// Range is where the light has faded to nothing. Default: where it becomes too dim to see.
@@ -37,7 +37,7 @@ type Light struct {
 	// A spot fades between these angles from its axis, in radians. OuterCone defaults to 45 degrees.
 	InnerCone, OuterCone float32
 	// Shadows is for spots: the eight nearest that ask get them. For directional shadows, see Sun.
-	// All views share a spot's shadows, which the layers of the first view on the screen cast.
+	// In each view they are cast by that view's layers.
 	Shadows bool
 }
 
@@ -72,6 +72,6 @@ func (s *Scene) SetLight(o Object, light Light) {
 	outer := min(cmp.Or(light.OuterCone, math.Pi/4), math.Pi/2)
 	s.world.SetLight(o.id(), state.Light{
 		Kind: state.LightKind(light.Kind), Color: color, Range: cmp.Or(light.Range, geom.Sqrt(brightest/dimmest)),
-		InnerCone: min(light.InnerCone, outer), OuterCone: outer, Shadows: light.Shadows && light.Kind == SpotLight,
+		InnerCone: min(light.InnerCone, outer), OuterCone: outer, Shadows: light.Shadows && light.Kind == SpotLight, Fades: light.Range == 0,
 	})
 }

@@ -10,9 +10,9 @@ import (
 )
 
 // Surface describes a material in glTF's metallic-roughness model. The zero value is opaque, white
-// and glossy. Where zero stands for another default, [Off] is a true zero.
+// and glossy. Where zero stands for another default, [Off] and [Exactly] give a true zero.
 type Surface struct {
-	BaseColor           mgl32.Vec4 // Linear RGBA. Default: white.
+	BaseColor           mgl32.Vec4 // Linear RGBA. Default: white; to fade through zero, see Exactly.
 	Metallic, Roughness float32
 	Emissive            mgl32.Vec3 // Linear light; may exceed 1.
 
@@ -21,11 +21,11 @@ type Surface struct {
 	NormalMap            Map
 	OcclusionMap         Map     // In red. It darkens ambient and sky light only.
 	EmissiveMap          Map     // Multiplied by Emissive.
-	NormalScale          float32 // Default: 1.
-	OcclusionStrength    float32 // Default: 1.
+	NormalScale          float32 // Default: 1; see Exactly.
+	OcclusionStrength    float32 // Default: 1; see Exactly.
 
 	Alpha       AlphaMode
-	AlphaCutoff float32 // For Mask. Default: 0.5.
+	AlphaCutoff float32 // For Mask. Default: 0.5; see Exactly.
 	DoubleSided bool
 	// Unlit shows the base colour whatever the lights and the exposure.
 	Unlit bool
@@ -43,7 +43,7 @@ type AlphaMode uint8
 const (
 	Opaque AlphaMode = iota // Alpha is ignored.
 	Mask                    // Pixels under the cutoff are left out, of shadows too.
-	Blend                   // Drawn after the rest, far to near. Casts no shadow.
+	Blend                   // Drawn after the rest, far to near, and solid where alpha is 1. Casts no shadow.
 )
 
 // Map lays a texture on a surface. Coordinates are scaled, then rotated, then offset.
@@ -51,7 +51,7 @@ type Map struct {
 	Texture     *Texture
 	Sampler     Sampler
 	Coordinates Coordinates
-	Scale       mgl32.Vec2 // Default: 1, 1.
+	Scale       mgl32.Vec2 // Default: 1, 1; see Exactly.
 	Rotation    float32    // Radians, counter-clockwise.
 	Offset      mgl32.Vec2
 }
@@ -133,6 +133,7 @@ func (s *Surface) pack() *asset.Material {
 	}}
 	m.Class = when(s.Alpha == Mask, asset.Masked) | when(s.Alpha == Blend, asset.Blended) |
 		when(s.DoubleSided, asset.DoubleSided) | when(s.Unlit, asset.Unlit) | when(s.Shader != nil, asset.Custom)
+	m.Class |= when(s.Alpha == Blend && m.Factors.BaseColor[3] < 0.99, asset.SeeThrough)
 	if s.Shader != nil {
 		m.Shader = &s.Shader.code
 		m.Class |= when(m.Shader.Vertex != nil, asset.Displaced)
@@ -145,7 +146,10 @@ func (s *Surface) pack() *asset.Material {
 		if source.Texture == nil {
 			continue
 		}
-		m.Textures[i], m.Samplers[i] = &source.Texture.cell, source.Sampler.pack()
+		m.Pictures[i], m.Textures[i], m.Samplers[i] = &source.Texture.cell, &source.Texture.cell.Cell, source.Sampler.pack()
+		if i == asset.BaseColorMap && s.Alpha != Opaque && (m.Shader == nil || m.Shader.Fragment == nil) {
+			m.Textures[i] = m.Pictures[i].ForAlpha(when(s.Alpha == Mask, m.Factors.AlphaCutoff/m.Factors.BaseColor[3]))
+		}
 		if i < asset.StandardMaps {
 			m.Class |= 1 << i
 			m.Factors.Mappings[i] = source.mapping()

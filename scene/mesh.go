@@ -9,8 +9,12 @@ import (
 	"github.com/weft/weft/internal/asset"
 )
 
-// MaxMeshBytes limits one mesh, at 32 or 64 bytes a vertex, 4 an index, and 16 a vertex for each morph target.
+// MaxMeshBytes limits one mesh, at 32 or 64 bytes a vertex, 4 an index, and 16 a vertex for each morph target
+// and each further set of joints. Targets take 48 if any changes more than positions and normals.
 const MaxMeshBytes = 1 << 30
+
+// MaxMorphTargets limits those of one mesh.
+const MaxMorphTargets = 1 << 16
 
 // ErrReleased reports that a mesh, texture or material was replaced, or built into a model, after its Release.
 // An object may still name one, and then draws nothing.
@@ -31,6 +35,7 @@ type Geometry struct {
 	Topology  Topology
 	Positions []mgl32.Vec3
 	// Without Normals, triangles are shaded flat, and lines and points are unlit.
+	// If all are zero they count as missing. One that is zero among others is taken from its triangles.
 	Normals []mgl32.Vec3
 	// Tangents have their handedness in W. Without them, normal maps follow the texture coordinates.
 	Tangents []mgl32.Vec4
@@ -40,6 +45,9 @@ type Geometry struct {
 	// Joints index the Skin of the model's node that shows the mesh. Weights need not sum to 1.
 	Joints  [][4]uint16
 	Weights []mgl32.Vec4
+	// MoreJoints are for vertices that have over four: at most three further sets.
+	MoreJoints []Influences
+	// Targets are at most MaxMorphTargets.
 	Targets []MorphTarget
 	// Without Indices, the vertices are taken in order.
 	Indices []uint32
@@ -60,8 +68,18 @@ type Level struct {
 	Error float32
 }
 
-// MorphTarget holds what a weight of 1 adds to each vertex. Either list may be empty.
-type MorphTarget struct{ Positions, Normals []mgl32.Vec3 }
+// Influences is a further set of Geometry.Joints and Weights.
+type Influences struct {
+	Joints  [][4]uint16
+	Weights []mgl32.Vec4
+}
+
+// MorphTarget holds what a weight of 1 adds to each vertex. Any list may be empty.
+type MorphTarget struct {
+	Positions, Normals, Tangents []mgl32.Vec3
+	UV, UV2                      []mgl32.Vec2
+	Colors                       []mgl32.Vec4
+}
 
 // Mesh is geometry that any number of objects and scenes can show. Any goroutine may call its
 // methods, and none waits for a frame. A change takes effect with the tick that is running, or the next.

@@ -17,7 +17,7 @@ func (g *Geometry) packWithLevels() (*asset.Mesh, error) {
 	if err := g.check(); err != nil {
 		return nil, err
 	}
-	all := Geometry{Topology: g.Topology, Margin: g.Margin, Targets: make([]MorphTarget, len(g.Targets))}
+	all := Geometry{Topology: g.Topology, Margin: g.Margin, Targets: make([]MorphTarget, len(g.Targets)), MoreJoints: make([]Influences, len(g.MoreJoints))}
 	all.Indices = all.appendVertices(g)
 	levels, finer := make([]asset.LevelIndices, len(g.Levels)), float32(0)
 	for i := range g.Levels {
@@ -49,7 +49,7 @@ func (g *Geometry) checkLevel(level *Level, finer float32) error {
 		return errors.New("it or its mesh is empty")
 	case len(own.Positions) == 0:
 		return (&Geometry{Topology: g.Topology, Positions: g.Positions, Indices: own.Indices}).check()
-	case len(own.Levels) > 0 || own.Topology != g.Topology || !slices.Equal(own.attributes(), g.attributes()):
+	case len(own.Levels) > 0 || len(own.MoreJoints) != len(g.MoreJoints) || own.Topology != g.Topology || !slices.Equal(own.attributes(), g.attributes()):
 		return errors.New("it must have its mesh's topology, attributes and morph targets, and no levels")
 	}
 	return own.check()
@@ -59,7 +59,8 @@ func (g *Geometry) checkLevel(level *Level, finer float32) error {
 func (g *Geometry) attributes() []bool {
 	has := []bool{len(g.Normals) > 0, len(g.Tangents) > 0, len(g.UV) > 0, len(g.UV2) > 0, len(g.Colors) > 0, len(g.Joints) > 0}
 	for _, target := range g.Targets {
-		has = append(has, len(target.Positions) > 0, len(target.Normals) > 0)
+		has = append(has, len(target.Positions) > 0, len(target.Normals) > 0, len(target.Tangents) > 0)
+		has = append(has, len(target.UV) > 0, len(target.UV2) > 0, len(target.Colors) > 0)
 	}
 	return has
 }
@@ -80,6 +81,12 @@ func (g *Geometry) appendVertices(other *Geometry) []uint32 {
 	for i, target := range other.Targets {
 		own := &g.Targets[i]
 		own.Positions, own.Normals = append(own.Positions, target.Positions...), append(own.Normals, target.Normals...)
+		own.Tangents, own.Colors = append(own.Tangents, target.Tangents...), append(own.Colors, target.Colors...)
+		own.UV, own.UV2 = append(own.UV, target.UV...), append(own.UV2, target.UV2...)
+	}
+	for i, more := range other.MoreJoints {
+		own := &g.MoreJoints[i]
+		own.Joints, own.Weights = append(own.Joints, more.Joints...), append(own.Weights, more.Weights...)
 	}
 	return indices
 }

@@ -16,6 +16,14 @@ type ModelData struct {
 	// Scene is the one that Spawn shows.
 	Scene      int
 	Animations []Animation
+	// Cameras names the nodes' cameras, in a file's order. It may be left empty.
+	Cameras []ModelCamera
+}
+
+// ModelCamera is a camera of a file. See Scene.NodeCamera.
+type ModelCamera struct {
+	Name string
+	Node int // -1 if none has it.
 }
 
 // ModelScene is a set of nodes that have no parent.
@@ -37,7 +45,7 @@ type Node struct {
 	// Weights are the morph targets' weights at rest. Missing ones are zero.
 	Weights []float32
 	Light   *Light
-	// Camera is relative to the node. See Camera.Transformed.
+	// Camera is relative to the node. See Scene.NodeCamera.
 	Camera *Camera
 }
 
@@ -152,10 +160,8 @@ func (m *Model) Release() {
 				continue
 			}
 			if material := part.Material.cell.Load(); material != nil {
-				for _, texture := range material.Textures {
-					if texture != nil {
-						texture.Replace(nil)
-					}
+				for _, picture := range material.Pictures {
+					picture.Replace(nil)
 				}
 			}
 			part.Material.Release()

@@ -26,7 +26,7 @@ type Spec struct {
 	Material  *Material // Default: plain white.
 	Pose      Pose
 	Parent    Object
-	Tint      mgl32.Vec4 // Multiplies the base colour: linear RGBA from 0 to 1. Default: white.
+	Tint      mgl32.Vec4 // Multiplies the base colour: linear RGBA from 0 to 1. Default: white; see Exactly.
 	Layers    Layers     // Default: 1.
 	Hidden    bool
 	NoShadows bool // It casts none.
@@ -151,9 +151,11 @@ func (s *Scene) SetParent(o, parent Object) {
 }
 
 // SetVisible shows or hides an object. Hiding it also hides its descendants and their lights.
+// No frame shows an object on its way to where it is shown again.
 func (s *Scene) SetVisible(o Object, visible bool) {
 	if s.live("SetVisible", o) {
 		s.world.SetHidden(o.id(), !visible)
+		s.hideBones(o)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 type Pose struct {
 	Position mgl32.Vec3
 	Rotation mgl32.Quat // Default: none. Need not have unit length.
-	Scale    mgl32.Vec3 // Default: 1, 1, 1. A negative factor mirrors.
+	Scale    mgl32.Vec3 // Default: 1, 1, 1, though not in SetScale; to shrink to nothing, see Exactly. A negative factor mirrors.
 }
 
 // At returns the pose that only moves to a place.

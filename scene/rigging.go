@@ -14,6 +14,7 @@ type rigging struct {
 	skeleton *rig.Skeleton // nil if nothing moves or deforms.
 	bindings []rig.Binding // By node.
 	compiled []rig.Clip    // By animation.
+	together *rig.Clip     // All of them.
 }
 
 func (m *Model) buildRig() error {
@@ -48,6 +49,10 @@ func (m *Model) buildRig() error {
 				m.compiled[i].Tracks = append(m.compiled[i].Tracks, track)
 			}
 		}
+	}
+	m.together = &rig.Clip{Together: m.compiled}
+	for _, clip := range m.compiled {
+		m.together.Duration = max(m.together.Duration, clip.Duration)
 	}
 	if len(skeleton.Rest)+len(skeleton.Weights)+len(m.compiled) > 0 {
 		skeleton.Measure(m.compiled)

@@ -2,7 +2,8 @@
 // It links no graphics library. Packages render and window draw a Scene.
 //
 // Conventions are glTF's: right-handed, +Y up, metres, linear colour, lux and candela.
-// A zero field means a sensible default; where that is not zero itself, [Off] stands for a true zero.
+// A zero field means a sensible default; where that is not zero itself, [Off] stands for zero, and
+// [Exactly] lets a fade pass through it.
 //
 // # Goroutines
 //
@@ -21,14 +22,49 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/limits"
 	"github.com/weft/weft/internal/state"
 )
 
 // MaxObjects limits the objects in one scene. A device may have a lower limit, but none is under two million.
 const MaxObjects = state.MaxObjects
 
-// Off is a true zero for a field in which zero means a default, as in Sun{Intensity: Off}.
+// The assets that one scene can have shown and not released. To show one more is a mistake.
+const (
+	MaxMeshes    = limits.Meshes
+	MaxMaterials = limits.Materials
+	MaxTextures  = limits.Textures // A picture counts once for opaque materials, and once more for each cutoff and for blending.
+	MaxTargets   = limits.Targets
+)
+
+// Off stands for zero in a field in which zero means a default, as in Sun{Intensity: Off}. It is too small to see.
 const Off = 1e-12
+
+// Exactly returns a value as it is, unless that is zero: then it returns one made of Off. Pass through it whatever
+// is worked out and may reach zero, such as a fade, on its way to a field in which zero means a default.
+//
+//	Environment{Exposure: Exactly(1 - fade)}
+func Exactly[T float32 | float64 | mgl32.Vec2 | mgl32.Vec3 | mgl32.Vec4](value T) T {
+	var zero T
+	if value != zero {
+		return value
+	}
+	switch first := any(&zero).(type) {
+	case *float32:
+		*first = Off
+	case *float64:
+		*first = Off
+	case *mgl32.Vec2:
+		*first = mgl32.Vec2{Off, Off}
+	case *mgl32.Vec3:
+		*first = mgl32.Vec3{Off, Off, Off}
+	case *mgl32.Vec4:
+		*first = mgl32.Vec4{Off, Off, Off, Off}
+	}
+	return zero
+}
 
 // ErrStale reports the use of an Object that was despawned, is zero, or belongs to another scene.
 var ErrStale = errors.New("stale object")
@@ -43,6 +79,7 @@ type Scene struct {
 	views       []View
 	instances   map[state.ID]*instance // By root.
 	transient   transient
+	marks       marks
 	updater     updater
 	query       query
 	forget      func(state.ID, state.Record)
@@ -56,10 +93,15 @@ func New() *Scene {
 	s := &Scene{owner: state.Own(world), world: world, instances: map[state.ID]*instance{}}
 	s.forget, s.updater.body = s.forgetInstance, s.updateRange
 	s.query.world = world
-	world.BeforeEnd = s.hideUndrawn
+	world.BeforeEnd = s.endTick
 	s.SetEnvironment(Environment{})
 	s.SetViews(View{})
 	return s
+}
+
+func (s *Scene) endTick() {
+	s.hideUndrawn()
+	s.marks.end(s.world)
 }
 
 // Err returns the first mistake that no loop has reported yet.

@@ -95,6 +95,9 @@ func (s *Scene) nodeObject(in *instance, index int) Object {
 	if s.Alive(o) && (binding.Bone >= 0 || binding.Weights.Count > 0) {
 		s.world.Bind(o.id(), in.rig, rig.Binding{Bone: binding.Bone, Weights: binding.Weights})
 	}
+	if s.Alive(o) && binding.Bone >= 0 {
+		s.world.SetHiddenAbove(o.id(), s.isHiddenAbove(in, index))
+	}
 	in.nodes[index] = o
 	return o
 }
@@ -102,8 +105,8 @@ func (s *Scene) nodeObject(in *instance, index int) Object {
 // Node returns the object for a node of a spawned model, to hide it, move it or attach something to it.
 //
 // A node that an animation or a skin moves, or that has such a descendant, is a bone. Its object follows the bone,
-// is a child of the root, and has a Pose that is an offset from the bone. Other bones inherit neither that offset nor
-// its being hidden or tinted. Given another parent, it stops following the bone for good.
+// is a child of the root, and has a Pose that is an offset from the bone. The bones below it inherit its being
+// hidden, but neither that offset nor its tint. Given another parent, it stops following the bone for good.
 //
 // A skinned mesh is hidden, tinted and despawned with its node, but only its joints and the root move it.
 func (s *Scene) Node(root Object, name string) Object {
@@ -112,6 +115,47 @@ func (s *Scene) Node(root Object, name string) Object {
 		return Object{}
 	}
 	return s.nodeObject(in, index)
+}
+
+// NodeCamera returns the camera of a spawned model's node, where that node is now.
+func (s *Scene) NodeCamera(root Object, node string) Camera {
+	in, index := s.findNode("NodeCamera", root, node)
+	if in == nil {
+		return Camera{}
+	}
+	camera := in.model.data.Nodes[index].Camera
+	if camera == nil {
+		s.check("NodeCamera", fmt.Errorf("node %q has no camera", node))
+		return Camera{}
+	}
+	return camera.Transformed(s.World(s.nodeObject(in, index)))
+}
+
+// hideBones passes an object's being hidden on to the bones below it, if it is a bone: they are not its children.
+func (s *Scene) hideBones(o Object) {
+	record := s.world.Record(o.id())
+	if record.Rig == 0 || s.world.Draft().Binding(o.id()).Bone < 0 {
+		return
+	}
+	in := s.instances[record.Parent.ID()]
+	for index, bone := range in.nodes {
+		if s.followsBone(bone) {
+			s.world.SetHiddenAbove(bone.id(), s.isHiddenAbove(in, index))
+		}
+	}
+}
+
+func (s *Scene) followsBone(o Object) bool {
+	return s.Alive(o) && s.world.Record(o.id()).Rig != 0 && s.world.Draft().Binding(o.id()).Bone >= 0
+}
+
+func (s *Scene) isHiddenAbove(in *instance, index int) bool {
+	for above := in.model.parents[index]; above >= 0; above = in.model.parents[above] {
+		if bone := in.nodes[above]; s.followsBone(bone) && s.world.Record(bone.id()).Flags&state.Hidden != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Scene) findNode(method string, root Object, name string) (*instance, int) {

@@ -25,10 +25,11 @@ const (
 
 // Texture is a picture that materials sample, or the target of a View. Any goroutine may call its
 // methods, and none waits for a frame. A change takes effect with the tick that is running, or the next.
-type Texture struct{ cell asset.Cell[asset.Texture] }
+type Texture struct{ cell asset.Picture }
 
 // NewTexture copies a picture at 8 bits a channel and builds its mipmaps in linear light. The clear texels of a
 // premultiplied picture, such as an *image.RGBA, take their neighbours' colour, so that edges don't darken.
+// So do those of any picture as the base colour of a Mask or Blend material, which gets a second copy for that.
 func NewTexture(picture image.Image, encoding Encoding) (*Texture, error) {
 	if err := checkPicture(picture); err != nil {
 		return nil, err
@@ -75,7 +76,10 @@ func (t *Texture) Replace(picture image.Image) error {
 	if err := checkPicture(picture); err != nil {
 		return err
 	}
-	return replace(&t.cell, asset.NewTexture(picture, old.Format == texel.RGBA8), "texture")
+	if !t.cell.Replace(asset.NewTexture(picture, old.Format == texel.RGBA8)) {
+		return fmt.Errorf("texture %w", ErrReleased)
+	}
+	return nil
 }
 
 // Release frees the texture once no frame needs it. Materials that still use it draw as if they had none.

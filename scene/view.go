@@ -149,7 +149,7 @@ func (s *Scene) resolveView(v *View, previous geom.Camera) state.View {
 		Layers: uint16(cmp.Or(v.Layers, AllLayers)), Shading: uint32(v.Shading), ClipPlanes: v.ClipPlanes, Mirror: v.Mirror,
 	}
 	if v.Target != nil {
-		resolved.Target = s.world.UseTexture(&v.Target.cell)
+		resolved.Target = s.world.UseTexture(&v.Target.cell.Cell)
 	}
 	return resolved
 }

@@ -6,7 +6,6 @@ layout(location = 1) in vec4 storedColor;
 layout(location = 0) out vec4 color;
 
 void main() {
-  gl_Position = weftView.clipFromWorld * vec4(position, 1);
-  gl_Position.z *= weftView.orthographic != 0 ? 1 : 1.0005; // Just in front of a surface that it lies on.
+  gl_Position = weftLiftLine(weftView.clipFromWorld * vec4(position, 1));
   color = weftDecodeColor(storedColor);
 }

@@ -1,6 +1,5 @@
 #version 450
-invariant gl_Position; // A surface must meet the very depth that the depth pass has left for it.
-
+// The standard stage as users know it. Their fragment shaders are checked against it.
 #include "weft/v1/vertex.glsl"
 
 void main() { weftEmit(weftVertex()); }

@@ -64,8 +64,8 @@ type Info struct {
 	DepthFormat  Format // The most precise for a depth attachment.
 	ShadowFormat Format // The most precise that can also be sampled, with filtering if any allows it.
 	ShadowFilter bool   // ShadowFormat may be sampled with Linear filters.
-	// DepthSampleCounts are those of SampleCounts with which shaders can read DepthFormat.
-	DepthSampleCounts []int
+	// ReadableSampleCounts are those of SampleCounts with which shaders can read colour, and DepthFormat.
+	ReadableSampleCounts []int
 }
 
 // adapter is a physical device, and what opening it needs.
@@ -151,8 +151,8 @@ func (info *Info) setLimits(l *vulkan.PhysicalDeviceLimits, features C.VkPhysica
 	for samples := 1; samples <= 64; samples *= 2 {
 		if int(l.FramebufferColorSampleCounts&l.FramebufferDepthSampleCounts)&samples != 0 {
 			info.SampleCounts = append(info.SampleCounts, samples)
-			if int(l.SampledImageDepthSampleCounts)&samples != 0 {
-				info.DepthSampleCounts = append(info.DepthSampleCounts, samples)
+			if int(l.SampledImageDepthSampleCounts&l.SampledImageColorSampleCounts)&samples != 0 {
+				info.ReadableSampleCounts = append(info.ReadableSampleCounts, samples)
 			}
 		}
 	}
@@ -191,7 +191,7 @@ func (a *adapter) findDepthFormats() {
 	)
 	a.info.DepthFormat = best(drawn)
 	if best(sampled) != a.info.DepthFormat {
-		a.info.DepthSampleCounts = nil
+		a.info.ReadableSampleCounts = nil
 	}
 	a.info.ShadowFormat = best(sampled | vulkan.FormatFeatureSampledImageFilterLinearBit)
 	if a.info.ShadowFilter = a.info.ShadowFormat != 0; !a.info.ShadowFilter {

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"runtime"
@@ -57,7 +58,7 @@ func (s surface) Poll(idle bool) error {
 		}
 		if s.w.handle.ShouldClose() {
 			s.w.handle.SetShouldClose(false)
-			return scene.ErrQuit
+			return cmp.Or(connectionError(), scene.ErrQuit)
 		}
 		return nil
 	})

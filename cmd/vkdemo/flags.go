@@ -39,7 +39,8 @@ func (o *options) bind(command *cobra.Command) {
 	o.bindRenderer(command)
 	o.bindLook(command)
 	f := command.Flags()
-	f.StringVar(&o.model.Animation, "animation", "", "a model's animation to play, by `NAME` or index")
+	f.StringVar(&o.model.Animation, "animation", "", "a model's animation to play, by `NAME` or index, or all")
+	f.StringVar(&o.model.Camera, "camera", "", "a model's camera to look through, by `NAME` or index")
 	f.Var(parsed(&o.model.Time, "SECONDS", between(0, 1e9)), "time", "the animation's time in the first frame")
 	o.cubes = cubes.Config{Objects: 10_000, Moving: 1}
 	f.Var(parsed(&o.cubes.Objects, "N", between(0, scene.MaxObjects)), "objects", "how many, in cubes (default 10000) or city (default about 1000000)")
@@ -71,14 +72,15 @@ func (o *options) bindRenderer(command *cobra.Command) {
 
 func (o *options) bindLook(command *cobra.Command) {
 	f, l := command.Flags(), &o.overrides
-	f.Var(optional(&l.Eye, "X,Y,Z", parseVector), "eye", "where the camera is (default: so that it frames the scene)")
-	f.Var(optional(&l.Target, "X,Y,Z", parseVector), "target", "what the camera looks at")
+	f.Var(optional(&o.model.Eye, "X,Y,Z", parsePlace), "eye", "where the camera is (default: so that it frames the scene)")
+	f.Var(optional(&o.model.Target, "X,Y,Z", parsePlace), "target", "what the camera looks at")
 	f.Var(parsed(&l.FOV, "DEGREES", parseDegrees), "fov", "the vertical field of view")
-	f.Var(optional(&l.Background, "RRGGBB", parseColor), "background", "an sRGB colour in place of the sky")
+	f.Var(optional(&l.Background, "RRGGBB|transparent", parseBackground), "background", "an sRGB colour, or nothing, in place of the sky")
 	choice(command, "shading", "how surfaces are coloured", func(s scene.Shading) { l.Shading = s }, "lit", "basecolor", "normals")
 	f.Var(optional(&l.Sun, "X,Y,Z", parseDirection), "sun", "the direction towards a white sun")
 	f.Var(optional(&l.SunIntensity, "LUX", between[float32](0, 1e9)), "sun-intensity", "the sun's illuminance (default: the scene's, or 3 for a model)")
 	f.Var(optional(&l.Ambient, "F", between[float32](0, 1e9)), "ambient", "scales all sky light; 0 is none (default 1)")
+	f.Var(parsed(&l.Exposure, "STOPS", between[float32](-64, 64)), "exposure", "multiply all light by 2 to this power (default 0)")
 	choice(command, "tonemap", "the tone map", func(t scene.ToneMap) { l.ToneMap = &t }, "neutral", "filmic", "reinhard", "none")
 	f.Var(optional(&l.Bloom, "F", between[float32](0, 1)), "bloom", "the share of light that spreads into a glow, from 0 to 1 (default 0)")
 	f.Bool("shadows", true, "draw shadows")
@@ -88,9 +90,15 @@ func (o *options) bindLook(command *cobra.Command) {
 func (o *options) finish(command *cobra.Command) error {
 	shadows, _ := command.Flags().GetBool("shadows")
 	o.overrides.NoShadows, o.render.Logger = !shadows, newLogger(command.ErrOrStderr())
-	if o.overrides.Eye != nil && o.overrides.Target != nil && *o.overrides.Eye == *o.overrides.Target {
+	eye, target := o.model.Eye, o.model.Target
+	if eye != nil && target != nil && *eye == *target {
 		return usage(errors.New("--eye and --target are the same point"))
 	}
+	if o.model.Camera != "" && (eye != nil || target != nil || o.overrides.FOV != 0) {
+		return usage(errors.New("--camera takes the place of --eye, --target and --fov"))
+	}
+	o.overrides.Eye, o.overrides.Target = rounded(eye), rounded(target)
+	o.render.Transparent = o.overrides.Background != nil && o.overrides.Background.W() == 0
 	if busy := milliseconds(o.renderMS); busy > 0 {
 		o.render.BeforeSubmit = func() { demo.Spin(busy) }
 	}
@@ -113,6 +121,7 @@ func (o *options) warnOfIdleFlags(command *cobra.Command, name string, windowed 
 		{"objects", "the cubes or city scene", name == "cubes" || name == "city"},
 		{"moving", "the cubes scene", name == "cubes"},
 		{"animation", "a model", isModel},
+		{"camera", "a model", isModel},
 		{"time", "a model's --animation", isModel && (windowed || o.model.Animation != "")},
 		{"present-mode", "a window", windowed},
 	} {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -52,6 +53,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	refuseUnknownTopics(root) // Completions go to the output that is set by then.
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
@@ -73,6 +75,29 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usage(err) })
 	root.AddCommand(newRenderCommand(), newBenchCommand(), newInspectCommand(), newDevicesCommand(), newSelftestCommand())
 	return root
+}
+
+// refuseUnknownTopics mends cobra's own two commands, which answer an unknown word with help and success.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "help":
+			command.Args = arguments(func(_ *cobra.Command, words []string) error {
+				if _, rest, err := root.Find(words); err != nil || len(rest) > 0 {
+					return fmt.Errorf("there is no help for %q", strings.Join(words, " "))
+				}
+				return nil
+			})
+		case "completion":
+			command.Args = arguments(cobra.NoArgs)
+			command.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
+			for _, shell := range command.Commands() {
+				shell.Args = arguments(cobra.NoArgs)
+			}
+		}
+	}
 }
 
 func currentVersion() string {

@@ -184,7 +184,7 @@ func FuzzFlagValues(f *testing.F) {
 		if v, err := parseDirection(text); err == nil && !(v.Len() > 0 && v.Len() < 1e19) {
 			t.Errorf("direction %v", v)
 		}
-		if c, err := parseColor(text); err == nil && (min(c[0], c[1], c[2]) < 0 || max(c[0], c[1], c[2]) > 1) {
+		if c, err := parseBackground(text); err == nil && (min(c[0], c[1], c[2]) < 0 || max(c[0], c[1], c[2]) > 1) {
 			t.Errorf("colour %v", c)
 		}
 		if n, err := between(1, 3)(text); err == nil && (n < 1 || n > 3) {

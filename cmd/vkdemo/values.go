@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/spf13/cobra"
 
 	"github.com/weft/weft/render"
@@ -83,10 +84,11 @@ func parseSize(text string) (image.Point, error) {
 	return image.Pt(x, y), nil
 }
 
-func parseVector(text string) (v mgl32.Vec3, err error) {
+// parsePlace keeps 64 bits, which a place on a map needs.
+func parsePlace(text string) (v mgl64.Vec3, err error) {
 	parts := strings.Split(text, ",")
 	for i := 0; i < len(v) && len(parts) == len(v) && err == nil; i++ {
-		v[i], err = between[float32](-1e18, 1e18)(parts[i])
+		v[i], err = between(-1e18, 1e18)(parts[i])
 	}
 	if err != nil || len(parts) != len(v) {
 		return v, errors.New("it must be three numbers, like 1,2.5,-3")
@@ -94,19 +96,30 @@ func parseVector(text string) (v mgl32.Vec3, err error) {
 	return v, nil
 }
 
+func rounded(v *mgl64.Vec3) *mgl32.Vec3 {
+	if v == nil {
+		return nil
+	}
+	return &mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])}
+}
+
 func parseDirection(text string) (mgl32.Vec3, error) {
-	v, err := parseVector(text)
+	exact, err := parsePlace(text)
+	v := *rounded(&exact)
 	if err == nil && v.Len() == 0 {
 		err = errors.New("a direction cannot be zero")
 	}
 	return v, err
 }
 
-func parseColor(text string) (mgl32.Vec4, error) {
+func parseBackground(text string) (mgl32.Vec4, error) {
+	if text == "transparent" {
+		return mgl32.Vec4{}, nil
+	}
 	digits := strings.TrimPrefix(text, "#")
 	hex, err := strconv.ParseUint(digits, 16, 32)
 	if err != nil || len(digits) != 6 {
-		return mgl32.Vec4{}, errors.New("a colour is six hex digits, like 304060")
+		return mgl32.Vec4{}, errors.New("a colour is six hex digits, like 304060, or transparent")
 	}
 	return scene.SRGB(uint32(hex)), nil
 }

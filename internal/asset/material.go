@@ -29,6 +29,7 @@ const (
 	Custom      Class = 1 << 8
 	Masked      Class = 1 << 9
 	Blended     Class = 1 << 10
+	SeeThrough  Class = 1 << 11 // It is blended, and its alpha never reaches 1.
 )
 
 // Binds reports whether materials of this class have a descriptor set or a shader of their own.
@@ -80,6 +81,7 @@ type Material struct {
 	Class    Class
 	Factors  Factors
 	Textures [Maps]*Cell[Texture]
+	Pictures [Maps]*Picture // Whose versions those are.
 	Samplers [Maps]Sampler
 	Shader   *Shader
 }

@@ -58,6 +58,9 @@ type Layout struct {
 	Topology Topology
 	Wide     bool
 	Flat     bool // It has no normals.
+	// These follow each vertex's Deltas, in the other order.
+	MoreJoints uint8 // How many Influences, up to MaxMoreJoints.
+	MoreMorphs bool  // A MoreDelta for each target.
 }
 
 // Mesh is one block of bytes: morph deltas, then vertices, then 32-bit indices.
@@ -78,7 +81,7 @@ type Mesh struct {
 // AllocateMesh lays out a mesh for the caller to fill.
 func AllocateMesh(layout Layout, vertices, indices, targets int) *Mesh {
 	m := &Mesh{Layout: layout, Vertices: vertices, Indices: indices, Targets: targets}
-	m.VertexAt = (vertices*targets*DeltaSize + MeshAlignment - 1) / MeshAlignment * MeshAlignment
+	m.VertexAt = (vertices*m.Rows(targets)*DeltaSize + MeshAlignment - 1) / MeshAlignment * MeshAlignment
 	m.IndexAt = m.VertexAt + vertices*m.Stride()
 	m.Bytes = allocate(m.IndexAt + 4*indices)
 	return m
@@ -91,9 +94,19 @@ func allocate(size int) []byte {
 // Padded is Bytes up to a multiple of MeshAlignment, so that the uploads of neighbouring meshes merge into one copy.
 func (m *Mesh) Padded() []byte { return m.Bytes[:cap(m.Bytes)] }
 
+// IsBulky reports whether the mesh is triangles that don't all lie in a plane along its axes.
+func (m *Mesh) IsBulky() bool {
+	size := &m.Box
+	thinnest := geom.Min(size.Max[0]-size.Min[0], geom.Min(size.Max[1]-size.Min[1], size.Max[2]-size.Min[2]))
+	return m.Topology == Triangles && (thinnest > m.Bounds.Radius/256 || len(m.JointBounds)+m.Targets > 0)
+}
+
 // Index tells layouts apart.
 func (l Layout) Index() uint8 {
-	index := uint8(l.Topology) << 2
+	index := uint8(l.Topology)<<2 | l.MoreJoints<<4
+	if l.MoreMorphs {
+		index |= 1 << 6
+	}
 	if l.Wide {
 		index |= 2
 	}
@@ -119,7 +132,7 @@ func (m *Mesh) WideVertices() []WideVertex { return Cast[WideVertex](m.Bytes[m.V
 
 // Deltas returns a vertex's morph deltas, one for each target.
 func (m *Mesh) Deltas(vertex int) []Delta {
-	return Cast[Delta](m.Bytes)[vertex*m.Targets:][:m.Targets]
+	return Cast[Delta](m.Bytes)[vertex*m.Rows(m.Targets):][:m.Targets]
 }
 
 // IndexList returns the indices at full detail.

@@ -4,8 +4,6 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"math"
-	"sync"
 
 	"github.com/weft/weft/internal/texel"
 )
@@ -45,11 +43,7 @@ func NewTexture(picture image.Image, linear bool) *Texture {
 	if linear {
 		t.Format = texel.RGBA8
 	}
-	for size.X > 1 || size.Y > 1 {
-		next := image.Pt(max(1, size.X/2), max(1, size.Y/2))
-		t.Levels = append(t.Levels, shrink(t.Levels[len(t.Levels)-1], size, next, linear))
-		size = next
-	}
+	t.addMipmaps(false)
 	return t
 }
 
@@ -132,70 +126,4 @@ func bleed(texels []byte, width int) {
 	for i := 0; i < len(queue); i++ {
 		spread(int(queue[i]))
 	}
-}
-
-// transfer converts between bytes and 16-bit linear light.
-type transfer struct {
-	decode [256]uint32
-	encode [1 << 16]uint8
-}
-
-func newTransfer(toLinear func(float64) float64) *transfer {
-	t := new(transfer)
-	level := 0
-	for code := range 256 {
-		t.decode[code] = uint32(math.Round(toLinear(float64(code)/255) * math.MaxUint16))
-		for limit := toLinear((float64(code)+0.5)/255) * math.MaxUint16; level < len(t.encode) && float64(level) < limit; level++ {
-			t.encode[level] = uint8(code)
-		}
-	}
-	return t
-}
-
-var (
-	srgbTransfer   = sync.OnceValue(func() *transfer { return newTransfer(SRGBToLinear) })
-	linearTransfer = sync.OnceValue(func() *transfer { return newTransfer(func(x float64) float64 { return x }) })
-)
-
-// SRGBToLinear decodes one channel.
-func SRGBToLinear(x float64) float64 {
-	if x <= 0.04045 {
-		return x / 12.92
-	}
-	return math.Pow((x+0.055)/1.055, 2.4)
-}
-
-// shrink averages boxes of texels in linear light. Along an odd side one box is three wide, so no texel is dropped.
-func shrink(source []byte, from, to image.Point, linear bool) []byte {
-	curve := srgbTransfer()
-	if linear {
-		curve = linearTransfer()
-	}
-	out := make([]byte, 0, to.X*to.Y*4)
-	box := func(i, from, to int) (int, int) {
-		if i == to-1 {
-			return 2 * i, from
-		}
-		return 2 * i, 2*i + 2
-	}
-	for y := range to.Y {
-		top, bottom := box(y, from.Y, to.Y)
-		for x := range to.X {
-			left, right := box(x, from.X, to.X)
-			var r, g, b, a uint32
-			for row := top; row < bottom; row++ {
-				for texel := source[(row*from.X+left)*4 : (row*from.X+right)*4]; len(texel) >= 4; texel = texel[4:] {
-					r, g, b, a = r+curve.decode[texel[0]], g+curve.decode[texel[1]], b+curve.decode[texel[2]], a+uint32(texel[3])
-				}
-			}
-			n := uint32((bottom - top) * (right - left))
-			if n == 4 { // Nearly always, and a constant divisor is a shift.
-				r, g, b, a = r/4, g/4, b/4, (a+2)/4
-			} else {
-				r, g, b, a = r/n, g/n, b/n, (a+n/2)/n
-			}
-			out = append(out, curve.encode[uint16(r)], curve.encode[uint16(g)], curve.encode[uint16(b)], uint8(a))
-		}
-	}
-	return out
 }

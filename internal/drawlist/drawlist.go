@@ -86,11 +86,18 @@ const (
 	Displaced = Blended
 )
 
+// An entry of a blended list may have one of these bits beside its ID, and then draws only those faces.
+// Shaders multiply an ID's page in a way that drops them.
+const (
+	BackFaces  = 1 << 30
+	FrontFaces = 1 << 31
+)
+
 // List is the objects that a view sees through a filter. Any number of passes may draw it.
 type List struct {
 	Runs    []Run
 	States  []State
-	Objects int
+	Objects int // Entries, to be exact.
 
 	// Runs count their entries from an entry of a buffer.
 	Buffer Buffer
@@ -113,6 +120,9 @@ type View struct {
 	Override     uint32 // A row of the materials, or None.
 	Mirrored     bool
 	Clipped      bool
+	Twice        int  // How many of its blended objects have two entries.
+	MayBeSolid   bool // The alpha of one of them may reach 1.
+	Bright       bool // Some surface may be far beyond white.
 	Orthographic bool
 	Sky          bool
 	Lit          bool // It shows light, not one of the surfaces' properties.
@@ -135,7 +145,7 @@ const (
 )
 
 // Objects returns how many it sees.
-func (v *View) Objects() int { return v.Lists[Opaque].Objects + v.Lists[Blended].Objects }
+func (v *View) Objects() int { return v.Lists[Opaque].Objects + v.Lists[Blended].Objects - v.Twice }
 
 // ScreenUniforms is the place in the Views buffer that belongs to no view, and gives only the screen's size.
 const ScreenUniforms = 0

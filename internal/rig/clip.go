@@ -31,6 +31,7 @@ const (
 type Clip struct {
 	Duration float64
 	Tracks   []Track
+	Together []Clip // In place of tracks: clips that play at once, the longest of which gives the duration.
 }
 
 // Track animates one property.

@@ -75,6 +75,7 @@ func resize[T any](s []T, n int) []T {
 // Pose evaluates what player shows at a game time. Weights that no clip animates come from rest.
 func (s *Skeleton) Pose(out *Posed, player *Player, rest []float32, now float64, scratch *Scratch) {
 	scratch.poses, out.Weights = resize(scratch.poses, len(s.Rest)), resize(out.Weights, len(rest))
+	now = player.clock(now)
 	poses, layers := scratch.poses, player.showing(now)
 	s.sample(poses, out.Weights, &layers[0], rest, now)
 	for i := 1; i < len(layers); i++ {
@@ -118,8 +119,17 @@ func (p *Posed) Bounds(b *Binding, mesh *asset.Mesh) geom.Sphere {
 func (s *Skeleton) sample(poses []geom.Pose, weights []float32, layer *Layer, rest []float32, now float64) {
 	copy(poses, s.Rest)
 	copy(weights, rest)
-	if layer.Clip != nil {
-		layer.Clip.apply(poses, weights, float32(layer.clipTime(now)))
+	if layer.Clip == nil {
+		return
+	}
+	time := layer.clipTime(now)
+	layer.Clip.apply(poses, weights, float32(time))
+	for i := range layer.Clip.Together {
+		clip, own := &layer.Clip.Together[i], time
+		if layer.Loop {
+			own = clip.wrap(time)
+		}
+		clip.apply(poses, weights, float32(own))
 	}
 }
 
@@ -170,6 +180,16 @@ func (d Deformer) Bounds(mesh *asset.Mesh) geom.Sphere {
 	return box.Sphere()
 }
 
+// Mirrors reports whether the joints turn the mesh inside out, as judged by the first that moves any of it.
+func (d Deformer) Mirrors(mesh *asset.Mesh) bool {
+	for i := range d.Palette {
+		if mesh.JointBounds[i].Valid() {
+			return d.Palette[i].Mirrors()
+		}
+	}
+	return false
+}
+
 // Position returns where a vertex is, as the vertex shader works it out.
 func (d Deformer) Position(mesh *asset.Mesh, vertex int) (position [3]float32) {
 	p := mesh.Vertex(vertex).Position
@@ -179,9 +199,8 @@ func (d Deformer) Position(mesh *asset.Mesh, vertex int) (position [3]float32) {
 	if len(d.Palette) == 0 {
 		return p
 	}
-	v := &mesh.WideVertices()[vertex]
-	for i, joint := range v.Joints {
-		position = d.Palette[joint].Point(p).Mul(float32(v.Weights[i]) / 65535).Add(position)
+	for joint, weight := range mesh.Influences(vertex) {
+		position = d.Palette[joint].Point(p).Mul(weight).Add(position)
 	}
 	return position
 }

@@ -55,6 +55,7 @@ func (w *World) SetParent(s ID, parent Link) bool {
 	}
 	if w.Record(s).Rig != 0 {
 		w.back.pages[s.Page()].bindings[s.Offset()].Bone = -1
+		w.Edit(s).Flags &^= HiddenAbove
 	}
 	w.Jump(s)
 	w.inheritVisibility(s)
@@ -89,10 +90,18 @@ func (w *World) SetHidden(s ID, hidden bool) {
 	}
 }
 
+// SetHiddenAbove is SetHidden for a bone's inheritance.
+func (w *World) SetHiddenAbove(s ID, hidden bool) {
+	if hidden != (w.Record(s).Flags&HiddenAbove != 0) {
+		w.Edit(s).Flags ^= HiddenAbove
+		w.inheritVisibility(s)
+	}
+}
+
 func (w *World) inheritVisibility(root ID) {
 	wrong := func(s ID) bool {
 		r := w.Record(s)
-		invisible := r.Flags&Hidden != 0 || r.Parent != 0 && w.Record(r.Parent.ID()).Flags&Invisible != 0
+		invisible := r.Flags&(Hidden|HiddenAbove) != 0 || r.Parent != 0 && w.Record(r.Parent.ID()).Flags&Invisible != 0
 		return invisible != (r.Flags&Invisible != 0)
 	}
 	if !wrong(root) {
@@ -101,6 +110,7 @@ func (w *World) inheritVisibility(root ID) {
 	for _, s := range w.Tree(root) {
 		if wrong(s) {
 			w.Edit(s).Flags ^= Invisible
+			w.Jump(s) // Where it was while hidden is no place to come from.
 		}
 	}
 }

@@ -19,6 +19,9 @@ type Globals struct {
 	Lines []asset.LineVertex // Pairs. Those that show through objects are in XRay.
 	XRay  []asset.LineVertex
 	Quads []asset.Quad
+	// The way back to where each vertex of Lines and then XRay, and each quad, was a tick ago. They may be empty.
+	LineMotion []mgl32.Vec3
+	QuadMotion []mgl32.Vec2
 }
 
 // Environment is a scene.Environment.
@@ -58,6 +61,7 @@ type Light struct {
 	Range                float32
 	InnerCone, OuterCone float32
 	Shadows              bool
+	Fades                bool // Its range is the default.
 }
 
 // LightKind has the values of scene.LightKind.
@@ -71,7 +75,8 @@ const (
 )
 
 func (s *Globals) beginTick() {
-	s.Lines, s.XRay, s.Quads, s.Cut = s.Lines[:0], s.XRay[:0], s.Quads[:0], false
+	s.Lines, s.XRay, s.Quads = s.Lines[:0], s.XRay[:0], s.Quads[:0]
+	s.LineMotion, s.QuadMotion, s.Cut = s.LineMotion[:0], s.QuadMotion[:0], false
 	for i := range s.Views {
 		s.Views[i].Previous = s.Views[i].Camera
 	}
@@ -83,7 +88,30 @@ func (s *Globals) copyFrom(master *Globals) {
 	s.Lines = append(s.Lines[:0], master.Lines...)
 	s.XRay = append(s.XRay[:0], master.XRay...)
 	s.Quads = append(s.Quads[:0], master.Quads...)
+	s.LineMotion = append(s.LineMotion[:0], master.LineMotion...)
+	s.QuadMotion = append(s.QuadMotion[:0], master.QuadMotion...)
 }
+
+// Rewind moves the lines and quads back by a share of a tick.
+func (s *Globals) Rewind(share float32) {
+	if share == 0 {
+		return
+	}
+	for i, back := range s.LineMotion {
+		list := s.Lines
+		if i >= len(list) {
+			list, i = s.XRay, i-len(list)
+		}
+		list[i].Position = list[i].Position.Add(back.Mul(share))
+	}
+	for i, back := range s.QuadMotion {
+		quad := &s.Quads[i]
+		quad.Min, quad.Max = quad.Min.Add(back.Mul(share)), quad.Max.Add(back.Mul(share))
+	}
+}
+
+// Interpolates reports whether frames fall between ticks.
+func (w *World) Interpolates() bool { return w.interpolates }
 
 // LightCount returns the number of lights.
 func (w *World) LightCount() int { return len(w.lightOf) }

@@ -2,11 +2,13 @@ package state
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/limits"
 	"github.com/weft/weft/internal/table"
 )
 
@@ -18,12 +20,15 @@ type registry[Asset, Row any] struct {
 	inbox   *asset.Inbox[Asset]
 	changed []*asset.Cell[Asset]
 	serial  uint32
+	// admit reports whether there is room for one more, and if not fails the world.
+	admit func(*Asset) bool
 }
 
 type library struct {
 	meshes    registry[asset.Mesh, asset.Mesh]
 	textures  registry[asset.Texture, asset.Texture]
 	materials registry[asset.Material, asset.MaterialRow]
+	targets   int // There are no more than this.
 }
 
 var defaultMaterial = asset.MaterialRow{Material: &asset.Material{Factors: asset.Factors{BaseColor: mgl32.Vec4{1, 1, 1, 1}, Roughness: 0.5}}}
@@ -38,6 +43,35 @@ func (w *World) initLibrary() {
 		}
 		return row
 	})
+	l := &w.library
+	l.meshes.admit = func(*asset.Mesh) bool { return w.hasRoom("meshes", len(l.meshes.refs), limits.Meshes) }
+	l.materials.admit = func(*asset.Material) bool { return w.hasRoom("materials", len(l.materials.refs), limits.Materials) }
+	l.textures.admit = func(t *asset.Texture) bool {
+		return w.hasRoom("textures", len(l.textures.refs), limits.Textures) && (!t.IsTarget() || w.admitTarget())
+	}
+}
+
+func (w *World) hasRoom(kind string, count, limit int) bool {
+	if count >= limit {
+		w.Fail(fmt.Errorf("a scene holds at most %d %s: release those that it no longer shows", limit, kind))
+	}
+	return count < limit
+}
+
+// admitTarget counts them only when there may be too many.
+func (w *World) admitTarget() bool {
+	l := &w.library
+	if l.targets >= limits.Targets {
+		l.targets = 0
+		for cell := range l.textures.refs {
+			if t := cell.Load(); t != nil && t.IsTarget() {
+				l.targets++
+			}
+		}
+	}
+	room := w.hasRoom("render targets", l.targets, limits.Targets)
+	l.targets++
+	return room
 }
 
 // UseMesh returns a mesh's Ref. A released asset gets one that no row holds.
@@ -83,7 +117,7 @@ func (r *registry[Asset, Row]) use(cell *asset.Cell[Asset]) asset.Ref {
 	}
 	r.serial++
 	ref.Serial = r.serial
-	if value := cell.Watch(r.inbox); value != nil {
+	if value := cell.Watch(r.inbox); value != nil && r.admit(value) {
 		ref.Index = r.table.Add(asset.Entry[Row]{Serial: ref.Serial, Value: r.rowFor(value)})
 		r.refs[cell] = ref
 	}

@@ -84,8 +84,9 @@ const (
 	NoShadow
 	HasLight
 	ModelRoot
-	Transient // It stands in for a draw of one tick.
-	Rigged    // It or an ancestor has a rig, or had one that is gone.
+	Transient   // It stands in for a draw of one tick.
+	Rigged      // It or an ancestor has a rig, or had one that is gone.
+	HiddenAbove // It follows a bone, and a bone above that is hidden.
 )
 
 // The columns of a pose are tracked apart, so that turning an object costs nothing for its position.

@@ -7,20 +7,59 @@ import (
 	"github.com/weft/weft/vk"
 )
 
-var blendedProgram = pipelines.Program{
-	Name: "blended", Vertex: "mesh.vert", ClipVertex: "meshclip.vert", Fragment: "mesh.frag", Optional: true,
-	State: vk.PipelineConfig{Depth: vk.DepthTest, Blend: true},
+// Which part of a surface shaders/standard.frag draws, and the constant that says so.
+const (
+	wholeSurface = iota
+	solidPart
+	seeThroughPart
+
+	partConstant = 3
+)
+
+// isParted reports whether a surface is drawn in two parts. A user's shader doesn't know of them.
+func isParted(class asset.Class) bool { return class&(asset.Blended|asset.Custom) == asset.Blended }
+
+var solidProgram = pipelines.Program{
+	Name: "solid", Vertex: "standard.vert", ClipVertex: "standardclip.vert", Fragment: "standard.frag", Optional: true,
+	State: vk.PipelineConfig{Depth: vk.DepthWrite},
 	Specialize: func(key pipelines.Key, c *vk.PipelineConfig) {
 		specializeSurface(key, c)
+		c.Constants[partConstant] = solidPart
+	},
+	Simplify: func(key pipelines.Key) pipelines.Key {
+		if !isParted(key.Class) || key.Class&asset.SeeThrough != 0 {
+			return pipelines.Key{}
+		}
+		return key
+	},
+}
+
+var blendedProgram = pipelines.Program{
+	Name: "blended", Vertex: "standard.vert", ClipVertex: "standardclip.vert", Fragment: "standard.frag", DisplacedFragment: "mesh.frag",
+	Optional: true, State: vk.PipelineConfig{Depth: vk.DepthTest, Blend: true},
+	Specialize: func(key pipelines.Key, c *vk.PipelineConfig) {
+		specializeSurface(key, c)
+		if isParted(key.Class) {
+			c.Constants[partConstant] = seeThroughPart
+		}
 		if key.Class&asset.Blended == 0 { // The view's override is opaque.
 			c.Depth, c.Blend = vk.DepthWrite, false
 		}
 	},
+	Simplify: func(key pipelines.Key) pipelines.Key {
+		key.Class &^= asset.SeeThrough
+		return key
+	},
 }
 
-// blended draws see-through objects, from far to near.
+// blended draws see-through objects, from far to near. Where their alpha is 1 they are drawn first, as opaque ones
+// are, so that no order matters there.
 func (p *Passes) blended(v view) {
-	if v.Lists[drawlist.Blended].Objects > 0 {
-		p.drawSurfaces(v, "blended", &blendedProgram, drawlist.Blended)
+	if v.Lists[drawlist.Blended].Objects == 0 {
+		return
 	}
+	if v.MayBeSolid {
+		p.drawSurfaces(v, "blended", &solidProgram, drawlist.Blended)
+	}
+	p.drawSurfaces(v, "blended", &blendedProgram, drawlist.Blended)
 }

@@ -25,7 +25,7 @@ func (p *Passes) bloom(v *view) {
 		return
 	}
 	config := bloomChain(v.picture.Size(), v.picture.Format())
-	down, source := p.Graph.Transient(config), v.picture
+	down, source := p.Graph.Transient(config), v.light
 	for level := range config.Levels {
 		p.Graph.Graphics("bloom").Color(down.Level(level)).Sample(source, bloomSampler).FullScreen(&bloomDownProgram)
 		source = down.Level(level)

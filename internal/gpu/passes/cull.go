@@ -59,7 +59,7 @@ func (p *Passes) cull(v *view) {
 	list := v.Lists[drawlist.Opaque]
 	switch {
 	case !list.Unculled || list.Objects == 0:
-	case p.NoOcclusion || !p.canDrawDepth(v.View) || !slices.Contains(p.Device.Info().DepthSampleCounts, p.Samples):
+	case p.NoOcclusion || !p.canDrawDepth(v.View) || !slices.Contains(p.Device.Info().ReadableSampleCounts, p.Samples):
 		p.cullList(v, inFrustum)
 	default:
 		p.cullList(v, occluders)

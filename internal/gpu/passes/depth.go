@@ -11,7 +11,7 @@ import (
 )
 
 var depthProgram = pipelines.Program{
-	Name: "depth", Vertex: "mesh.vert", ClipVertex: "meshclip.vert", Optional: true,
+	Name: "depth", Vertex: "standard.vert", ClipVertex: "standardclip.vert", Optional: true,
 	State: vk.PipelineConfig{Depth: vk.DepthWrite}, Specialize: specializeSurface,
 	Simplify: func(key pipelines.Key) pipelines.Key {
 		key.Class &= asset.DoubleSided

@@ -16,7 +16,8 @@ func specializeMesh(key pipelines.Key, c *vk.PipelineConfig, shadow bool) {
 	c.Buffers, c.Topology, c.Clockwise = meshBuffers(key.Layout), vk.Topology(key.Layout.Topology), key.Mirrored
 	// The constants of shaders/weft/v1/common.glsl.
 	variant := bits(key.Layout.Wide, key.Layout.Flat, key.Layout.Topology != asset.Triangles, key.Clipped, shadow)
-	c.Constants = []uint32{uint32(key.Class), variant | uint32(key.Lacks)<<5 | bits(key.DeviceClips)<<11}
+	variant |= uint32(key.Lacks)<<5 | bits(key.DeviceClips)<<11 | uint32(key.Layout.MoreJoints)<<12 | bits(key.Layout.MoreMorphs)<<14
+	c.Constants = []uint32{uint32(key.Class), variant}
 	if key.Shader != nil && key.Shader.Vertex != nil {
 		c.Vertex = key.Shader.Vertex
 	}
@@ -27,6 +28,9 @@ func specializeSurface(key pipelines.Key, c *vk.PipelineConfig) {
 	specializeMesh(key, c, false)
 	if key.Shader != nil && key.Shader.Fragment != nil {
 		c.Fragment = key.Shader.Fragment
+	}
+	if key.Shader == nil { // Those of shaders/standard.frag. A user's module may have constants of its own.
+		c.Constants = append(c.Constants, bits(key.Signature.Samples > 1), wholeSurface)
 	}
 	if key.Class&asset.DoubleSided == 0 {
 		c.Cull = vk.CullBack

@@ -7,7 +7,7 @@ import (
 )
 
 var opaqueProgram = pipelines.Program{
-	Name: "opaque", Vertex: "mesh.vert", ClipVertex: "meshclip.vert", Fragment: "mesh.frag", Optional: true,
+	Name: "opaque", Vertex: "standard.vert", ClipVertex: "standardclip.vert", Fragment: "standard.frag", DisplacedFragment: "mesh.frag", Optional: true,
 	State: vk.PipelineConfig{Depth: vk.DepthWrite}, Specialize: specializeSurface,
 }
 

@@ -29,6 +29,8 @@ type Config struct {
 	NoOcclusion, NoKeptShadows bool
 	// Realtime also prepares pipelines that lack nothing, to stand in when a scene gains a light or fog.
 	Realtime bool
+	// Transparent leaves the screen clear where no view covers it.
+	Transparent bool
 }
 
 // Passes keeps what passes need from one frame to the next.
@@ -62,13 +64,16 @@ func (p *Passes) Declare(frame *drawlist.Frame, slot int, screen graph.Image) er
 	p.prefilterSky()
 	p.shadows()
 	for i := range frame.Targets {
-		view := p.targetView(&frame.Targets[i])
-		p.surfaces(&view)
+		if p.Store.Target(frame.Targets[i].Target) != nil { // Or it was refused.
+			view := p.targetView(&frame.Targets[i])
+			p.surfaces(&view)
+		}
 	}
 	for i := range frame.Screens {
 		view := p.screenView(&frame.Screens[i])
 		p.surfaces(&view)
 		p.lines(view)
+		p.resolveBright(&view)
 		p.bloom(&view)
 		p.pictures = append(p.pictures, view.picture)
 	}

@@ -69,6 +69,8 @@ func (p *Passes) prepare(kinds []drawlist.Kind, cache *pipelines.Cache, view pip
 			continue
 		}
 		if blended {
+			key.Program = &solidProgram
+			cache.Prepare(key.Simplified())
 			key.Program = &blendedProgram
 		}
 		cache.Prepare(key.Simplified())

@@ -22,7 +22,11 @@ func specializeScreen(key pipelines.Key, c *vk.PipelineConfig) {
 
 // toneMap clears the screen, and puts each view's picture on it.
 func (p *Passes) toneMap(screen graph.Image) {
-	pass := p.Graph.Graphics("tone map").Color(screen).Clear(black)
+	background := black
+	if p.Transparent {
+		background = [4]float32{}
+	}
+	pass := p.Graph.Graphics("tone map").Color(screen).Clear(background)
 	for i, picture := range p.pictures {
 		if i > 0 {
 			pass = p.Graph.Graphics("tone map").Color(screen)

@@ -15,6 +15,7 @@ import (
 type view struct {
 	*drawlist.View
 	picture graph.Image // In exposed light, with one sample.
+	light   graph.Image // The same, with all the light of bright edges.
 	samples graph.Image // None without MSAA.
 	depth   graph.Image
 	target  *vk.Image // The picture, if materials can sample it.

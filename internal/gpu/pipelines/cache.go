@@ -63,7 +63,7 @@ func (c *Cache) Get(key Key, wait bool) (*vk.Pipeline, error) {
 
 // Prepare starts to build a pipeline in the background, unless it has been asked for before.
 func (c *Cache) Prepare(key Key) {
-	if (*c.entries.Load())[key] == nil {
+	if key.Program != nil && (*c.entries.Load())[key] == nil {
 		c.add(key, false)
 	}
 }

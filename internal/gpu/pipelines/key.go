@@ -15,6 +15,8 @@ type Program struct {
 	Name string
 	// The names of its shaders, without ".spv". A compute program has only the last.
 	Vertex, Fragment, Compute string
+	// DisplacedFragment replaces Fragment after a user's vertex shader.
+	DisplacedFragment string
 	// ClipVertex replaces Vertex for a key that is Clipped, where the device can clip by itself.
 	ClipVertex string
 	Files      fs.FS // Default: those of package shaders.
@@ -26,6 +28,7 @@ type Program struct {
 	// Specialize, if set, adapts the config to a key.
 	Specialize func(key Key, config *vk.PipelineConfig)
 	// Simplify, if set, clears what makes no difference to a key's pipeline, so that more draws share one.
+	// For a draw that the program leaves out, it returns the zero key.
 	Simplify func(key Key) Key
 }
 
@@ -38,7 +41,7 @@ type Key struct {
 	Class             asset.Class
 	Layout            asset.Layout
 	Mirrored, Clipped bool
-	DeviceClips bool // Set only for Specialize: the pipeline has ClipVertex.
+	DeviceClips       bool // Set only for Specialize: the pipeline has ClipVertex.
 	Lacks             drawlist.Features
 }
 
@@ -69,7 +72,11 @@ func (k Key) build(device *vk.Device) (*vk.Pipeline, error) {
 	if config.Vertex, err = p.read(vertex); err != nil {
 		return nil, err
 	}
-	if config.Fragment, err = p.read(p.Fragment); err != nil {
+	fragment := p.Fragment
+	if k.Class&asset.Displaced != 0 {
+		fragment = cmp.Or(p.DisplacedFragment, fragment)
+	}
+	if config.Fragment, err = p.read(fragment); err != nil {
 		return nil, err
 	}
 	if p.Specialize != nil {

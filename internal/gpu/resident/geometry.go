@@ -1,6 +1,7 @@
 package resident
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -76,8 +77,8 @@ func (s *Store) uploadMesh(entry asset.Entry[asset.Mesh]) (*placement, *upload.T
 	if m.Indices == 0 {
 		return &placement{}, nil, nil
 	}
-	if limit := s.device.Info().MaxStorageRange; m.Targets > 0 && len(m.Bytes) > limit {
-		return nil, nil, fmt.Errorf("a mesh with morph targets takes %d MiB, and this device's limit is %d: split it", len(m.Bytes)>>20, limit>>20)
+	if limit := s.device.Info().MaxStorageRange; m.VertexAt > 0 && len(m.Bytes) > limit {
+		return nil, nil, refusal{fmt.Errorf("with morph targets or further joints, this device's limit is %d MiB: split it", limit>>20)}
 	}
 	size := len(m.Padded())
 	block, offset, err := s.place(size)
@@ -98,7 +99,11 @@ func (s *Store) place(size int) (*Block, int, error) {
 			return block, offset, nil
 		}
 	}
-	block, err := s.newBlock(max(size, min(firstBlock<<min(len(s.blocks), 8), largestBlock)))
+	usual := min(firstBlock<<min(len(s.blocks), 8), largestBlock)
+	block, err := s.newBlock(max(size, usual))
+	if errors.Is(err, vk.ErrOutOfMemory) && size < usual {
+		block, err = s.newBlock(size)
+	}
 	if err != nil {
 		return nil, 0, err
 	}

@@ -32,9 +32,10 @@ func (s *Store) showMaterial(row int, tables asset.Tables) {
 	s.Assets.ShowMaterial(row, wanted)
 }
 
-// awaitsTexture reports whether one is still on its way. One that is released is left out.
+// awaitsTexture reports whether one is still on its way. One that is released or refused is left out.
 func (s *Store) awaitsTexture(m *asset.MaterialRow, tables asset.Tables) bool {
 	return slices.ContainsFunc(m.Maps[:], func(ref asset.Ref) bool {
-		return s.Texture(ref) == nil && tables.Textures.At(int(ref.Index)).Holds(ref)
+		wanted, row := tables.Textures.At(int(ref.Index)), &s.textures.rows[ref.Index]
+		return wanted.Holds(ref) && !row.shown.Holds(ref) && wanted != row.refused
 	})
 }

@@ -14,8 +14,10 @@ import (
 // asks for appear in the same frame, so that two halves of an edit never show a crack between them, and an asset
 // that is replaced faster than it can be uploaded still makes progress.
 type mirror[Asset any, Copy Resource] struct {
-	retire      func(Resource)
-	upload      func(asset.Entry[Asset]) (Copy, *upload.Ticket, error)
+	retire func(Resource)
+	upload func(asset.Entry[Asset]) (Copy, *upload.Ticket, error)
+	// refuse reports whether an upload's error concerns that asset alone. The row then stays as it is.
+	refuse      func(asset.Entry[Asset], error) bool
 	needsUpload func(*Asset) bool
 	// busy reports that enough is waiting already. Making a copy allocates, so that is spread over frames too.
 	busy func() bool
@@ -30,7 +32,10 @@ type mirror[Asset any, Copy Resource] struct {
 	replacing []int       // The round that is on its way.
 }
 
-type row[Asset any, Copy Resource] struct{ shown, coming version[Asset, Copy] }
+type row[Asset any, Copy Resource] struct {
+	shown, coming version[Asset, Copy]
+	refused       asset.Entry[Asset]
+}
 
 type version[Asset any, Copy Resource] struct {
 	asset.Entry[Asset]
@@ -67,6 +72,10 @@ func (m *mirror[Asset, Copy]) requestRow(i int, wanted asset.Entry[Asset], newRo
 	if wanted == r.coming.Entry && wanted.Value != nil || wanted == r.shown.Entry && r.coming.Value == nil {
 		return nil
 	}
+	if wanted == r.refused && wanted.Value != nil {
+		return nil
+	}
+	r.refused = asset.Entry[Asset]{}
 	if held := max(r.shown.Serial, r.coming.Serial); held != 0 && held != wanted.Serial {
 		m.drop(i)
 	}
@@ -81,7 +90,12 @@ func (m *mirror[Asset, Copy]) requestRow(i int, wanted asset.Entry[Asset], newRo
 		return nil
 	}
 	if r.coming.held, r.coming.ticket, err = m.upload(wanted); err != nil {
-		return err
+		if !m.refuse(wanted, err) {
+			return err
+		}
+		r.refused = wanted
+		m.changed(i, r.shown.Entry, r.shown.held)
+		return nil
 	}
 	r.coming.Entry = wanted
 	if r.shown.Value == nil {

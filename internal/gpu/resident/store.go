@@ -35,6 +35,8 @@ type Store struct {
 	White *vk.Image // One texel.
 	// NewTargets are the render targets that this frame has made. Their contents and layouts are undefined.
 	NewTargets []*vk.Image
+	// Refused says which assets could not be put on the device, and why. Its owner clears it.
+	Refused []error
 	// ShaderDropped is set when a material stops using a user's shader. Its owner clears it.
 	ShaderDropped bool
 
@@ -69,11 +71,11 @@ func New(device *vk.Device, layouts *pipelines.Layouts, config Config) (*Store, 
 		uploads: upload.New(device, config.UploadBudget), samplers: map[asset.Sampler]*vk.Sampler{}, formats: map[texel.Format]bool{},
 	}
 	s.meshes = mirror[asset.Mesh, *placement]{
-		retire: config.Retire, upload: s.uploadMesh, changed: s.showMesh, busy: s.busy,
+		retire: config.Retire, upload: s.uploadMesh, refuse: s.refuseMesh, changed: s.showMesh, busy: s.busy,
 		needsUpload: func(m *asset.Mesh) bool { return m.Indices > 0 },
 	}
 	s.textures = mirror[asset.Texture, *texture]{
-		retire: config.Retire, upload: s.uploadTexture, busy: s.busy,
+		retire: config.Retire, upload: s.uploadTexture, refuse: s.refuseTexture, busy: s.busy,
 		changed:     s.showTexture,
 		needsUpload: func(t *asset.Texture) bool { return !t.IsTarget() },
 	}

@@ -1,6 +1,7 @@
 package resident
 
 import (
+	"fmt"
 	"image"
 	"strconv"
 
@@ -10,7 +11,7 @@ import (
 // TargetFormat is the format of the textures that views draw on.
 const TargetFormat = vk.RGBA16F
 
-// Target returns the image of the render target in a row of the textures.
+// Target returns the image of the render target in a row of the textures, or nil if it was refused.
 func (s *Store) Target(row uint32) *vk.Image { return s.textures.rows[row].shown.held.image }
 
 // fitTargets gives each render target an image of the size that it should have on this screen.
@@ -23,15 +24,18 @@ func (s *Store) fitTargets(screen image.Point) (err error) {
 	for _, row := range s.targets {
 		shown := &s.textures.rows[row].shown
 		size, target := shown.Value.Fit(screen, s.device.Info().MaxImageSize), shown.held
-		if target.image != nil && target.image.Size() == size {
+		if target.size == size {
 			continue
 		}
 		s.config.Retire(target.image)
 		name := "render target " + strconv.Itoa(int(shown.Serial))
-		if target.image, err = s.device.NewImage(vk.ImageConfig{Name: name, Size: size, Format: TargetFormat, Use: vk.UseTarget | vk.UseShader}); err != nil {
+		target.size, s.changedTextures = size, append(s.changedTextures, row)
+		target.image, err = s.device.NewImage(vk.ImageConfig{Name: name, Size: size, Format: TargetFormat, Use: vk.UseTarget | vk.UseShader})
+		if err == nil {
+			s.NewTargets = append(s.NewTargets, target.image)
+		} else if !s.refuse(fmt.Sprintf("%s, of %dx%d", name, size.X, size.Y), err) {
 			return err
 		}
-		s.NewTargets, s.changedTextures = append(s.NewTargets, target.image), append(s.changedTextures, row)
 	}
 	return nil
 }

@@ -13,7 +13,10 @@ import (
 )
 
 // texture is a picture on the GPU, or a render target, which has no image until fitTargets gives it one.
-type texture struct{ image *vk.Image }
+type texture struct {
+	image *vk.Image
+	size  image.Point // That a target was last given, or refused.
+}
 
 func (t *texture) Destroy() { t.image.Destroy() }
 
@@ -53,12 +56,12 @@ func (s *Store) uploadTexture(entry asset.Entry[asset.Texture]) (*texture, *uplo
 	if err != nil {
 		return nil, nil, err
 	}
-	return &texture{picture}, s.uploads.Image(picture, levels), nil
+	return &texture{image: picture}, s.uploads.Image(picture, levels), nil
 }
 
 func (s *Store) checkFormat(format texel.Format) error {
 	if !s.formats[format] && !s.device.CanSample(vk.Format(format)) {
-		return fmt.Errorf("%s cannot sample %s textures: use an uncompressed picture", s.device.Info().Name, format.Layout().Name)
+		return refusal{fmt.Errorf("%s cannot sample %s textures: use an uncompressed picture", s.device.Info().Name, format.Layout().Name)}
 	}
 	s.formats[format] = true
 	return nil

@@ -28,6 +28,8 @@ const bool weftHasFog = (weftVariant & 0x100u) == 0;
 const bool weftHasSkyLight = (weftVariant & 0x200u) == 0;
 const bool weftHasDebugShading = (weftVariant & 0x400u) == 0;
 const bool weftDeviceClips = (weftVariant & 0x800u) != 0; // The planes are applied before the fragment stage.
+const uint weftMoreJoints = weftVariant >> 12 & 3u;        // Sets of four, beyond the first.
+const bool weftMoreMorphs = (weftVariant & 0x4000u) != 0; // Morph targets change more than positions and normals.
 
 const uint WEFT_LIT = 0, WEFT_BASE_COLOR = 1, WEFT_NORMALS = 2;
 
@@ -100,6 +102,15 @@ layout(set = 1, binding = 7) uniform sampler2D weftMap2;
 vec3 weftLimit(vec3 color) {
   color = max(color, 0);
   return color * min(1, 32 / max(max(color.r, color.g), max(color.b, 1)));
+}
+
+// Brings a line or a point towards the eye, in depth alone, so that a surface on which it lies doesn't break it up.
+// It may be half a pixel beside its true place, so this is enough for slopes of up to 5.
+vec4 weftLiftLine(vec4 clip) {
+  float lift = 5 * length(weftView.down) / weftView.size.y; // In metres, or for a perspective as a share of the distance.
+  vec4 depthRow = transpose(weftView.clipFromWorld)[2];
+  clip.z += weftView.orthographic != 0 ? lift * length(depthRow.xyz) : min(lift, 0.02) * dot(depthRow, vec4(weftView.eye, 1));
+  return clip;
 }
 
 // Colours in vertices and tints are stored as square roots.

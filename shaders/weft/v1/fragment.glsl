@@ -33,6 +33,10 @@ vec2 weftMapUV(int map) {
   return uv / ((uint(weftMapUVs[2].z) >> map & 1u) != 0 ? weftMapUVs[2].w : 1);
 }
 
+#ifndef WEFT_SAMPLE
+#define WEFT_SAMPLE(picture, map) texture(picture, weftMapUV(map))
+#endif
+
 vec3 weftDirection(vec3 v) {
   v /= max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-37)); // Squaring a tiny model's derivatives would give zero.
   return v * inversesqrt(max(dot(v, v), 1e-12));
@@ -46,7 +50,7 @@ vec3 weftBend(vec3 normal) {
   tangent = weftDirection(tangent - normal * dot(normal, tangent));
   vec3 bitangent = cross(normal, tangent);
   bitangent *= sign(weftTangent.w != 0 ? weftTangent.w : dot(bitangent, slopes * vec2(du.y, -du.x)));
-  vec3 bent = texture(weftNormalMap, uv).xyz * 2 - 1;
+  vec3 bent = WEFT_SAMPLE(weftNormalMap, 2).xyz * 2 - 1;
   bent.xy *= weftMaterials[weftMaterialIndex].normalScale;
   return weftDirection(mat3(tangent, bitangent, normal) * bent);
 }
@@ -61,14 +65,14 @@ WeftSurface weftSurface() {
   s.roughness = weftMaterials[m].roughness;
   s.occlusion = 1;
   s.emissive = weftMaterials[m].emissive;
-  if ((weftClass & 1u) != 0) s.baseColor *= texture(weftBaseColorMap, weftMapUV(0));
+  if ((weftClass & 1u) != 0) s.baseColor *= WEFT_SAMPLE(weftBaseColorMap, 0);
   if ((weftClass & 2u) != 0) {
-    vec4 texel = texture(weftMetallicRoughnessMap, weftMapUV(1));
+    vec4 texel = WEFT_SAMPLE(weftMetallicRoughnessMap, 1);
     s.roughness *= texel.g;
     s.metallic *= texel.b;
   }
-  if ((weftClass & 8u) != 0) s.occlusion = mix(1, texture(weftOcclusionMap, weftMapUV(3)).r, weftMaterials[m].occlusion);
-  if ((weftClass & 16u) != 0) s.emissive *= texture(weftEmissiveMap, weftMapUV(4)).rgb;
+  if ((weftClass & 8u) != 0) s.occlusion = mix(1, WEFT_SAMPLE(weftOcclusionMap, 3).r, weftMaterials[m].occlusion);
+  if ((weftClass & 16u) != 0) s.emissive *= WEFT_SAMPLE(weftEmissiveMap, 4).rgb;
   s.metallic = clamp(s.metallic, 0, 1);
   s.roughness = clamp(s.roughness, 0, 1);
 

@@ -60,25 +60,58 @@ vec3 weftUnfold(vec2 octahedral) {
   return normalize(n);
 }
 
+// A vertex's rows of weftGeometry are a delta for each morph target, then two more for each if weftMoreMorphs,
+// and then its further joints.
+uint weftFirstDelta() { return uint(gl_VertexIndex) * 4u - weftInDeltasBack; }
+
+float weftMorphWeight(uint at) { return weftDeforms[at >> 2][at & 3u]; }
+
+vec3 weftUnpackTurn(uint stored) {
+  int bits = int(stored);
+  return (2.0 / 511) * vec3(bitfieldExtract(bits, 0, 10), bitfieldExtract(bits, 10, 10), bitfieldExtract(bits, 20, 10));
+}
+
 void weftMorph(uint weights, inout vec3 position, inout vec3 normal) {
-  uint first = uint(gl_VertexIndex) * 4u - weftInDeltasBack;
   for (uint i = 0; i < weftInDeltas; i++) {
-    float weight = weftDeforms[(weights + i) >> 2][(weights + i) & 3u];
+    float weight = weftMorphWeight(weights + i);
     if (weight != 0) {
-      uvec4 delta = weftGeometry[first + i];
-      int bits = int(delta.w);
+      uvec4 delta = weftGeometry[weftFirstDelta() + i];
       position += weight * uintBitsToFloat(delta.xyz);
-      normal += weight * (2.0 / 511) * vec3(bitfieldExtract(bits, 0, 10), bitfieldExtract(bits, 10, 10), bitfieldExtract(bits, 20, 10));
+      normal += weight * weftUnpackTurn(delta.w);
     }
   }
 }
 
+void weftMorphMore(uint weights, inout vec3 tangent, inout vec4 color, inout vec4 uvs) {
+  for (uint i = 0; i < weftInDeltas; i++) {
+    float weight = weftMorphWeight(weights + i);
+    uint at = weftFirstDelta() + weftInDeltas + 2 * i;
+    uvec4 delta = weftGeometry[at];
+    tangent += weight * weftUnpackTurn(delta.x);
+    color += weight * vec4(unpackSnorm2x16(delta.y), unpackSnorm2x16(delta.z));
+    uvs += weight * uintBitsToFloat(weftGeometry[at + 1]);
+  }
+  color = clamp(color, 0, 1);
+}
+
+void weftAddJoints(uint palette, uvec4 joints, vec4 weights, inout mat4 skin) {
+  for (int i = 0; i < 4; i++) {
+    uint at = palette + 3u * joints[i];
+    for (int row = 0; row < 3; row++) skin[row] += weights[i] * weftDeforms[at + row];
+  }
+}
+
+// The first four weights sum to 1 by themselves, and give way to any further ones.
 mat3x4 weftSkin(uint palette, mat3x4 rows) {
   mat4 skin = mat4(vec4(0), vec4(0), vec4(0), vec4(0, 0, 0, 1));
-  for (int i = 0; i < 4; i++) {
-    uint at = palette + 3u * weftInJoints[i];
-    for (int row = 0; row < 3; row++) skin[row] += weftInWeights[i] * weftDeforms[at + row];
+  float left = 1;
+  for (uint set = 0; set < weftMoreJoints; set++) {
+    uvec4 more = weftGeometry[weftFirstDelta() + weftInDeltas * (weftMoreMorphs ? 3 : 1) + set];
+    vec4 weights = vec4(unpackUnorm2x16(more.z), unpackUnorm2x16(more.w));
+    weftAddJoints(palette, more.xxyy >> uvec4(0, 16, 0, 16) & 0xFFFFu, weights, skin);
+    left -= dot(weights, vec4(1));
   }
+  weftAddJoints(palette, weftInJoints, weftInWeights * left, skin);
   return skin * rows;
 }
 
@@ -87,6 +120,9 @@ WeftVertex weftVertex() {
   mat3x4 rows = weftRows();
   vec3 position = weftInPosition, normal = weftUnfold(weftInNormal);
   if (weftWide && object.w != WEFT_NONE) weftMorph(object.w, position, normal);
+  vec3 tangent = weftInTangent.xyz;
+  vec4 color = weftDecodeColor(weftInColor), uvs = vec4(weftInUV, weftWide ? weftInUV2 : weftInUV);
+  if (weftMoreMorphs && object.w != WEFT_NONE) weftMorphMore(object.w, tangent, color, uvs);
   if (weftWide && object.z != WEFT_NONE) rows = weftSkin(object.z, rows);
 
   // Cofactors transform normals as the inverse transpose does, but for the determinant's size and sign.
@@ -99,10 +135,10 @@ WeftVertex weftVertex() {
   WeftVertex v;
   v.position = vec4(position, 1) * rows;
   v.normal = normal * inversesqrt(max(dot(normal, normal), 1e-12));
-  v.tangent = weftInTangent.w == 0 ? vec4(0) : vec4(normalize(vec4(weftInTangent.xyz, 0) * rows), weftInTangent.w * handedness);
-  v.uv = weftInUV;
-  v.uv2 = weftWide ? weftInUV2 : weftInUV;
-  v.color = weftDecodeColor(weftInColor) * weftDecodeColor(unpackUnorm4x8(object.y));
+  v.tangent = weftInTangent.w == 0 ? vec4(0) : vec4(normalize(vec4(tangent, 0) * rows), weftInTangent.w * handedness);
+  v.uv = uvs.xy;
+  v.uv2 = uvs.zw;
+  v.color = color * weftDecodeColor(unpackUnorm4x8(object.y));
   return v;
 }
 
@@ -121,6 +157,7 @@ vec2 weftMapUV(WeftVertex v, int map, inout float projected) {
 // Writes every output that weft needs.
 void weftEmit(WeftVertex v) {
   gl_Position = weftView.clipFromWorld * vec4(v.position, 1);
+  if (weftThin) gl_Position = weftLiftLine(gl_Position);
   gl_PointSize = 1;
   weftPosition = v.position;
   weftNormal = v.normal;

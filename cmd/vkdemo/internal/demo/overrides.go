@@ -2,6 +2,7 @@ package demo
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -20,6 +21,7 @@ type Overrides struct {
 	Ambient      *float32
 	ToneMap      *scene.ToneMap
 	Bloom        *float32
+	Exposure     float32 // Stops.
 	NoShadows    bool
 }
 
@@ -53,6 +55,7 @@ func (o *Overrides) Environment(e scene.Environment) scene.Environment {
 	if o.Ambient != nil {
 		e.Sky.Light, e.Ambient = cmp.Or(cmp.Or(e.Sky.Light, 1)**o.Ambient, scene.Off), e.Ambient.Mul(*o.Ambient)
 	}
+	e.Exposure = cmp.Or(e.Exposure, 1) * float32(math.Exp2(float64(o.Exposure)))
 	e.Bloom = or(o.Bloom, e.Bloom)
 	e.ToneMap, e.Sun.NoShadows = or(o.ToneMap, e.ToneMap), e.Sun.NoShadows || o.NoShadows
 	return e

@@ -3,14 +3,12 @@ package viewer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/weft/weft/gltf"
 )
@@ -21,6 +19,15 @@ type file struct {
 	name   string
 	typed  string // What the user calls it.
 }
+
+// disk is os.DirFS without its rule that names are UTF-8, which the system doesn't have.
+type disk string
+
+func (d disk) path(name string) string { return string(d) + filepath.FromSlash(name) }
+
+func (d disk) Open(name string) (fs.File, error) { return os.Open(d.path(name)) }
+
+func (d disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.path(name)) }
 
 func locate(typed string) (file, error) {
 	if typed == "" {
@@ -38,11 +45,8 @@ func locate(typed string) (file, error) {
 	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
 		absolute = filepath.Join(resolved, name)
 	}
-	if !utf8.ValidString(absolute) {
-		return file{}, fmt.Errorf("%s: the path %q is not UTF-8: rename it", typed, absolute)
-	}
 	root := filepath.VolumeName(absolute) + string(filepath.Separator)
-	return file{os.DirFS(root), path.Clean(filepath.ToSlash(strings.TrimPrefix(absolute, root))), typed}, nil
+	return file{disk(root), path.Clean(filepath.ToSlash(strings.TrimPrefix(absolute, root))), typed}, nil
 }
 
 // Inspect reports on the model at a path.

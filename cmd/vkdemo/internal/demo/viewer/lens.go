@@ -2,9 +2,13 @@ package viewer
 
 import (
 	"cmp"
+	"fmt"
 	"math"
+	"slices"
+	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/weft/weft/scene"
 )
@@ -13,7 +17,7 @@ import (
 type lens struct {
 	box         scene.Box   // Round the model.
 	shift       mgl32.Vec3  // How far the model has been moved from where its file puts it.
-	eye, target *mgl32.Vec3 // From the command line, in the file's space.
+	eye, target *mgl64.Vec3 // From the command line, in the file's space.
 	framed      bool
 	own         scene.Camera // The one that orbits.
 	cameras     []*scene.Node
@@ -41,7 +45,7 @@ func (v *viewer) measure(clip int) {
 		l.box, _ = v.Bounds(v.root)
 	}
 	for i := 0; clip != none && i < samples; i++ {
-		v.play(clip, scene.Playback{Time: v.model.Data().Animations[clip].Duration() * float64(i) / (samples - 1), Once: true})
+		v.play(clip, scene.Playback{Time: v.duration(clip) * float64(i) / (samples - 1), Once: true})
 		if box, found := v.Bounds(v.root); found && i == 0 {
 			l.box = box
 		} else if found {
@@ -50,19 +54,64 @@ func (v *viewer) measure(clip int) {
 	}
 }
 
+func (l *lens) shifted(place *mgl64.Vec3) (moved mgl32.Vec3) {
+	for i, x := range place {
+		moved[i] = float32(x + float64(l.shift[i]))
+	}
+	return moved
+}
+
+func (v *viewer) duration(clip int) (seconds float64) {
+	for i, animation := range v.model.Data().Animations {
+		if i == clip || clip == all {
+			seconds = max(seconds, animation.Duration())
+		}
+	}
+	return seconds
+}
+
+// findCamera takes the name or the index of one of the file's cameras, or the name of a node that has one.
+func (v *viewer) findCamera(wanted string) (int, error) {
+	if wanted == "" {
+		return none, nil
+	}
+	data, node := v.model.Data(), wanted
+	index := slices.IndexFunc(data.Cameras, func(c scene.ModelCamera) bool { return c.Name == wanted })
+	hasName := func(n *scene.Node) bool { return n.Name == node }
+	if number, err := strconv.Atoi(wanted); err == nil && index < 0 && !slices.ContainsFunc(v.lens.cameras, hasName) {
+		index = number
+	}
+	if index >= 0 && index < len(data.Cameras) && data.Cameras[index].Node >= 0 {
+		node = data.Nodes[data.Cameras[index].Node].Name
+	}
+	if found := slices.IndexFunc(v.lens.cameras, hasName); found >= 0 {
+		return found, nil
+	}
+	var names []string
+	for i, camera := range data.Cameras[:min(len(data.Cameras), 50)] {
+		if camera.Node >= 0 {
+			names = append(names, cmp.Or(camera.Name, strconv.Itoa(i)))
+		}
+	}
+	if len(names) == 0 {
+		return none, fmt.Errorf("has no camera %q, nor any other", wanted)
+	}
+	return none, fmt.Errorf("has no camera %q in its scene; it has %.40q", wanted, names)
+}
+
 // frame shows the whole model, as far as the command line lets it.
 func (l *lens) frame(fov float32, size mgl32.Vec2) scene.Camera {
 	box := l.box
 	if l.target != nil {
-		twice := l.target.Add(l.shift).Mul(2)
+		twice := l.shifted(l.target).Mul(2)
 		box = including(including(box, twice.Sub(l.box.Min)), twice.Sub(l.box.Max))
 	}
 	camera := closeIn(scene.Camera{FOV: fov}.Framing(box, size), box, size)
 	if l.target != nil {
-		camera.Target = l.target.Add(l.shift)
+		camera.Target = l.shifted(l.target)
 	}
 	if l.eye != nil {
-		camera.Eye = l.eye.Add(l.shift)
+		camera.Eye = l.shifted(l.eye)
 	}
 	return camera
 }
@@ -108,8 +157,7 @@ func (v *viewer) aim(in *scene.Input, orbit bool) {
 	}
 	camera := l.own
 	if l.index != none {
-		node := l.cameras[l.index]
-		camera = node.Camera.Transformed(v.World(v.Node(v.root, node.Name)))
+		camera = v.NodeCamera(v.root, l.cameras[l.index].Name)
 		// A file's camera has no target, so an orbit turns round what is level with the middle of the model.
 		forward := camera.Target.Sub(camera.Eye).Normalize()
 		camera.Target = camera.Eye.Add(forward.Mul(max(l.box.Center().Sub(camera.Eye).Dot(forward), l.radius()/10)))
@@ -132,5 +180,5 @@ func (v *viewer) aim(in *scene.Input, orbit bool) {
 
 	// Close up, sharp shadows matter more than distant ones. The distance goes in steps, or they would shimmer.
 	shadows := math.Exp2(math.Ceil(4*math.Log2(float64(min(1.1*reach, 50*distance)))) / 4)
-	v.SetEnvironment(v.host.Overrides.Environment(scene.Environment{Sun: scene.Sun{ShadowDistance: float32(shadows)}}))
+	v.SetEnvironment(v.host.Overrides.Environment(scene.Environment{Sun: scene.Sun{ShadowDistance: float32(shadows)}, Exposure: float32(math.Exp2(float64(v.stops)))}))
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/weft/weft/cmd/vkdemo/internal/demo"
 	"github.com/weft/weft/cmd/vkdemo/internal/demo/overlay"
 	"github.com/weft/weft/render"
@@ -18,9 +20,11 @@ import (
 
 // Config says what to show.
 type Config struct {
-	Path      string
-	Animation string  // A name or an index. Default: the first in a window, and otherwise the rest pose.
-	Time      float64 // Of the animation, at the first tick.
+	Path        string
+	Animation   string      // A name, an index or "all". Default: the first in a window, and otherwise the rest pose.
+	Time        float64     // Of the animation, at the first tick.
+	Camera      string      // A name or an index. Default: one that orbits.
+	Eye, Target *mgl64.Vec3 // Of that one, in the file's space.
 
 	model *scene.Model
 }
@@ -42,7 +46,9 @@ func (c *Config) Load(ctx context.Context, logger *slog.Logger) error {
 
 const (
 	fadeSeconds = 0.3
+	mostStops   = 32
 	none        = -1 // As an index: the rest pose, or the viewer's own camera.
+	all         = -2 // Every animation at once.
 )
 
 var keys = []demo.Key{
@@ -52,6 +58,8 @@ var keys = []demo.Key{
 	{Name: "W E R", Does: "move, rotate or scale that"},
 	{Name: "F", Does: "frame that, or the model"},
 	{Name: "Left, Right", Does: "step through the animations"},
+	{Name: "A", Does: "play all the animations"},
+	{Name: "- =", Does: "less or more exposure"},
 	{Name: "Space", Does: "pause"},
 	{Name: "S, C", Does: "next scene, next camera"},
 	{Name: "drop a file", Does: "load it"},
@@ -68,6 +76,7 @@ type viewer struct {
 	clips     []string
 	clip      int
 	paused    bool
+	stops     float32 // Of exposure, beyond the command line's.
 	lens      lens
 	selection selection
 	drop      drop
@@ -104,7 +113,10 @@ func open(ctx context.Context, config Config, host *demo.Host) (*viewer, error) 
 	}
 	v.SetViews(host.Overrides.View(scene.View{}))
 	v.show(model, clip, config.Time)
-	v.lens.eye, v.lens.target = host.Overrides.Eye, host.Overrides.Target
+	v.lens.eye, v.lens.target = config.Eye, config.Target
+	if v.lens.index, err = v.findCamera(config.Camera); err != nil {
+		return nil, fmt.Errorf("%s %w", config.Path, err)
+	}
 	return v, nil
 }
 
@@ -114,6 +126,9 @@ func findClip(names []string, wanted string) (int, error) {
 	}
 	if index, err := strconv.Atoi(wanted); err == nil && index >= 0 && index < len(names) {
 		return index, nil
+	}
+	if wanted == "all" && len(names) > 0 {
+		return all, nil
 	}
 	if len(names) == 0 {
 		return none, fmt.Errorf("has no animation %q, nor any other", wanted)
@@ -146,16 +161,19 @@ func (v *viewer) show(model *scene.Model, clip int, time float64) {
 }
 
 func (v *viewer) play(clip int, playback scene.Playback) {
-	name := ""
-	if clip != none {
-		name = v.clips[clip]
+	switch clip {
+	case all:
+		v.PlayAll(v.root, playback)
+	case none:
+		v.Play(v.root, "", playback)
+	default:
+		v.Play(v.root, v.clips[clip], playback)
 	}
-	v.Play(v.root, name, playback)
 	v.clip, v.paused, v.caption = clip, false, ""
 }
 
 // step goes round the indices of a list, and none.
-func step(index, by, count int) int { return (index+by+count+2)%(count+1) - 1 }
+func step(index, by, count int) int { return (max(index, none)+by+count+2)%(count+1) - 1 }
 
 func (v *viewer) tick(ctx context.Context, t *scene.Tick) {
 	v.receive(ctx, t)
@@ -199,6 +217,12 @@ func (v *viewer) press(t *scene.Tick, key scene.Key) {
 		if next, err := v.model.WithScene((data.Scene + 1) % len(data.Scenes)); err == nil && len(data.Scenes) > 1 {
 			v.show(next, v.clip, 0)
 		}
+	case 'A':
+		v.play(all, scene.Playback{Fade: fadeSeconds})
+	case '-':
+		v.stops = max(v.stops-1, -mostStops)
+	case '=':
+		v.stops = min(v.stops+1, mostStops)
 	case 'C':
 		v.nextCamera()
 	case 'F':
@@ -216,7 +240,12 @@ func (v *viewer) press(t *scene.Tick, key scene.Key) {
 func (v *viewer) describe() string {
 	lines, data := []string{filepath.Base(v.path)}, v.model.Data()
 	add := func(format string, arguments ...any) { lines = append(lines, fmt.Sprintf(format, arguments...)) }
+	if v.stops != 0 {
+		add("exposure: %+g", v.stops+v.host.Overrides.Exposure)
+	}
 	switch {
+	case v.clip == all:
+		add("animation: all %d", len(v.clips))
 	case v.clip != none && v.paused:
 		add("animation %d of %d: %.60s, paused", v.clip+1, len(v.clips), v.clips[v.clip])
 	case v.clip != none:

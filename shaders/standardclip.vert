@@ -1,15 +1,19 @@
 #version 450
-// mesh.vert for a view with clip planes, on a device that can clip by itself. Discarding would defeat early depth tests.
+// standard.vert for a view with clip planes, on a device that can clip by itself. Discarding would defeat early depth tests.
 out gl_PerVertex {
   invariant vec4 gl_Position;
   float gl_PointSize, gl_ClipDistance[4];
 };
 
 #include "weft/v1/vertex.glsl"
+#define STANDARD out
+#include "standard.glsl"
 
 void main() {
   WeftVertex v = weftVertex();
   weftEmit(v);
+  innerUVs = weftMapUVs;
+  faces = weftInSlot >> 30;
   for (int i = 0; i < 4; i++) {
     vec4 plane = weftView.clipPlanes[i];
     gl_ClipDistance[i] = plane == vec4(0) ? 1 : dot(vec4(v.position, 1), plane);

@@ -1,0 +1,111 @@
+package asset
+
+import (
+	"image"
+	"math"
+	"sync"
+
+	"github.com/weft/weft/internal/texel"
+)
+
+// transfer converts between bytes and 16-bit linear light.
+type transfer struct {
+	decode [256]uint32
+	encode [1 << 16]uint8
+}
+
+func newTransfer(toLinear func(float64) float64) *transfer {
+	t := new(transfer)
+	level := 0
+	for code := range 256 {
+		t.decode[code] = uint32(math.Round(toLinear(float64(code)/255) * math.MaxUint16))
+		for limit := toLinear((float64(code)+0.5)/255) * math.MaxUint16; level < len(t.encode) && float64(level) < limit; level++ {
+			t.encode[level] = uint8(code)
+		}
+	}
+	return t
+}
+
+var (
+	srgbTransfer   = sync.OnceValue(func() *transfer { return newTransfer(SRGBToLinear) })
+	linearTransfer = sync.OnceValue(func() *transfer { return newTransfer(func(x float64) float64 { return x }) })
+)
+
+// SRGBToLinear decodes one channel.
+func SRGBToLinear(x float64) float64 {
+	if x <= 0.04045 {
+		return x / 12.92
+	}
+	return math.Pow((x+0.055)/1.055, 2.4)
+}
+
+// addMipmaps follows a texture's one level with the rest. byAlpha lets a texel's colour count as much as it shows.
+func (t *Texture) addMipmaps(byAlpha bool) {
+	curve := srgbTransfer()
+	if t.Format == texel.RGBA8 {
+		curve = linearTransfer()
+	}
+	for size := image.Pt(t.Width, t.Height); size.X > 1 || size.Y > 1; size = texel.LevelSize(size, 1) {
+		if source := t.Levels[len(t.Levels)-1]; byAlpha || (size.X|size.Y)&1 != 0 {
+			t.Levels = append(t.Levels, shrink(source, size, curve, byAlpha))
+		} else {
+			t.Levels = append(t.Levels, halve(source, size, curve))
+		}
+	}
+}
+
+// halve is shrink for the usual case, of even sides.
+func halve(source []byte, size image.Point, curve *transfer) []byte {
+	out, stride := make([]byte, 0, size.X*size.Y), 4*size.X
+	for ; len(source) > 0; source = source[2*stride:] {
+		for top, bottom := source[:stride], source[stride:]; len(top) >= 8; top, bottom = top[8:], bottom[8:] {
+			mean := func(i int) byte {
+				return curve.encode[uint16((curve.decode[top[i]]+curve.decode[top[i+4]]+curve.decode[bottom[i]]+curve.decode[bottom[i+4]])/4)]
+			}
+			out = append(out, mean(0), mean(1), mean(2), byte((int(top[3])+int(top[7])+int(bottom[3])+int(bottom[7])+2)/4))
+		}
+	}
+	return out
+}
+
+// shares returns how much of texels 2i, 2i+1 and 2i+2 of a side lies under texel i of the next level.
+// Along an odd side those drift, as they must for the picture to stay in its place.
+func shares(i, side int) [3]float32 {
+	switch {
+	case side == 1:
+		return [3]float32{1}
+	case side%2 == 0:
+		return [3]float32{0.5, 0.5}
+	}
+	half, whole := side/2, float32(side)
+	return [3]float32{float32(half-i) / whole, float32(half) / whole, float32(i+1) / whole}
+}
+
+// shrink averages, in linear light, what lies under each texel of the next level.
+func shrink(source []byte, size image.Point, curve *transfer, byAlpha bool) []byte {
+	to := texel.LevelSize(size, 1)
+	out := make([]byte, 0, to.X*to.Y*4)
+	for y := range to.Y {
+		down := shares(y, size.Y)
+		for x := range to.X {
+			across := shares(x, size.X)
+			var r, g, b, alpha, sum float32
+			for row := 0; row < 3 && down[row] > 0; row++ {
+				for column := 0; column < 3 && across[column] > 0; column++ {
+					t, weight := source[4*((2*y+row)*size.X+2*x+column):][:4], down[row]*across[column]
+					alpha += weight * float32(t[3])
+					if byAlpha {
+						weight *= float32(t[3]) + 0.01 // Where all are clear, all count.
+					}
+					r += weight * float32(curve.decode[t[0]])
+					g += weight * float32(curve.decode[t[1]])
+					b += weight * float32(curve.decode[t[2]])
+					sum += weight
+				}
+			}
+			encode := func(channel float32) byte { return curve.encode[min(int(channel/sum), math.MaxUint16)] }
+			out = append(out, encode(r), encode(g), encode(b), byte(alpha+0.5))
+		}
+	}
+	return out
+}
