@@ -111,7 +111,8 @@ func sameModel(a, b *scene.Model) bool {
 			for _, part := range node.Parts {
 				material := *packed[asset.Material](part.Material)
 				for i, texture := range material.Textures {
-					if material.Textures[i] = nil; texture != nil {
+					material.Textures[i], material.Pictures[i] = nil, nil
+					if texture != nil {
 						all = append(all, texture.Load())
 					}
 				}

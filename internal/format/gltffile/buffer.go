@@ -57,10 +57,10 @@ func (f *File) readBuffer(buffer *schema.Buffer, index int) ([]byte, error) {
 		return f.decodeDataURI(buffer.URI)
 	case buffer.URI != "":
 		return f.readBufferFile(buffer)
-	case Has(buffer.Extensions, meshopt):
-		return nil, Unsupported(meshopt)
-	case Has(buffer.Extensions, meshoptRatified):
-		return nil, Unsupported(meshoptRatified)
+	case Has(buffer.Extensions, Meshopt):
+		return nil, Unsupported(Meshopt)
+	case Has(buffer.Extensions, MeshoptRatified):
+		return nil, Unsupported(MeshoptRatified)
 	case index == 0 && f.chunk != nil:
 		return f.chunk, nil
 	case index == 0 && f.Binary:

@@ -9,46 +9,48 @@ import (
 	schema "github.com/qmuntal/gltf"
 )
 
-// The extensions that weft reads.
-const (
-	Instancing       = "EXT_mesh_gpu_instancing"
-	WebP             = "EXT_texture_webp"
-	Lights           = "KHR_lights_punctual"
-	EmissiveStrength = "KHR_materials_emissive_strength"
-	Unlit            = "KHR_materials_unlit"
-	Quantization     = "KHR_mesh_quantization"
-	TextureTransform = "KHR_texture_transform"
-)
-
-// The extensions that weft lacks, but has to recognise.
+// The extensions that weft reads, but for those of materials.
 const (
 	AnimationPointer = "KHR_animation_pointer"
+	BasisU           = "KHR_texture_basisu"
 	Draco            = "KHR_draco_mesh_compression"
-	meshopt          = "EXT_meshopt_compression"
-	meshoptRatified  = "KHR_meshopt_compression"
+	Instancing       = "EXT_mesh_gpu_instancing"
+	Lights           = "KHR_lights_punctual"
+	Meshopt          = "EXT_meshopt_compression"
+	MeshoptRatified  = "KHR_meshopt_compression"
+	Quantization     = "KHR_mesh_quantization"
+	TextureTransform = "KHR_texture_transform"
+	Visibility       = "KHR_node_visibility"
+	WebP             = "EXT_texture_webp"
 )
 
-var supported = map[string]bool{
-	Instancing: true, WebP: true, Lights: true, EmissiveStrength: true, Unlit: true, Quantization: true, TextureTransform: true,
-}
+// The extensions of materials.
+const (
+	Anisotropy          = "KHR_materials_anisotropy"
+	Clearcoat           = "KHR_materials_clearcoat"
+	DiffuseTransmission = "KHR_materials_diffuse_transmission"
+	Dispersion          = "KHR_materials_dispersion"
+	EmissiveStrength    = "KHR_materials_emissive_strength"
+	IOR                 = "KHR_materials_ior"
+	Iridescence         = "KHR_materials_iridescence"
+	Sheen               = "KHR_materials_sheen"
+	Specular            = "KHR_materials_specular"
+	SpecularGlossiness  = "KHR_materials_pbrSpecularGlossiness"
+	Transmission        = "KHR_materials_transmission"
+	Unlit               = "KHR_materials_unlit"
+	Variants            = "KHR_materials_variants"
+	Volume              = "KHR_materials_volume"
+)
 
-const decompress = "decompress it with `gltf-transform copy IN OUT`, or export it without compression"
-
-var conversions = map[string]string{
-	Draco:                                 "its meshes are Draco, so " + decompress,
-	meshopt:                               "its buffers are meshopt, so " + decompress,
-	meshoptRatified:                       "its buffers are meshopt, so " + decompress,
-	"KHR_texture_basisu":                  "its textures are KTX2, so convert them with `gltf-transform ktxdecompress IN OUT`, or export it with PNG, JPEG or WebP",
-	"KHR_materials_pbrSpecularGlossiness": "convert its materials with `gltf-transform metalrough IN OUT`",
+var supported = []string{
+	AnimationPointer, BasisU, Draco, Instancing, Lights, Meshopt, MeshoptRatified, Quantization, TextureTransform, Visibility, WebP,
+	Anisotropy, Clearcoat, DiffuseTransmission, Dispersion, EmissiveStrength, IOR, Iridescence, Sheen, Specular,
+	SpecularGlossiness, Transmission, Unlit, Variants, Volume,
 }
 
 // Unsupported is the error for a file that cannot be drawn without an extension.
 func Unsupported(name string) error {
-	advice, known := conversions[name]
-	if !known {
-		advice = "export it without that extension"
-	}
-	return fmt.Errorf("the file requires %.80s, which weft does not support: %s", name, advice)
+	return fmt.Errorf("the file requires %.80s, which weft does not support: export it without that extension", name)
 }
 
 // extensionPrefix goes before each extension's name. qmuntal/gltf parses extensions through a registry that
@@ -77,7 +79,7 @@ func (f *File) sortExtensions(held map[string]bool) {
 		held[name] = true
 	}
 	for _, name := range slices.Sorted(maps.Keys(held)) {
-		if supported[name] {
+		if slices.Contains(supported, name) {
 			f.Supported = append(f.Supported, name)
 		} else {
 			f.Ignored = append(f.Ignored, name)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -67,7 +68,7 @@ func (h *header) check() error {
 		return fmt.Errorf("the file needs a reader of glTF %.20q, and weft reads only 2.0", least)
 	}
 	for _, name := range h.ExtensionsRequired {
-		if !supported[name] {
+		if !slices.Contains(supported, name) {
 			return Unsupported(name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -186,7 +187,7 @@ func (t *tidier) extension(quoted []byte) error {
 	}
 	t.extensions[name] = true
 	t.out = append(append(append(t.out, `"`+extensionPrefix...), quoted[1:]...), ':')
-	if supported[name] {
+	if slices.Contains(supported, name) {
 		return t.value()
 	}
 	t.out = append(t.out, "{}"...)

@@ -8,10 +8,10 @@ import (
 
 // layers are those that docs/architecture.md draws, from the bottom up. A package may import only from earlier ones.
 var layers = [][]string{
-	{"internal/clock"},
+	{"internal/clock", "internal/format/draco", "internal/format/meshopt", "internal/format/basis", "internal/format/radiance"},
 	{"job", "shaders", "internal/arena", "internal/atomicfile", "internal/geom", "internal/limits", "internal/mainthread",
 		"internal/stats", "internal/table", "internal/texel", "internal/format/spirv"},
-	{"vk", "internal/asset", "internal/kernel", "internal/workers"},
+	{"vk", "internal/format/ktx2", "internal/asset", "internal/kernel", "internal/workers"},
 	{"internal/font", "internal/simplify", "internal/rig", "internal/format/gltffile"},
 	{"internal/state", "internal/detail"},
 	{"scene", "internal/game", "internal/drawlist"},
