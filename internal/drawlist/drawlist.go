@@ -167,8 +167,7 @@ type Frame struct {
 	// Objects that cameras have left out, counted for each: those outside it or its layers, and those that are too small.
 	Outside, TooSmall int
 
-	LineVertices, XRayVertices, Quads int // In the DebugDraw buffer.
-	Font                              asset.Ref
+	Overlay
 
 	// If the memory is Copied.
 	Written [Buffers][]Range // In any order.
