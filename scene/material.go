@@ -34,6 +34,19 @@ type Surface struct {
 	Shader     *Shader
 	Parameters [4]mgl32.Vec4
 	ShaderMaps [3]Map // The shader supplies their coordinates.
+
+	// The rest are glTF's material extensions. Each costs nothing at its zero value. Unlit surfaces and
+	// users' fragment shaders ignore them.
+
+	// IOR is the index of refraction. Default: 1.5. At +Inf, Specular.Color alone is the reflection head on.
+	IOR                 float32
+	Specular            Specular
+	Clearcoat           Clearcoat
+	Sheen               Sheen
+	Transmission        Transmission
+	DiffuseTransmission DiffuseTransmission
+	Iridescence         Iridescence
+	Anisotropy          Anisotropy
 }
 
 // AlphaMode says what the base colour's alpha does.
