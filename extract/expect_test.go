@@ -165,6 +165,16 @@ func (e *expectation) checkNoneLost(drawn map[state.ID]bool, clip *mgl32.Mat4, l
 	}
 }
 
+// mayContainBlended reports whether an object may have been moved in the order, to follow its contents.
+func (e *expectation) mayContainBlended(outer *shape) bool {
+	for _, s := range e.shapes {
+		if s != outer && s.class&asset.Blended != 0 && s.center.Sub(outer.center).Len() < outer.reach {
+			return true
+		}
+	}
+	return false
+}
+
 // checkLists checks all that a view sees, and its order.
 func (e *expectation) checkLists(view *drawlist.View, layers scene.Layers, planes []mgl32.Vec4, shadowMap bool) map[state.ID]bool {
 	u, drawn := e.view(view), map[state.ID]bool{}
@@ -193,8 +203,11 @@ func (e *expectation) checkLists(view *drawlist.View, layers scene.Layers, plane
 
 				key := []uint32{0, uint32(s.class), count(list.States[run.Group].Mirrored), s.textures.Serial, s.textures.Index, s.meshRef.Serial, uint32(id)}
 				if s.class&asset.Blended != 0 {
+					key = []uint32{1}
+				}
+				if s.class&asset.Blended != 0 && !e.mayContainBlended(s) {
 					nearer := s.center.Sub(u.Eye).Dot(u.Forward)
-					if key = []uint32{1}; nearer > depth+1e-3+1e-4*s.size {
+					if nearer > depth+1e-3+1e-4*s.size {
 						e.T.Fatalf("blended id %d at depth %v follows one at %v", id, nearer, depth)
 					}
 					depth = nearer

@@ -98,22 +98,27 @@ func TestNormalsAndTangentsAreNotMadeUp(t *testing.T) {
 	wantEqual(t, "tangent", mesh.Vertex(0).Tangent, [4]int8{})
 }
 
-func TestTheFourStrongestJointsAreKept(t *testing.T) {
+func TestEightJointsAreKept(t *testing.T) {
 	b := gltftest.Ribbon(8)
 	attributes := attributesOf(primitiveOf(b))
 	attributes["JOINTS_0"] = b.Accessor(slices.Repeat([][4]uint8{{0, 1, 2, 3}}, 16))
 	attributes["JOINTS_1"] = b.Accessor(slices.Repeat([][4]uint16{{4, 5, 6, 999}}, 16))
 	attributes["WEIGHTS_0"] = b.Accessor(slices.Repeat([]mgl32.Vec4{{0.05, 0.2, 0.1, 0.05}}, 16))
 	attributes["WEIGHTS_1"] = b.Accessor(slices.Repeat([]mgl32.Vec4{{0.3, 0.12, 0.18, 0}}, 16))
-	vertex := firstMesh(load(t, b)).WideVertices()[0]
-	got := make([]float32, 8)
-	for i, joint := range vertex.Joints {
-		got[joint] += float32(vertex.Weights[i]) / 65535
+	mesh := firstMesh(load(t, b))
+	vertex, more := mesh.WideVertices()[0], mesh.MoreInfluences(0)[0]
+	got, left := make([]float32, 8), float32(1)
+	for i, joint := range more.Joints {
+		got[joint] += float32(more.Weights[i]) / 65535
+		left -= float32(more.Weights[i]) / 65535
 	}
-	if want := []float32{0, 0.2 / 0.8, 0, 0, 0.3 / 0.8, 0.12 / 0.8, 0.18 / 0.8, 0}; !near(got, want, 1e-4) {
+	for i, joint := range vertex.Joints {
+		got[joint] += left * float32(vertex.Weights[i]) / 65535
+	}
+	if want := []float32{0.05, 0.2, 0.1, 0.05, 0.3, 0.12, 0.18, 0}; !near(got, want, 1e-4) {
 		t.Errorf("got weights %v, want %v", got, want)
 	}
-	wantWarnings(t, b, "four strongest")
+	wantWarnings(t, b)
 }
 
 func TestARepeatedPrimitiveIsOneMesh(t *testing.T) {
@@ -133,9 +138,8 @@ func TestARepeatedPrimitiveIsOneMesh(t *testing.T) {
 func TestWhatAMeshCannotShowGetsAWarning(t *testing.T) {
 	b := gltftest.New()
 	square := b.Square()
-	square["targets"] = []object{{"TEXCOORD_0": 1}}
 	b.Show(object{"mesh": b.Mesh(object{"attributes": object{}}, square)})
-	wantWarnings(t, b, "mesh 0, primitive 0 has no positions", "morph targets for colours and texture coordinates")
+	wantWarnings(t, b, "mesh 0, primitive 0 has no positions")
 	wantEqual(t, "parts", len(load(t, b).Data().Nodes[0].Parts), 1)
 
 	delete(b.At("nodes", 0), "mesh")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -150,7 +151,11 @@ func lifetime(t *testing.T, validate bool) error {
 	}
 	s, tick := testscene.Busy(t)
 	shot := r.Screenshot(t.Context())
-	if _, err = r.Render(t.Context(), s, tick, 2); err != nil {
+	_, err = r.Render(t.Context(), s, tick, 2)
+	if errors.Is(err, render.ErrRefused) {
+		_, again := r.Render(t.Context(), s, tick, 1)
+		vktest.Check(t, again)
+	} else if err != nil {
 		_, done, _ := shot.Poll()
 		_, late := r.Screenshot(t.Context()).Wait(withPatience(t))
 		if again := r.Run(t.Context(), s, tick); !done || !errors.Is(late, err) || !errors.Is(again, err) {
@@ -229,3 +234,31 @@ func TestANewRendererTakesOverFromOneThatFailed(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAssetThatMemoryHasNoRoomForIsRefusedAlone(t *testing.T) {
+	if !onShim(t, shim.Options{Discrete: true, Faults: []shim.Fault{{Call: "vkCreateImage", Nth: refusedImage, Result: shim.OutOfDeviceMemory}}}) {
+		return
+	}
+	r := newTiny(t, render.Config{})
+	s, square := testscene.Filled(t, testscene.Blue)
+	var textures []*scene.Texture
+	for range refusedImage {
+		textures = append(textures, testscene.Texture(t, 4, testscene.Red))
+		s.SetMaterial(square, testscene.Unlit(textures[len(textures)-1]))
+		picture, err := r.Render(t.Context(), s, nil, 1)
+		if err == nil {
+			continue
+		}
+		if !errors.Is(err, render.ErrRefused) || !strings.Contains(err.Error(), "of 4x4") || len(r.Refusals()) != 1 {
+			t.Fatalf("got %v, and the refusals %v", err, r.Refusals())
+		}
+		expectMiddle(t, picture, testscene.Blue)
+		vktest.Check(t, textures[len(textures)-1].Replace(testscene.Picture(4, testscene.Red)))
+		expectStillDraws(t, r, s, color.RGBA{A: 255})
+		return
+	}
+	t.Error("nothing was refused")
+}
+
+// refusedImage comes after all that a renderer makes for itself.
+const refusedImage = 20

@@ -115,6 +115,7 @@ func TestAFailureIsOneLineAndKeepsTheOldPicture(t *testing.T) {
 		{"render cubes --eye 1,2", "three numbers", 2}, {"render cubes --eye 1,2,3 --target 1,2,3", "same point", 2}, {"render cubes --sun 0,0,0", "zero", 2},
 		{"render cubes --trace $D/./old.png", "two outputs", 2}, {"render $D/old.png", "replace the model", 2},
 		{"render cubes --fov 180", "fov", 2}, {"render cubes --background red", "hex", 2},
+		{"render $D/ribbon.glb --camera Front", "Front", 1}, {"render $D/ribbon.glb --camera 0 --fov 30", "takes the place", 2},
 	} {
 		stdout, stderr := vkdemo(t.Context(), t, folder, c.line+" -o $D/old.png", c.status)
 		if stdout != "" || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, c.cause) {
@@ -128,6 +129,30 @@ func TestAFailureIsOneLineAndKeepsTheOldPicture(t *testing.T) {
 	}
 	if entries, _ := os.ReadDir(folder); len(entries) != 3 || string(get(t, folder, "old.png")) != "precious" {
 		t.Errorf("the folder is now %v", entries)
+	}
+}
+
+func TestUnknownTopicsAndShellsAreWrongUsage(t *testing.T) {
+	for _, line := range []string{"help nope", "help bench nope", "completion nope"} {
+		if _, stderr := vkdemo(t.Context(), t, "", line, 2); !strings.Contains(stderr, "nope") {
+			t.Errorf("%q printed %q", line, stderr)
+		}
+	}
+}
+
+func TestAPathThatIsNotUTF8GivesAClearPicture(t *testing.T) {
+	folder, model := t.TempDir(), gltftest.New()
+	model.ShowSquare(gltftest.Object{})
+	put(t, folder, "caf\xe9.glb", model.GLB())
+	vkdemo(t.Context(), t, folder, "render $D/caf\xe9.glb --size 40x30 --background transparent -o $D/out.png --validate", 0)
+	picture, err := png.Decode(bytes.NewReader(get(t, folder, "out.png")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, _, _, corner := picture.At(0, 0).RGBA()
+	_, _, _, middle := picture.At(20, 15).RGBA()
+	if corner != 0 || middle != 0xffff {
+		t.Errorf("alpha is %d in the corner, and %d in the middle", corner, middle)
 	}
 }
 
