@@ -8,7 +8,6 @@ import (
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/limits"
-	"github.com/weft/weft/internal/texel"
 )
 
 // MaxTextureSize limits each side of a texture. A device with a lower limit uses a smaller mipmap.
@@ -25,18 +24,48 @@ const (
 
 // Texture is a picture that materials sample, or the target of a View. Any goroutine may call its
 // methods, and none waits for a frame. A change takes effect with the tick that is running, or the next.
-type Texture struct{ cell asset.Picture }
+type Texture struct {
+	cell    asset.Picture
+	options asset.TextureOptions // How Replace keeps a picture.
+}
 
 // NewTexture copies a picture at 8 bits a channel and builds its mipmaps in linear light. The clear texels of a
 // premultiplied picture, such as an *image.RGBA, take their neighbours' colour, so that edges don't darken.
 // So do those of any picture as the base colour of a Mask or Blend material, which gets a second copy for that.
+//
+// A *FloatImage is linear whatever the encoding, and is kept as 16-bit floats: up to 65504, with NaN as 0.
 func NewTexture(picture image.Image, encoding Encoding) (*Texture, error) {
+	return NewTextureWith(picture, TextureOptions{Encoding: encoding})
+}
+
+// TextureOptions say how a texture keeps its pictures, those given to Replace included. They are plain data.
+type TextureOptions struct {
+	Encoding Encoding
+	// Precise keeps 16 bits a channel, evenly spaced in linear light, or all 32 of a *FloatImage: enough for a
+	// heightmap, in twice the memory. Vulkan lets a device do without filtering these. It then gets 32-bit
+	// floats if it filters those, and otherwise 16-bit floats, which have 11 bits of precision.
+	Precise bool
+	// NoMipmaps saves their time and memory, for data, or a picture that is never drawn small.
+	NoMipmaps bool
+}
+
+// NewTextureWith is NewTexture with more choices.
+func NewTextureWith(picture image.Image, options TextureOptions) (*Texture, error) {
 	if err := checkPicture(picture); err != nil {
 		return nil, err
 	}
-	t := new(Texture)
-	t.cell.Init(asset.NewTexture(picture, encoding == EncodingLinear))
+	t := &Texture{options: asset.TextureOptions{
+		Linear: options.Encoding == EncodingLinear, Precise: options.Precise, NoMipmaps: options.NoMipmaps,
+	}}
+	t.cell.Init(t.pack(picture))
 	return t, nil
+}
+
+func (t *Texture) pack(picture image.Image) *asset.Texture {
+	if floats, isFloat := picture.(*FloatImage); isFloat {
+		return t.options.FromFloats(floats.Rect.Size(), floats.copyRow)
+	}
+	return t.options.FromPicture(picture)
 }
 
 // TargetSize is the size of a view's texture. The zero value is the screen's size.
@@ -76,7 +105,7 @@ func (t *Texture) Replace(picture image.Image) error {
 	if err := checkPicture(picture); err != nil {
 		return err
 	}
-	if !t.cell.Replace(asset.NewTexture(picture, old.Format == texel.RGBA8)) {
+	if !t.cell.Replace(t.pack(picture)) {
 		return fmt.Errorf("texture %w", ErrReleased)
 	}
 	return nil
@@ -89,6 +118,9 @@ func (t *Texture) Release() { t.cell.Replace(nil) }
 func checkPicture(picture image.Image) error {
 	if picture == nil {
 		return errors.New("texture has no picture")
+	}
+	if floats, isFloat := picture.(*FloatImage); isFloat {
+		return floats.check()
 	}
 	return checkTextureSize(picture.Bounds().Size())
 }

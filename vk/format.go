@@ -43,12 +43,10 @@ func (f Format) Size() int {
 	switch f {
 	case Depth16:
 		return 2
-	case RGBA16, RGBA16Uint, RG32F:
+	case RGBA16Uint, RG32F:
 		return 8
 	case RGB32F:
 		return 12
-	case RGBA32F:
-		return 16
 	}
 	return 4
 }

@@ -39,33 +39,50 @@ func SRGBToLinear(x float64) float64 {
 	return math.Pow((x+0.055)/1.055, 2.4)
 }
 
-// addMipmaps follows a texture's one level with the rest. byAlpha lets a texel's colour count as much as it shows.
+// AddMipmaps follows an uncompressed texture's one level with the rest.
+func (t *Texture) AddMipmaps() { t.addMipmaps(false) }
+
+// addMipmaps with byAlpha lets the colour of an 8-bit texel count as much as it shows.
 func (t *Texture) addMipmaps(byAlpha bool) {
-	curve := srgbTransfer()
-	if t.Format == texel.RGBA8 {
-		curve = linearTransfer()
+	layout := t.Format.Layout()
+	for size := image.Pt(t.Width, t.Height); size.X > 1 || size.Y > 1; {
+		size = texel.LevelSize(size, 1)
+		t.Levels = append(t.Levels, make([]byte, layout.Bytes(size)))
+		t.reduce(len(t.Levels)-1, image.Rectangle{Max: size}, byAlpha)
 	}
-	for size := image.Pt(t.Width, t.Height); size.X > 1 || size.Y > 1; size = texel.LevelSize(size, 1) {
-		if source := t.Levels[len(t.Levels)-1]; byAlpha || (size.X|size.Y)&1 != 0 {
-			t.Levels = append(t.Levels, shrink(source, size, curve, byAlpha))
-		} else {
-			t.Levels = append(t.Levels, halve(source, size, curve))
-		}
+}
+
+// reduce works out an area of a level from the level before.
+func (t *Texture) reduce(level int, area image.Rectangle, byAlpha bool) {
+	out, source := t.Levels[level], t.Levels[level-1]
+	size := texel.LevelSize(image.Pt(t.Width, t.Height), level-1)
+	if t.Format != texel.RGBA8 && t.Format != texel.RGBA8SRGB {
+		shrinkWide(out, area, source, size, t.Format)
+		return
+	}
+	curve := srgbTransfer
+	if t.Format == texel.RGBA8 {
+		curve = linearTransfer
+	}
+	if byAlpha || (size.X|size.Y)&1 != 0 {
+		shrink(out, area, source, size, curve(), byAlpha)
+	} else {
+		halve(out, area, source, size, curve())
 	}
 }
 
 // halve is shrink for the usual case, of even sides.
-func halve(source []byte, size image.Point, curve *transfer) []byte {
-	out, stride := make([]byte, 0, size.X*size.Y), 4*size.X
-	for ; len(source) > 0; source = source[2*stride:] {
-		for top, bottom := source[:stride], source[stride:]; len(top) >= 8; top, bottom = top[8:], bottom[8:] {
+func halve(level []byte, area image.Rectangle, source []byte, size image.Point, curve *transfer) {
+	stride := 4 * size.X
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		out, start := level[y*stride/2+4*area.Min.X:][:0], 2*y*stride+8*area.Min.X
+		for top, bottom := source[start:][:8*area.Dx()], source[start+stride:]; len(top) >= 8; top, bottom = top[8:], bottom[8:] {
 			mean := func(i int) byte {
 				return curve.encode[uint16((curve.decode[top[i]]+curve.decode[top[i+4]]+curve.decode[bottom[i]]+curve.decode[bottom[i+4]])/4)]
 			}
 			out = append(out, mean(0), mean(1), mean(2), byte((int(top[3])+int(top[7])+int(bottom[3])+int(bottom[7])+2)/4))
 		}
 	}
-	return out
 }
 
 // shares returns how much of texels 2i, 2i+1 and 2i+2 of a side lies under texel i of the next level.
@@ -82,12 +99,11 @@ func shares(i, side int) [3]float32 {
 }
 
 // shrink averages, in linear light, what lies under each texel of the next level.
-func shrink(source []byte, size image.Point, curve *transfer, byAlpha bool) []byte {
+func shrink(level []byte, area image.Rectangle, source []byte, size image.Point, curve *transfer, byAlpha bool) {
 	to := texel.LevelSize(size, 1)
-	out := make([]byte, 0, to.X*to.Y*4)
-	for y := range to.Y {
-		down := shares(y, size.Y)
-		for x := range to.X {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		out, down := level[4*(y*to.X+area.Min.X):][:0], shares(y, size.Y)
+		for x := area.Min.X; x < area.Max.X; x++ {
 			across := shares(x, size.X)
 			var r, g, b, alpha, sum float32
 			for row := 0; row < 3 && down[row] > 0; row++ {
@@ -107,5 +123,31 @@ func shrink(source []byte, size image.Point, curve *transfer, byAlpha bool) []by
 			out = append(out, encode(r), encode(g), encode(b), byte(alpha+0.5))
 		}
 	}
-	return out
+}
+
+// shrinkWide is shrink for the formats of more than 8 bits, which are all linear.
+func shrinkWide(level []byte, area image.Rectangle, source []byte, size image.Point, format texel.Format) {
+	const piece = 64 // Texels at a time, so that the sums stay on the stack.
+	var sums [4 * piece]float32
+	var above [4 * (2*piece + 1)]float32
+	to, texelBytes := texel.LevelSize(size, 1), format.Layout().BlockBytes
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		down := shares(y, size.Y)
+		for left := area.Min.X; left < area.Max.X; left += piece {
+			count := min(piece, area.Max.X-left)
+			clear(sums[:])
+			for row := 0; row < 3 && down[row] > 0; row++ {
+				format.Decode(above[:4*min(2*count+1, size.X-2*left)], source[((2*y+row)*size.X+2*left)*texelBytes:])
+				for x := range count {
+					across, sum := shares(left+x, size.X), sums[4*x:][:4]
+					for column := 0; column < 3 && across[column] > 0; column++ {
+						for channel, value := range above[4*(2*x+column):][:4] {
+							sum[channel] += down[row] * across[column] * value
+						}
+					}
+				}
+			}
+			format.Encode(level[(y*to.X+left)*texelBytes:], sums[:4*count])
+		}
+	}
 }

@@ -73,9 +73,11 @@ func (t *Texture) forAlpha(step int) *Texture {
 	out.Levels = [][]byte{t.Levels[0]}
 	if alphas[0] > 0 {
 		out.Levels[0] = slices.Clone(t.Levels[0])
-		bleed(out.Levels[0], t.Width)
+		bleed(out.Levels[0], t.Width, 1)
 	}
-	out.addMipmaps(true)
+	if len(t.Levels) > 1 {
+		out.addMipmaps(true)
+	}
 	if step > 0 {
 		cutoff := min(step*256/cutoffSteps, 255)
 		for level := 1; level < len(out.Levels); level++ {

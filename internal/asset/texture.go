@@ -35,15 +35,30 @@ func (t *Texture) Fit(screen image.Point, limit int) image.Point {
 	return image.Pt(min(size.X, limit), min(size.Y, limit))
 }
 
-// NewTexture copies a picture and builds its mipmaps. Doing that here, not by blits, keeps the
-// work on the loader's goroutine, gives the same texels on every driver, and suits a transfer queue.
+// TextureOptions say how a picture is kept.
+type TextureOptions struct{ Linear, Precise, NoMipmaps bool }
+
+// NewTexture copies a picture at 8 bits a channel, with mipmaps.
 func NewTexture(picture image.Image, linear bool) *Texture {
+	return TextureOptions{Linear: linear}.FromPicture(picture)
+}
+
+// FromPicture copies a picture and builds its mipmaps. Doing that here, not by blits, keeps the
+// work on the loader's goroutine, gives the same texels on every driver, and suits a transfer queue.
+func (o TextureOptions) FromPicture(picture image.Image) *Texture {
 	size := picture.Bounds().Size()
-	t := &Texture{Width: size.X, Height: size.Y, Format: texel.RGBA8SRGB, Levels: [][]byte{texels(picture)}}
-	if linear {
-		t.Format = texel.RGBA8
+	t := &Texture{Width: size.X, Height: size.Y}
+	switch {
+	case o.Precise:
+		t.Format, t.Levels = texel.RGBA16, [][]byte{wideTexels(picture, o.Linear)}
+	case o.Linear:
+		t.Format, t.Levels = texel.RGBA8, [][]byte{texels(picture)}
+	default:
+		t.Format, t.Levels = texel.RGBA8SRGB, [][]byte{texels(picture)}
 	}
-	t.addMipmaps(false)
+	if !o.NoMipmaps {
+		t.AddMipmaps()
+	}
 	return t
 }
 
@@ -83,7 +98,7 @@ func texels(picture image.Image) []byte {
 		}
 		set(func(x, y int) color.NRGBA { return color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA) })
 		if premultiplied(picture) {
-			bleed(out.Pix, bounds.Dx())
+			bleed(out.Pix, bounds.Dx(), 1)
 		}
 	}
 	return out.Pix
@@ -99,17 +114,19 @@ func premultiplied(picture image.Image) bool {
 }
 
 // bleed gives each clear texel the colour of the nearest that is not. Filters and mipmaps would otherwise mix black
-// into every edge.
-func bleed(texels []byte, width int) {
-	count := len(texels) / 4
+// into every edge. A channel has depth bytes.
+func bleed(texels []byte, width, depth int) {
+	size := 4 * depth
+	count := len(texels) / size
+	shows := func(i int) bool { return texels[size*i+3*depth]|texels[size*i+size-1] != 0 }
 	coloured, queue := make([]bool, count), []int32(nil)
 	for i := range coloured {
-		coloured[i] = texels[4*i+3] != 0
+		coloured[i] = shows(i)
 	}
 	spread := func(from int) {
 		give := func(to int, inside bool) {
 			if inside && !coloured[to] {
-				copy(texels[4*to:4*to+3], texels[4*from:])
+				copy(texels[size*to:][:3*depth], texels[size*from:])
 				coloured[to], queue = true, append(queue, int32(to))
 			}
 		}
@@ -119,7 +136,7 @@ func bleed(texels []byte, width int) {
 		give(from+width, from+width < count)
 	}
 	for i := range count {
-		if texels[4*i+3] != 0 {
+		if shows(i) {
 			spread(i)
 		}
 	}

@@ -11,7 +11,9 @@ type Format uint32
 const (
 	RGBA8     Format = 37
 	RGBA8SRGB Format = 43
+	RGBA16    Format = 91
 	RGBA16F   Format = 97
+	RGBA32F   Format = 109
 	BC1       Format = 131
 	BC1SRGB   Format = 132
 	BC3       Format = 137
@@ -31,7 +33,9 @@ type Layout struct {
 var layouts = map[Format]Layout{
 	RGBA8:     {"RGBA8", 1, 4, false},
 	RGBA8SRGB: {"RGBA8 sRGB", 1, 4, true},
+	RGBA16:    {"RGBA16", 1, 8, false},
 	RGBA16F:   {"RGBA16F", 1, 8, false},
+	RGBA32F:   {"RGBA32F", 1, 16, false},
 	BC1:       {"BC1", 4, 8, false},
 	BC1SRGB:   {"BC1 sRGB", 4, 8, true},
 	BC3:       {"BC3", 4, 16, false},
