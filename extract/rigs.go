@@ -16,6 +16,7 @@ type rigs struct {
 	version uint64     // Of the table.
 	floats  int
 	memory  []float32
+	painted []*painted // By row of the paints.
 }
 
 type posedRig struct {

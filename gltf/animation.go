@@ -30,6 +30,7 @@ type channel struct {
 	scene.Channel
 	animation     int
 	times, values *keys
+	scale, offset float32 // See target.
 }
 
 // keys is the task that reads an accessor of an animation.
@@ -45,41 +46,64 @@ func (k *keys) decode(context.Context) error {
 	return nil
 }
 
-func (c *converter) planAnimations() error {
+func plainTarget(node int, path schema.TRSProperty) target {
+	return onNodes([]int{node}, properties[path].property, pointee{kind: properties[path].kind})
+}
+
+func (c *converter) planAnimations(data *scene.ModelData) error {
+	p := &pointers{converter: c, data: data}
 	for i, source := range c.file.Animations {
 		for k, channel := range source.Channels {
-			// Such a channel is an extension's, and the extension has had its warning.
-			if channel.Target.Node == nil || gltffile.Has(channel.Target.Extensions, gltffile.AnimationPointer) {
-				continue
-			}
-			if err := c.planChannel(i, channel); err != nil {
+			if err := c.planChannel(p, i, channel); err != nil {
 				return fmt.Errorf("animation %d, channel %d: %w", i, k, err)
 			}
 		}
 	}
+	p.warn()
 	return nil
 }
 
-func (c *converter) planChannel(animation int, source *schema.AnimationChannel) error {
+func (c *converter) planChannel(p *pointers, animation int, source *schema.AnimationChannel) error {
+	hasPointer := gltffile.Has(source.Target.Extensions, gltffile.AnimationPointer)
+	if !hasPointer && source.Target.Node == nil {
+		return nil // It is another extension's, and that has had its warning.
+	}
 	sampler, err := gltffile.At(c.file.Animations[animation].Samplers, source.Sampler, "sampler")
 	if err != nil {
 		return err
 	}
-	target := properties[source.Target.Path]
-	planned := channel{animation: animation, Channel: scene.Channel{
-		Node: *source.Target.Node, Property: target.property, Interpolation: interpolations[sampler.Interpolation],
-	}}
-	if planned.times, err = c.planKeys(sampler.Input, schema.AccessorScalar); err != nil {
+	if !hasPointer {
+		return c.planTarget(animation, plainTarget(*source.Target.Node, source.Target.Path), sampler)
+	}
+	t, playable, err := p.target(source, sampler)
+	if !playable {
 		return err
 	}
-	if planned.values, err = c.planKeys(sampler.Output, target.kind); err != nil {
+	return c.planTarget(animation, t, sampler)
+}
+
+func (c *converter) planTarget(animation int, t target, sampler *schema.AnimationSampler) (err error) {
+	if err := c.file.Spend(len(t.channels), channelBytes); err != nil {
 		return err
 	}
-	c.channels = append(c.channels, planned)
+	for _, bare := range t.channels {
+		planned := channel{Channel: bare, animation: animation, scale: t.scale, offset: t.offset}
+		planned.Interpolation = interpolations[sampler.Interpolation]
+		if bare.Property == scene.NodeVisibility && planned.Interpolation == scene.InterpolationLinear {
+			planned.Interpolation = scene.InterpolationStep // No other is allowed, but this is the default.
+		}
+		if planned.times, err = c.planKeys(sampler.Input, scalar, false); err != nil {
+			return err
+		}
+		if planned.values, err = c.planKeys(sampler.Output, t.kind, bare.Property == scene.NodeRotation); err != nil {
+			return err
+		}
+		c.channels = append(c.channels, planned)
+	}
 	return nil
 }
 
-func (c *converter) planKeys(index int, kind schema.AccessorType) (*keys, error) {
+func (c *converter) planKeys(index int, kind schema.AccessorType, rotations bool) (*keys, error) {
 	accessor, err := c.file.Accessor(index, kind)
 	if err != nil {
 		return nil, err
@@ -88,11 +112,11 @@ func (c *converter) planKeys(index int, kind schema.AccessorType) (*keys, error)
 	if err := c.file.Spend(accessor.Count, accessor.Width*floatBytes); err != nil {
 		return nil, err
 	}
+	if rotations { // Their integers can only be normalised, so they are kept apart from other uses.
+		accessor, index = accessor.Normalized(), ^index
+	}
 	return once(c.keys, index, func() (*keys, error) {
 		k := &keys{accessor: accessor}
-		if kind == schema.AccessorVec4 {
-			k.accessor = accessor.Normalized()
-		}
 		c.geometry = append(c.geometry, k)
 		return k, nil
 	})
@@ -105,7 +129,7 @@ func (c *converter) animations() []scene.Animation {
 		animations[i].Name = source.Name
 	}
 	for _, planned := range c.channels {
-		if planned.Times, planned.Values = planned.times.floats, planned.values.floats; !allFinite(planned.Values) {
+		if planned.Times, planned.Values = planned.times.floats, planned.convert(planned.values.floats); !allFinite(planned.Values) {
 			c.warnings.add("animation %d has values that are not finite, and their channels are left out", planned.animation)
 			continue
 		}

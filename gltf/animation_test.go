@@ -82,7 +82,7 @@ func TestChannelsThatCannotPlayAreLeftOut(t *testing.T) {
 	b.Channel(clip, 0, "scale", "LINEAR", []float32{0}, []mgl32.Vec3{{float32(math.NaN())}})
 	b.Channel(clip, 0, "pointer", "LINEAR", []float32{0}, []float32{1})
 	b.At("animations", clip)["channels"].([]object)[1]["target"] = object{
-		"path": "pointer", "extensions": object{"KHR_animation_pointer": object{"pointer": "/materials/0/alphaCutoff"}},
+		"path": "pointer", "extensions": object{"KHR_animation_pointer": object{"pointer": "/materials/0/doubleSided"}},
 	}
 	wantWarnings(t, b, "KHR_animation_pointer", "not finite")
 	wantEqual(t, "channels", inspect(t, b).Animations[0].Channels, 0)

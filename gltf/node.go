@@ -11,17 +11,19 @@ import (
 
 // What things cost against Loader.MaxBytes.
 const (
-	partBytes   = 16
-	poseBytes   = 40
-	matrixBytes = 64
-	floatBytes  = 4
+	partBytes    = 16
+	poseBytes    = 40
+	matrixBytes  = 64
+	floatBytes   = 4
+	channelBytes = 320
 )
 
 func (c *converter) nodes() ([]scene.Node, error) {
 	if err := c.readLights(); err != nil {
 		return nil, err
 	}
-	nodes := make([]scene.Node, len(c.file.Nodes))
+	// Tasks point into the list, so it has room for the root that rebase may add to each scene.
+	nodes := make([]scene.Node, len(c.file.Nodes), len(c.file.Nodes)+len(c.file.Scenes))
 	for i := range nodes {
 		if c.ctx.Err() != nil {
 			return nil, context.Cause(c.ctx)
@@ -39,6 +41,11 @@ func (c *converter) node(node *scene.Node, index int) (err error) {
 	if node.Pose, err = c.pose(source); err != nil {
 		return err
 	}
+	visibility := struct{ Visible bool }{true}
+	if err := gltffile.Extension(source.Extensions, gltffile.Visibility, &visibility); err != nil {
+		return err
+	}
+	node.Hidden = !visibility.Visible
 	if node.Light, err = c.light(source); err != nil {
 		return err
 	}

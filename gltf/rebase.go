@@ -40,7 +40,7 @@ func (c *converter) rebase(data *scene.ModelData) {
 		}
 	}
 	for _, channel := range c.channels {
-		if channel.Node >= 0 && channel.Node < count && channel.Property != scene.NodeWeights {
+		if channel.Node >= 0 && channel.Node < count && channel.Property < scene.NodeWeights {
 			r.fixed[channel.Node] = true
 			r.moving[channel.Node] = r.moving[channel.Node] || channel.Property == scene.NodePosition
 		}

@@ -56,6 +56,7 @@ func (s *Scene) play(method string, in *instance, clip *rig.Clip, playback Playb
 		layer.Time = clip.Duration
 	}
 	s.world.EditPlayer(in.rig).Play(layer)
+	s.showFields(in)
 }
 
 // SetPlaybackSpeed changes how fast a spawned model's animation plays, without a jump. Zero pauses it,

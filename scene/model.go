@@ -18,6 +18,9 @@ type ModelData struct {
 	Animations []Animation
 	// Cameras names the nodes' cameras, in a file's order. It may be left empty.
 	Cameras []ModelCamera
+	// Materials describes the parts' materials, in a file's order. Only those that are animated need be listed.
+	Materials []ModelMaterial
+	Variants  []Variant
 }
 
 // ModelCamera is a camera of a file. See Scene.NodeCamera.
@@ -38,6 +41,8 @@ type Node struct {
 	Pose     Pose
 	Children []int
 	Parts    []Part
+	// Hidden spawns it as after Scene.SetVisible: with its descendants and their lights, it is not shown.
+	Hidden bool
 	// Instances, if there are any, repeat the parts at each of these poses relative to the node.
 	Instances []Pose
 	// Skin deforms the parts that have joints. Those follow the joints alone, not this node.
@@ -62,56 +67,6 @@ type Skin struct {
 	InverseBind []mgl32.Mat4
 }
 
-// Animation is a clip: channels that play together.
-type Animation struct {
-	Name     string
-	Channels []Channel
-}
-
-// Duration returns the time of the last key, in seconds.
-func (a Animation) Duration() float64 {
-	var last float32
-	for _, channel := range a.Channels {
-		if len(channel.Times) > 0 {
-			last = max(last, channel.Times[len(channel.Times)-1])
-		}
-	}
-	return float64(last)
-}
-
-// Channel animates one property of one node.
-type Channel struct {
-	Node          int
-	Property      Property
-	Interpolation Interpolation
-	// Times are in seconds, and never decrease.
-	Times []float32
-	// Values hold, for each time: x, y, z; for a rotation x, y, z, w; or a weight for each morph target.
-	// With InterpolationCubic each time has three of those: the tangent in, the value and the tangent out.
-	Values []float32
-}
-
-// Property is what a channel animates.
-type Property uint8
-
-// The properties of a node.
-const (
-	NodePosition Property = iota
-	NodeRotation
-	NodeScale
-	NodeWeights
-)
-
-// Interpolation is how a channel moves between its keys.
-type Interpolation uint8
-
-// The interpolations of glTF.
-const (
-	InterpolationLinear Interpolation = iota
-	InterpolationStep
-	InterpolationCubic
-)
-
 // Model is a template for objects. Its instances share its meshes, materials and clips.
 // It never changes, so any goroutine may use it.
 type Model struct {
@@ -121,16 +76,19 @@ type Model struct {
 	nodes   map[string]int
 	clips   map[string]int
 	rigging
+	looks
 }
 
-// NewModel checks data and keeps it, so the caller must not change it afterwards. A node or an
+// NewModel checks data and keeps it, so the caller must not change it afterwards. A node, a variant or an
 // animation whose name is empty or taken gets "#" and its index appended, so that each can be named.
 func NewModel(data ModelData) (*Model, error) {
 	data.Nodes, data.Animations = slices.Clone(data.Nodes), slices.Clone(data.Animations)
+	data.Variants = slices.Clone(data.Variants)
 	m := &Model{data: data}
+	m.variants = uniqueNames(len(data.Variants), func(i int) *string { return &data.Variants[i].Name })
 	m.nodes = uniqueNames(len(data.Nodes), func(i int) *string { return &data.Nodes[i].Name })
 	m.clips = uniqueNames(len(data.Animations), func(i int) *string { return &data.Animations[i].Name })
-	for _, step := range []func() error{m.linkNodes, m.checkScenes, m.checkNodes, m.buildRig} {
+	for _, step := range []func() error{m.linkNodes, m.checkScenes, m.checkNodes, m.buildRig, m.findLooks} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -156,17 +114,26 @@ func (m *Model) Release() {
 	for i := range m.data.Nodes {
 		for _, part := range m.data.Nodes[i].Parts {
 			part.Mesh.Release()
-			if part.Material == nil {
-				continue
-			}
-			if material := part.Material.cell.Load(); material != nil {
-				for _, picture := range material.Pictures {
-					picture.Replace(nil)
-				}
-			}
-			part.Material.Release()
+			releaseWithTextures(part.Material)
 		}
 	}
+	for _, variant := range m.data.Variants {
+		for _, part := range variant.Parts {
+			releaseWithTextures(part.Material)
+		}
+	}
+}
+
+func releaseWithTextures(m *Material) {
+	if m == nil {
+		return
+	}
+	if material := m.cell.Load(); material != nil {
+		for _, picture := range material.Pictures {
+			picture.Replace(nil)
+		}
+	}
+	m.Release()
 }
 
 func uniqueNames(count int, nameOf func(int) *string) map[string]int {

@@ -73,7 +73,7 @@ func TestModelRefusesBadData(t *testing.T) {
 		"2 joints but 1 inverse":     nodes(Node{Skin: &Skin{Joints: []int{0, 0}, InverseBind: make([]mgl32.Mat4, 1)}}),
 		"joint index 1":              nodes(Node{Parts: skinned, Skin: &Skin{Joints: []int{0}}}),
 		"moves node 1":               animated(Channel{Node: 1}),
-		"unknown property 4":         animated(Channel{Property: 4}),
+		"unknown property 99":        animated(Channel{Property: 99}),
 		"its 1 keys need 12":         animated(Channel{Property: NodeRotation, Interpolation: InterpolationCubic, Times: []float32{0}, Values: make([]float32, 4)}),
 		"out of order":               animated(Channel{Times: []float32{1, 0}, Values: make([]float32, 6)}),
 		"not finite":                 animated(Channel{Times: []float32{float32(math.NaN()), 0}, Values: make([]float32, 6)}),

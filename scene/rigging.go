@@ -2,7 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/rig"
@@ -15,6 +14,7 @@ type rigging struct {
 	bindings []rig.Binding // By node.
 	compiled []rig.Clip    // By animation.
 	together *rig.Clip     // All of them.
+	targets
 }
 
 func (m *Model) buildRig() error {
@@ -41,11 +41,13 @@ func (m *Model) buildRig() error {
 	for i, animation := range m.data.Animations {
 		m.compiled[i].Duration = animation.Duration()
 		for k, channel := range animation.Channels {
-			track, err := m.compileChannel(channel)
+			track, err := m.compileChannel(channel, skeleton)
 			if err != nil {
 				return fmt.Errorf("animation %d, channel %d %w", i, k, err)
 			}
-			if track.Width > 0 {
+			if track.Width > 0 && channel.Property > NodeWeights {
+				m.compiled[i].Fields = append(m.compiled[i].Fields, track)
+			} else if track.Width > 0 {
 				m.compiled[i].Tracks = append(m.compiled[i].Tracks, track)
 			}
 		}
@@ -94,10 +96,10 @@ func (m *Model) findBones() ([]bool, error) {
 	}
 	for i, animation := range m.data.Animations {
 		for _, channel := range animation.Channels {
-			if !m.hasNode(channel.Node) {
+			if channel.Property != MaterialField && !m.hasNode(channel.Node) {
 				return nil, fmt.Errorf("animation %d moves node %d, but there are only %d nodes", i, channel.Node, len(isBone))
 			}
-			if channel.Property != NodeWeights {
+			if channel.Property < NodeWeights {
 				mark(channel.Node)
 			}
 		}
@@ -144,34 +146,4 @@ func (m *Model) bindMeshes(skeleton *rig.Skeleton) error {
 		}
 	}
 	return nil
-}
-
-// compileChannel returns a track of no width for a channel that has nothing to animate.
-func (m *Model) compileChannel(c Channel) (rig.Track, error) {
-	track := rig.Track{
-		Property: rig.Property(c.Property), Interpolation: rig.Interpolation(c.Interpolation),
-		Target: int(m.boneOf(c.Node)), Width: 3, Times: c.Times, Values: c.Values,
-	}
-	switch c.Property {
-	case NodeRotation:
-		track.Width = 4
-	case NodeWeights:
-		weights := m.bindings[c.Node].Weights
-		track.Target, track.Width = int(weights.First), int(weights.Count)
-	}
-	due := len(c.Times) * track.Width
-	if c.Interpolation == InterpolationCubic {
-		due *= 3
-	}
-	switch {
-	case c.Property > NodeWeights || c.Interpolation > InterpolationCubic:
-		return track, fmt.Errorf("has unknown property %d or interpolation %d", c.Property, c.Interpolation)
-	case due == 0:
-		return rig.Track{}, nil
-	case len(c.Values) != due:
-		return track, fmt.Errorf("has %d values, but its %d keys need %d", len(c.Values), len(c.Times), due)
-	case !slices.IsSorted(c.Times) || !geom.Finite(c.Times[0]+c.Times[len(c.Times)-1]):
-		return track, fmt.Errorf("has %d key times that are out of order or not finite", len(c.Times))
-	}
-	return track, nil
 }

@@ -13,6 +13,7 @@ type instance struct {
 	model *Model
 	root  Object
 	rig   uint32
+	actor uint32   // Its place among the animator's actors, from 1, or 0 if it needs none.
 	nodes []Object // A bone has no object until something needs one, so a crowd doesn't pay for its joints.
 }
 
@@ -36,6 +37,7 @@ func (s *Scene) Spawn(model *Model) Object {
 	if model.skeleton != nil {
 		in.rig = s.world.AddRig(model.skeleton)
 	}
+	s.addActor(in)
 	shown := make([]bool, len(in.nodes))
 	for _, root := range model.data.Scenes[model.data.Scene].Roots {
 		shown[root] = true
@@ -51,13 +53,14 @@ func (s *Scene) Spawn(model *Model) Object {
 
 func (s *Scene) spawnNode(in *instance, index int) {
 	node, binding := &in.model.data.Nodes[index], in.model.bindings[index]
-	if binding.Bone < 0 {
+	if binding.Bone < 0 || node.Hidden || in.model.blinks(index) {
 		s.nodeObject(in, index)
 	}
 	if node.Light != nil {
 		s.SetLight(s.nodeObject(in, index), *node.Light)
 	}
-	for _, part := range node.Parts {
+	for k, part := range node.Parts {
+		part.Material = s.ownMaterial(in, part.Material)
 		mesh := part.Mesh.cell.Load()
 		deformer := rig.Binding{Bone: -1, Weights: binding.Weights}
 		if mesh != nil && node.Skin != nil && len(mesh.JointBounds) > 0 {
@@ -67,12 +70,15 @@ func (s *Scene) spawnNode(in *instance, index int) {
 		if !skinned && len(node.Parts) == 1 && len(node.Instances) == 0 {
 			record := s.world.Edit(s.nodeObject(in, index).id())
 			record.Mesh, record.Material = s.useMesh(part.Mesh), s.useMaterial(part.Material)
+			s.notePart(in, partOf{index, k}, in.nodes[index])
 			continue
 		}
 		spec := Spec{Mesh: part.Mesh, Material: part.Material, Parent: s.nodeObject(in, index)}
 		for i := range max(1, len(node.Instances)) {
 			spec.Pose = optional(node.Instances, i)
-			if o := s.Add(spec); skinned || deformer.Weights.Count > 0 {
+			o := s.Add(spec)
+			s.notePart(in, partOf{index, k}, o)
+			if skinned || deformer.Weights.Count > 0 {
 				s.world.Bind(o.id(), in.rig, deformer)
 			}
 		}
@@ -84,7 +90,7 @@ func (s *Scene) nodeObject(in *instance, index int) Object {
 	if in.nodes[index] != (Object{}) {
 		return in.nodes[index]
 	}
-	binding, spec := in.model.bindings[index], Spec{Parent: in.root}
+	binding, spec := in.model.bindings[index], Spec{Parent: in.root, Hidden: in.model.data.Nodes[index].Hidden}
 	if binding.Bone < 0 {
 		spec.Pose = in.model.data.Nodes[index].Pose
 		if parent := in.model.parents[index]; parent >= 0 {
@@ -117,18 +123,17 @@ func (s *Scene) Node(root Object, name string) Object {
 	return s.nodeObject(in, index)
 }
 
-// NodeCamera returns the camera of a spawned model's node, where that node is now.
+// NodeCamera returns the camera of a spawned model's node, where that node is now and as its clips have it.
 func (s *Scene) NodeCamera(root Object, node string) Camera {
 	in, index := s.findNode("NodeCamera", root, node)
 	if in == nil {
 		return Camera{}
 	}
-	camera := in.model.data.Nodes[index].Camera
-	if camera == nil {
+	if in.model.data.Nodes[index].Camera == nil {
 		s.check("NodeCamera", fmt.Errorf("node %q has no camera", node))
 		return Camera{}
 	}
-	return camera.Transformed(s.World(s.nodeObject(in, index)))
+	return s.animatedCamera(in, index).Transformed(s.World(s.nodeObject(in, index)))
 }
 
 // hideBones passes an object's being hidden on to the bones below it, if it is a bone: they are not its children.
@@ -184,6 +189,7 @@ func (s *Scene) instanceOf(method string, root Object) *instance {
 
 func (s *Scene) forgetInstance(id state.ID, record state.Record) {
 	if record.Flags&state.ModelRoot != 0 {
+		s.removeActor(s.instances[id])
 		if row := s.instances[id].rig; row != 0 {
 			s.world.RemoveRig(row)
 		}

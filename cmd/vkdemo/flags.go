@@ -41,6 +41,7 @@ func (o *options) bind(command *cobra.Command) {
 	f := command.Flags()
 	f.StringVar(&o.model.Animation, "animation", "", "a model's animation to play, by `NAME` or index, or all")
 	f.StringVar(&o.model.Camera, "camera", "", "a model's camera to look through, by `NAME` or index")
+	f.StringVar(&o.model.Variant, "variant", "", "a variant of a model's materials, by `NAME` or index")
 	f.Var(parsed(&o.model.Time, "SECONDS", between(0, 1e9)), "time", "the animation's time in the first frame")
 	o.cubes = cubes.Config{Objects: 10_000, Moving: 1}
 	f.Var(parsed(&o.cubes.Objects, "N", between(0, scene.MaxObjects)), "objects", "how many, in cubes (default 10000) or city (default about 1000000)")
@@ -122,6 +123,7 @@ func (o *options) warnOfIdleFlags(command *cobra.Command, name string, windowed 
 		{"moving", "the cubes scene", name == "cubes"},
 		{"animation", "a model", isModel},
 		{"camera", "a model", isModel},
+		{"variant", "a model", isModel},
 		{"time", "a model's --animation", isModel && (windowed || o.model.Animation != "")},
 		{"present-mode", "a window", windowed},
 	} {

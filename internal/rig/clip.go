@@ -31,7 +31,8 @@ const (
 type Clip struct {
 	Duration float64
 	Tracks   []Track
-	Together []Clip // In place of tracks: clips that play at once, the longest of which gives the duration.
+	Fields   []Track // Of Weights, whose targets are in Skeleton.Fields.
+	Together []Clip  // In place of tracks: clips that play at once, the longest of which gives the duration.
 }
 
 // Track animates one property.
@@ -101,10 +102,11 @@ func (t *Track) rotation(time float32) mgl32.Quat {
 	return geom.Slerp(quat(t.Values[4*before:]), quat(t.Values[4*after:]), f)
 }
 
-// apply overwrites what the clip animates.
-func (c *Clip) apply(poses []geom.Pose, weights []float32, time float32) {
-	for i := range c.Tracks {
-		switch t := &c.Tracks[i]; t.Property {
+// overwrite replaces what some tracks animate.
+func (f *frame) overwrite(tracks []Track, time float32) {
+	poses, weights := f.poses, f.numbers
+	for i := range tracks {
+		switch t := &tracks[i]; t.Property {
 		case Position:
 			t.sample(poses[t.Target].Position[:], time)
 		case Rotation:

@@ -13,6 +13,7 @@ type Skeleton struct {
 	Parents []int32 // -1 for none.
 	Rest    []geom.Pose
 	Weights []float32 // Every node's morph weights at rest, end to end.
+	Fields  []float32 // At rest, the numbers that clips animate in materials, lights, cameras and visibility.
 	Joints  []Joint   // Every skin's joints, end to end.
 	Parts   []Part    // The skinned meshes, whose bounds are worked out along with each pose.
 
@@ -59,12 +60,6 @@ type Posed struct {
 	parts   []Part
 }
 
-// Scratch is one goroutine's working memory. The zero value is ready.
-type Scratch struct {
-	poses, layerPoses []geom.Pose
-	layerWeights      []float32
-}
-
 func resize[T any](s []T, n int) []T {
 	if cap(s) < n {
 		return make([]T, n)
@@ -74,21 +69,10 @@ func resize[T any](s []T, n int) []T {
 
 // Pose evaluates what player shows at a game time. Weights that no clip animates come from rest.
 func (s *Skeleton) Pose(out *Posed, player *Player, rest []float32, now float64, scratch *Scratch) {
-	scratch.poses, out.Weights = resize(scratch.poses, len(s.Rest)), resize(out.Weights, len(rest))
-	now = player.clock(now)
-	poses, layers := scratch.poses, player.showing(now)
-	s.sample(poses, out.Weights, &layers[0], rest, now)
-	for i := 1; i < len(layers); i++ {
-		scratch.layerPoses, scratch.layerWeights = resize(scratch.layerPoses, len(poses)), resize(scratch.layerWeights, len(rest))
-		s.sample(scratch.layerPoses, scratch.layerWeights, &layers[i], rest, now)
-		t := layers[i].weight(now)
-		for bone := range poses {
-			a, b := &poses[bone], &scratch.layerPoses[bone]
-			a.Position, a.Scale = geom.Lerp(a.Position, b.Position, t), geom.Lerp(a.Scale, b.Scale, t)
-			a.Rotation = geom.Slerp(a.Rotation, b.Rotation, t)
-		}
-		kernel.Lerp(out.Weights, out.Weights, scratch.layerWeights, t)
-	}
+	m := mixer{Scratch: scratch, now: now}
+	mixed := m.mix(player, &frame{poses: s.Rest, numbers: rest})
+	poses := mixed.poses
+	out.Weights = append(out.Weights[:0], mixed.numbers...)
 	out.Bones, out.Palette = resize(out.Bones, len(poses)), resize(out.Palette, len(s.Joints))
 	for i, parent := range s.Parents {
 		bone := &out.Bones[i]
@@ -114,23 +98,6 @@ func (p *Posed) Bounds(b *Binding, mesh *asset.Mesh) geom.Sphere {
 		}
 	}
 	return p.Deformer(b, mesh).Bounds(mesh)
-}
-
-func (s *Skeleton) sample(poses []geom.Pose, weights []float32, layer *Layer, rest []float32, now float64) {
-	copy(poses, s.Rest)
-	copy(weights, rest)
-	if layer.Clip == nil {
-		return
-	}
-	time := layer.clipTime(now)
-	layer.Clip.apply(poses, weights, float32(time))
-	for i := range layer.Clip.Together {
-		clip, own := &layer.Clip.Together[i], time
-		if layer.Loop {
-			own = clip.wrap(time)
-		}
-		clip.apply(poses, weights, float32(own))
-	}
 }
 
 // Deformer is what moves the vertices of one mesh. The zero value moves none.

@@ -94,3 +94,10 @@ func (t *tables) poseRig(row uint32, time float64, out *rig.Posed, scratch *rig.
 	r := t.Rigs.Peek(row)
 	r.Skeleton.Pose(out, &r.Player, t.Weights.PeekRange(r.Weights, len(r.Skeleton.Weights)), time, scratch)
 }
+
+// RigMoves reports whether a rig, as the open tick has it, changes after a game time.
+func (w *World) RigMoves(row uint32, after float64) bool { return w.rigMoves(row, after) }
+
+func (t *tables) rigMoves(row uint32, after float64) bool {
+	return t.Rigs.Peek(row).Player.Moving(after)
+}

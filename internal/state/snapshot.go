@@ -67,7 +67,7 @@ func (s Snapshot) Rigs() table.View[Rig] { return s.b.tables.Rigs.View }
 
 // RigMoves reports whether a rig's pose changes after a game time.
 func (s Snapshot) RigMoves(row uint32, after float64) bool {
-	return s.b.tables.Rigs.Peek(row).Player.Moving(after)
+	return s.b.tables.rigMoves(row, after)
 }
 
 // PoseRig evaluates a rig at a game time.

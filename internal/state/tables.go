@@ -13,6 +13,7 @@ type tables struct {
 	Lights    table.Table[Light]
 	Rigs      table.Table[Rig]
 	Weights   table.Table[float32] // Morph weights at rest, for the rigs that have any.
+	Paints    table.Table[Paint]
 }
 
 func (t *tables) follow(master *tables) {
@@ -22,4 +23,5 @@ func (t *tables) follow(master *tables) {
 	t.Lights.Follow(&master.Lights)
 	t.Rigs.Follow(&master.Rigs)
 	t.Weights.Follow(&master.Weights)
+	t.Paints.Follow(&master.Paints)
 }

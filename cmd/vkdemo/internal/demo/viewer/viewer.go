@@ -23,6 +23,7 @@ type Config struct {
 	Path        string
 	Animation   string      // A name, an index or "all". Default: the first in a window, and otherwise the rest pose.
 	Time        float64     // Of the animation, at the first tick.
+	Variant     string      // A name or an index. Default: the usual materials.
 	Camera      string      // A name or an index. Default: one that orbits.
 	Eye, Target *mgl64.Vec3 // Of that one, in the file's space.
 
@@ -62,6 +63,7 @@ var keys = []demo.Key{
 	{Name: "- =", Does: "less or more exposure"},
 	{Name: "Space", Does: "pause"},
 	{Name: "S, C", Does: "next scene, next camera"},
+	{Name: "V", Does: "next variant of the materials"},
 	{Name: "drop a file", Does: "load it"},
 }
 
@@ -75,6 +77,8 @@ type viewer struct {
 	parts     map[scene.Object]*scene.Node // The nodes that have meshes.
 	clips     []string
 	clip      int
+	variants  []string
+	variant   int
 	paused    bool
 	stops     float32 // Of exposure, beyond the command line's.
 	lens      lens
@@ -111,8 +115,13 @@ func open(ctx context.Context, config Config, host *demo.Host) (*viewer, error) 
 	if clip == none && host.Window != nil {
 		clip = 0
 	}
+	variant, err := findVariant(model.Variants(), config.Variant)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", config.Path, err)
+	}
 	v.SetViews(host.Overrides.View(scene.View{}))
 	v.show(model, clip, config.Time)
+	v.wear(variant)
 	v.lens.eye, v.lens.target = config.Eye, config.Target
 	if v.lens.index, err = v.findCamera(config.Camera); err != nil {
 		return nil, fmt.Errorf("%s %w", config.Path, err)
@@ -143,6 +152,7 @@ func (v *viewer) show(model *scene.Model, clip int, time float64) {
 	}
 	v.model, v.root, v.clips, v.parts = model, v.Spawn(model), model.Animations(), map[scene.Object]*scene.Node{}
 	v.lens, v.selection = lens{index: none}, selection{gizmo: scene.Gizmo{Mode: v.selection.gizmo.Mode}}
+	v.variants, v.variant = model.Variants(), none
 	data := model.Data()
 	for due := slices.Clone(data.Scenes[data.Scene].Roots); len(due) > 0; {
 		node := &data.Nodes[due[0]]
@@ -215,8 +225,12 @@ func (v *viewer) press(t *scene.Tick, key scene.Key) {
 	case 'S':
 		data := v.model.Data()
 		if next, err := v.model.WithScene((data.Scene + 1) % len(data.Scenes)); err == nil && len(data.Scenes) > 1 {
+			variant := v.variant
 			v.show(next, v.clip, 0)
+			v.wear(variant)
 		}
+	case 'V':
+		v.wear(step(v.variant, 1, len(v.variants)))
 	case 'A':
 		v.play(all, scene.Playback{Fade: fadeSeconds})
 	case '-':
@@ -252,6 +266,11 @@ func (v *viewer) describe() string {
 		add("animation %d of %d: %.60s", v.clip+1, len(v.clips), v.clips[v.clip])
 	case len(v.clips) > 0:
 		add("animation: none of %d", len(v.clips))
+	}
+	if v.variant != none {
+		add("variant %d of %d: %.60s", v.variant+1, len(v.variants), v.variants[v.variant])
+	} else if len(v.variants) > 0 {
+		add("variant: none of %d", len(v.variants))
 	}
 	if len(data.Scenes) > 1 {
 		add("scene %d of %d  %.60s", data.Scene+1, len(data.Scenes), data.Scenes[data.Scene].Name)

@@ -1,0 +1,103 @@
+package scene
+
+import (
+	"slices"
+
+	"github.com/weft/weft/internal/rig"
+)
+
+// animator does what clips need of the game goroutine, as each tick begins. Most instances need nothing.
+type animator struct {
+	actors  []*actor
+	before  float64 // The game time of the tick before.
+	scratch rig.Scratch
+}
+
+// actor is an instance that has more to it than a pose.
+type actor struct {
+	*instance
+	parts  map[partOf][]Object // Those whose material is varied or animated.
+	paints []paint
+	fields []float32 // As its lights and its nodes' visibility last followed them. Nil if clips animate neither.
+}
+
+func (s *Scene) actorOf(in *instance) *actor { return s.animator.actors[in.actor-1] }
+
+func (s *Scene) addActor(in *instance) {
+	m, all := in.model, &s.animator
+	if len(m.varied)+len(m.painters)+len(m.blinkers)+len(m.lights) == 0 {
+		return
+	}
+	a := &actor{instance: in, parts: map[partOf][]Object{}}
+	if len(m.blinkers)+len(m.lights) > 0 {
+		a.fields = slices.Clone(m.skeleton.Fields)
+	}
+	if s.world.AfterBegin == nil {
+		s.world.AfterBegin, all.before = s.animate, s.world.Clock.Time
+	}
+	all.actors = append(all.actors, a)
+	in.actor = uint32(len(all.actors))
+}
+
+func (s *Scene) removeActor(in *instance) {
+	if in.actor == 0 {
+		return
+	}
+	s.releasePaints(s.actorOf(in))
+	actors := s.animator.actors
+	last := len(actors) - 1
+	actors[last].actor = in.actor
+	actors[in.actor-1] = actors[last]
+	s.animator.actors = slices.Delete(actors, last, last+1)
+}
+
+func (s *Scene) animate() {
+	all := &s.animator
+	for _, a := range all.actors {
+		if a.fields != nil && s.world.RigMoves(a.rig, all.before) {
+			s.showFields(a.instance)
+		}
+	}
+	all.before = s.world.Clock.Time
+}
+
+// showFields passes on what has changed of an instance's lights and visibility. So what a game sets itself stays
+// until a clip changes it.
+func (s *Scene) showFields(in *instance) {
+	if in.actor == 0 || s.actorOf(in).fields == nil {
+		return
+	}
+	shown, now := s.actorOf(in).fields, s.world.RigFields(in.rig, &s.animator.scratch)
+	for _, d := range in.model.blinkers {
+		at := d.fields[0].first
+		if visible := now[at] >= 0.5; visible != (shown[at] >= 0.5) && s.Alive(in.nodes[d.index]) {
+			s.SetVisible(in.nodes[d.index], visible)
+		}
+	}
+	for _, d := range in.model.lights {
+		if o := in.nodes[d.index]; d.differs(shown, now) && s.Alive(o) {
+			light := *in.model.data.Nodes[d.index].Light
+			drive(&light, d, now)
+			light.Shadows = light.Shadows || s.world.LightHasShadows(o.id())
+			s.SetLight(o, light)
+		}
+	}
+	copy(shown, now)
+}
+
+func (s *Scene) animatedCamera(in *instance, node int) Camera {
+	rest := *in.model.data.Nodes[node].Camera
+	d := in.model.drivenBy[drivenKey{CameraField, node}]
+	if d == nil {
+		return rest
+	}
+	camera := rest
+	drive(&camera, d, s.world.RigFields(in.rig, &s.animator.scratch))
+	if camera.Height == 0 && camera.Near < 0 {
+		camera.Near = Off
+	}
+	if camera.Far <= camera.resolve().Near {
+		camera.Far = 0
+	}
+	return camera
+}
