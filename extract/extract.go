@@ -157,6 +157,7 @@ func (x *Extractor) begin(in Input) {
 		x.frame.Written[i] = x.frame.Written[i][:0]
 	}
 	x.catalog.updateMeshes(in.Assets.Meshes.View)
+	x.paintMaterials()
 	x.catalog.updateMaterials(in.Assets)
 	x.kinds.forget(in.Assets.TextureSets.View)
 	x.lights.update(in.Snapshot.Lights(), x.globals.Environment.Exposure)

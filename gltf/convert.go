@@ -76,6 +76,7 @@ func (c *converter) run(fsys fs.FS, name string, maxBytes int64) (err error) {
 			return err
 		}
 	}
+	c.finishMaterialList()
 	c.progress.set(1)
 	return nil
 }
@@ -84,7 +85,10 @@ func (c *converter) plan() (data scene.ModelData, err error) {
 	if data.Nodes, err = c.nodes(); err != nil {
 		return data, err
 	}
-	if err = c.planAnimations(); err != nil {
+	if err = c.planVariants(&data); err != nil {
+		return data, err
+	}
+	if err = c.planAnimations(&data); err != nil {
 		return data, err
 	}
 	for _, source := range c.file.Scenes {

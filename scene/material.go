@@ -134,7 +134,14 @@ func SRGB(hex uint32) mgl32.Vec4 {
 var white = mgl32.Vec4{1, 1, 1, 1}
 
 func (s *Surface) pack() *asset.Material {
-	m := &asset.Material{Factors: asset.Factors{
+	m := new(asset.Material)
+	s.packInto(m)
+	return m
+}
+
+// packInto must not allocate for an opaque surface: frames call it for animated materials.
+func (s *Surface) packInto(m *asset.Material) {
+	*m = asset.Material{Factors: asset.Factors{
 		BaseColor:   cmp.Or(s.BaseColor, white),
 		Emissive:    s.Emissive,
 		AlphaCutoff: cmp.Or(s.AlphaCutoff, 0.5),
@@ -168,7 +175,6 @@ func (s *Surface) pack() *asset.Material {
 			m.Factors.Mappings[i] = source.mapping()
 		}
 	}
-	return m
 }
 
 func (s Sampler) pack() asset.Sampler {

@@ -78,6 +78,7 @@ type Scene struct {
 	environment Environment
 	views       []View
 	instances   map[state.ID]*instance // By root.
+	animator    animator
 	transient   transient
 	marks       marks
 	updater     updater

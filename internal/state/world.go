@@ -42,6 +42,8 @@ type World struct {
 	Pool  *job.Pool // Spreads bulk work. It may be nil.
 	// BeforeEnd, if set, has the last word in each tick.
 	BeforeEnd func()
+	// AfterBegin, if set, has the first.
+	AfterBegin func()
 
 	swapper     *job.Swapper[buffer]
 	back, front *buffer
@@ -150,6 +152,9 @@ func (w *World) Begin() {
 	}
 	w.Pool.For(len(w.books), pageGrain, w.openPages)
 	w.beginTick()
+	if w.AfterBegin != nil {
+		w.AfterBegin()
+	}
 }
 
 func (w *World) openRange(_, begin, end int) {
