@@ -16,8 +16,11 @@ type Tick struct {
 
 	Number int64   // Counts the scene's ticks from 0, across loops.
 	Time   float64 // Seconds of game time: 0 at the first tick.
-	Delta  float64 // Seconds between ticks. It is constant in a loop.
+	Delta  float64 // Seconds of game time since the tick before. Only SetTimeScale changes it in a loop.
 	Input  Input
+
+	// UnscaledTime and UnscaledDelta are what Time and Delta would be without SetTimeScale, for menus.
+	UnscaledTime, UnscaledDelta float64
 
 	// Realtime says that ticks follow the wall clock. Without it each frame shows exactly one tick, and a game that
 	// wants the same pixels each time should wait for the background work that is due.

@@ -21,12 +21,6 @@ type buffer struct {
 	Globals
 }
 
-// Clock is a tick's place in game time.
-type Clock struct {
-	Number      int64
-	Time, Delta float64 // Seconds.
-}
-
 // Pace is a tick's place in wall-clock time.
 type Pace struct {
 	Started time.Time // When it took its input.
@@ -37,9 +31,9 @@ type Pace struct {
 // Outside a running loop a tick is always open, so a scene can be built and changed before and between runs.
 type World struct {
 	Globals
-	Clock Clock
-	Pace  Pace
-	Pool  *job.Pool // Spreads bulk work. It may be nil.
+	clocks
+	Pace Pace
+	Pool *job.Pool // Spreads bulk work. It may be nil.
 	// BeforeEnd, if set, has the last word in each tick.
 	BeforeEnd func()
 	// AfterBegin, if set, has the first.
@@ -51,7 +45,6 @@ type World struct {
 	version     uint64
 	seen        atomic.Uint64 // The newest version that a frame has pinned.
 	attached    atomic.Bool
-	epoch       Clock // Where Delta last changed. Times are counted from it, so that rounding never adds up.
 
 	books        []*bookkeeping
 	firstFree    int // No page before this one has room.
@@ -87,6 +80,7 @@ func NewWorld() *World {
 	w.generation = worlds.Add(1) * 0x9E3779B9 &^ 1
 	w.back, w.front, _ = w.swapper.Begin()
 	w.openPages, w.settlePages = w.openRange, w.settleRange
+	w.scale = 1
 	w.initLibrary()
 	w.Rigs.Add(Rig{})
 	return w
@@ -110,10 +104,7 @@ func (w *World) Attach(pool *job.Pool, delta float64, interpolate bool) bool {
 		return false
 	}
 	w.Pool = pool
-	if w.Clock.Delta != delta {
-		w.Clock.Delta = delta
-		w.epoch = w.Clock
-	}
+	w.setDelta(delta)
 	w.interpolates = interpolate
 	w.Cut = true
 	for i, p := range w.back.pages {
@@ -144,8 +135,7 @@ func (w *World) Begin() {
 		return
 	}
 	w.open = true
-	w.Clock.Number++
-	w.Clock.Time = w.epoch.Time + float64(w.Clock.Number-w.epoch.Number)*w.Clock.Delta
+	w.stepClocks()
 	w.back, w.front, w.swapped = w.swapper.Begin()
 	for len(w.back.pages) < len(w.books) {
 		w.back.pages = append(w.back.pages, new(page))

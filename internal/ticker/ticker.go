@@ -20,7 +20,7 @@ type Ticker struct {
 func Start(config game.Config) *Ticker {
 	config.Quit = scene.ErrQuit
 	t := &Ticker{Loop: game.Start(config)}
-	t.tick = scene.Tick{Delta: 1 / config.TickRate, Realtime: config.Realtime, Jobs: config.Pool}
+	t.tick = scene.Tick{Realtime: config.Realtime, Jobs: config.Pool}
 	t.tick.Game, t.tick.Main = t.Dispatchers()
 	return t
 }
@@ -47,8 +47,10 @@ func (t *Ticker) Close() {
 
 // TakeInput serves game.Game.
 func (t *Ticker) TakeInput() {
-	clock := state.Of(t.tick.Scene).Clock
-	t.tick.Number, t.tick.Time = clock.Number, clock.Time
+	world := state.Of(t.tick.Scene)
+	t.tick.Number = world.Clock.Number
+	t.tick.Time, t.tick.Delta = world.Clock.Time, world.Clock.Delta
+	t.tick.UnscaledTime, t.tick.UnscaledDelta = world.Unscaled.Time, world.Unscaled.Delta
 	t.tick.Input.Advance(t.Take()...)
 }
 
