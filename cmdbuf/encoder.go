@@ -53,6 +53,9 @@ func (e *encoder) begin(pass *graph.Pass) {
 	if pass.FrameSet != nil {
 		e.stream.BindSet(layout, pipelines.FrameSet, pass.FrameSet, uint32(pass.Uniforms*drawlist.UniformsStride))
 	}
+	if pass.Material != nil {
+		e.stream.BindSet(layout, pipelines.MaterialSet, pass.Material)
+	}
 	if pass.Set != nil {
 		e.stream.BindSet(layout, own, pass.Set)
 	}
@@ -71,7 +74,7 @@ func (e *encoder) span(s *span) {
 }
 
 func (e *encoder) plainDraw(draw *graph.Draw) {
-	if draw.Vertices*draw.Instances == 0 || !e.bindPipeline(pipelines.Key{Program: draw.Program, Signature: e.pass.Signature}) {
+	if draw.Vertices*draw.Instances == 0 || !e.bindPipeline(pipelines.Key{Program: draw.Program, Signature: e.pass.Signature, Shader: e.pass.Shader}) {
 		return
 	}
 	if draw.Buffer != nil {

@@ -27,6 +27,9 @@ func (e *encoder) runs(s *span) {
 	var usable bool
 	for i := range s.runs {
 		run := &s.runs[i]
+		if !s.pass.Objects.Has(run.First) {
+			continue
+		}
 		state := &states[run.Group]
 		mesh := &e.store.Meshes[state.Mesh]
 		if needed := mesh.Binds(state); needed != bound {
@@ -50,7 +53,7 @@ func (e *encoder) multiDraws(s *span) {
 	list := s.pass.Objects.List
 	for i, start := range s.starts[:len(s.starts)-1] {
 		state := &list.States[list.Runs[start].Group]
-		if !e.bind(state, &e.store.Meshes[state.Mesh]) {
+		if !s.pass.Objects.Has(list.Runs[start].First) || !e.bind(state, &e.store.Meshes[state.Mesh]) {
 			e.flush()
 			continue
 		}

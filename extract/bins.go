@@ -184,13 +184,13 @@ func (g *grid) flip(flips *[3][2 * bins]uint32, s *geom.Sphere, bit uint32) {
 	if g.Orthographic != 0 {
 		overNear, overFar = 1, 1
 	}
-	across := func(flips *[2 * bins]uint32, center, radius float32) {
+	across := func(flips *[2 * bins]uint32, center, radius, shift float32) {
 		low, high := center-radius, center+radius
-		flips[column(min(low*overNear, low*overFar))] ^= bit
-		flips[column(max(high*overNear, high*overFar))+1] ^= bit
+		flips[column(min(low*overNear, low*overFar)+shift)] ^= bit
+		flips[column(max(high*overNear, high*overFar)+shift)+1] ^= bit
 	}
-	across(&flips[0], x*g.right[0]+y*g.right[1]+z*g.right[2], s.Radius*g.rightScale)
-	across(&flips[1], x*g.down[0]+y*g.down[1]+z*g.down[2], s.Radius*g.downScale)
+	across(&flips[0], x*g.right[0]+y*g.right[1]+z*g.right[2], s.Radius*g.rightScale, g.Shift[0]*bins/2)
+	across(&flips[1], x*g.down[0]+y*g.down[1]+z*g.down[2], s.Radius*g.downScale, g.Shift[1]*bins/2)
 }
 
 // slice takes a share of the farthest depth. Four times its logarithm is the exponent of its fourth power.

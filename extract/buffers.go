@@ -39,7 +39,7 @@ func (x *Extractor) reserveViews() error {
 func (x *Extractor) reserveSorted() (err error) {
 	count := 0
 	for _, v := range x.views[:x.viewCount] {
-		count += len(v.picks)
+		count += len(v.picks) + len(v.highlighted)
 		for i := range v.lists {
 			count += len(v.lists[i].depths.keys)
 		}

@@ -16,6 +16,7 @@ func (x *Extractor) interpolate(v *state.View) geom.Camera {
 	}
 	camera.Eye, camera.Target, camera.Up = geom.Lerp(from.Eye, camera.Eye, t), geom.Lerp(from.Target, camera.Target, t), geom.Lerp(from.Up, camera.Up, t)
 	camera.FOV, camera.Height = from.FOV+(camera.FOV-from.FOV)*t, from.Height+(camera.Height-from.Height)*t
+	camera.Shift = from.Shift.Add(camera.Shift.Sub(from.Shift).Mul(t))
 	return camera.WithDefaults()
 }
 

@@ -6,7 +6,6 @@ import (
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/geom"
-	"github.com/weft/weft/internal/limits"
 	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/internal/table"
 )
@@ -16,11 +15,12 @@ type catalog struct {
 	meshes    []asset.Entry[asset.Mesh]
 	bounds    []geom.Sphere // By mesh.
 	materials []drawlist.Material
-	glowing   int // How many of those are far beyond white by themselves.
+	glowing   int // How many of those are far beyond white by themselves,
+	untoned   int // skip the tone map,
+	cutShort  int // and lack maps for want of bindings.
 
 	meshUsers, materialUsers users
-	repainted                users                         // The texture sets whose cut-outs may have other holes. It keeps no places.
-	factorVersions           [limits.FramesInFlight]uint64 // What each slot's buffer holds.
+	repainted                users // The texture sets whose cut-outs may have other holes. It keeps no places.
 }
 
 // users knows roughly where the objects are that name each row of a table, so that a change to one row is not looked
@@ -105,7 +105,8 @@ func (c *catalog) updateMaterials(assets *drawlist.Assets) {
 		if material.Value != nil && material.Value != old.Value && material.Value.Class&asset.Masked != 0 {
 			c.repainted.change(int(material.Textures.Index))
 		}
-		c.glowing += int(flag(glows(material.Value))) - int(flag(glows(old.Value)))
+		c.count(old.Value, -1)
+		c.count(material.Value, 1)
 		c.materials[row] = material
 	}
 	c.materialUsers.version = rows.Version()
@@ -114,29 +115,12 @@ func (c *catalog) updateMaterials(assets *drawlist.Assets) {
 // farBeyondWhite is the light from which an edge's samples can no longer be plainly averaged.
 const farBeyondWhite = 1.5
 
-func glows(m *asset.MaterialRow) bool {
+func (c *catalog) count(m *asset.MaterialRow, step int) {
 	if m == nil {
-		return false
+		return
 	}
 	emissive, base := &m.Factors.Emissive, &m.Factors.BaseColor
-	return max(emissive[0], emissive[1], emissive[2], base[0], base[1], base[2]) > farBeyondWhite
-}
-
-func (x *Extractor) writeMaterials() error {
-	rows, held := x.in.Assets.Materials.View, &x.catalog.factorVersions[x.in.Slot]
-	factors, fresh, err := reserve[asset.Factors](x, drawlist.Materials, rows.Len())
-	if err != nil {
-		return err
-	}
-	if fresh {
-		*held = 0
-	}
-	for row := range rows.Changed(*held) {
-		if material := rows.At(row).Value; material != nil {
-			factors[row] = material.Factors
-			wrote[asset.Factors](x, drawlist.Materials, row, 1)
-		}
-	}
-	*held = rows.Version()
-	return nil
+	c.glowing += step * int(flag(max(emissive[0], emissive[1], emissive[2], base[0], base[1], base[2]) > farBeyondWhite))
+	c.untoned += step * int(flag(m.Class&asset.Untoned != 0))
+	c.cutShort += step * int(flag(m.Dropped > 0))
 }

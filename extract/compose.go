@@ -54,7 +54,7 @@ func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
 			continue
 		}
 		attached, rigged := x.in.Snapshot.Kin(p.id(word, 1))
-		if rigged&p.drawable[word] == 0 && bits.OnesCount64(mask) >= denseWord {
+		if (rigged|p.billboard[word])&p.drawable[word] == 0 && bits.OnesCount64(mask) >= denseWord {
 			x.composeWord(p, word, mask, c)
 			streamed = true
 			continue
@@ -99,10 +99,17 @@ func (x *Extractor) composeWord(p *page, word int, changed uint64, c *composer) 
 
 func (x *Extractor) composeRoots(p *page, c *composer) {
 	ids := c.roots.take()
+	out := state.Shapes{Summary: &c.summary, Matrices: &c.matrices, Spheres: &c.spheres, Meshes: &c.meshes, Bounds: x.catalog.bounds}
 	for i, id := range ids {
 		c.meshes[i] = p.meshes[id.Offset()/state.WordObjects][id%state.WordObjects]
 	}
-	c.placer.ComposeRoots(state.Shapes{Summary: &c.summary, Matrices: &c.matrices, Spheres: &c.spheres, Meshes: &c.meshes, Bounds: x.catalog.bounds}, ids)
+	if p.billboard != (state.Bits{}) {
+		out.Meshes, out.Bounds = &eachItsOwn, c.bounds[:]
+		for i, id := range ids {
+			c.bounds[i] = p.turned(id, x.catalog.bounds[c.meshes[i]])
+		}
+	}
+	c.placer.ComposeRoots(out, ids)
 	x.scatter(p, ids, c)
 }
 
@@ -119,10 +126,19 @@ func (x *Extractor) composeAttached(p *page, c *composer) {
 			c.bounds[i] = posed.Bounds(&binding, shape)
 			flipped |= uint64(flag(posed.Deformer(&binding, shape).Mirrors(shape))) << i
 		}
+		c.bounds[i] = p.turned(id, c.bounds[i])
 	}
 	c.placer.ComposeAttached(state.Shapes{Summary: &c.summary, Matrices: &c.matrices, Spheres: &c.spheres, Meshes: &eachItsOwn, Bounds: c.bounds[:]}, ids)
 	c.summary.Mirrored ^= flipped
 	x.scatter(p, ids, c)
+}
+
+// turned returns bounds that hold an object's own, whichever way a billboard faces.
+func (p *page) turned(id state.ID, own geom.Sphere) geom.Sphere {
+	if p.billboard.Has(id) {
+		return own.AroundOrigin()
+	}
+	return own
 }
 
 var eachItsOwn = func() (indices [state.WordObjects]uint32) {

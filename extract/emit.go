@@ -14,12 +14,8 @@ func (x *Extractor) listViews() {
 	f.Shadows, f.Targets, f.Screens = f.Shadows[:0], f.Targets[:0], f.Screens[:0]
 	f.Environment, f.UsesSky = x.globals.Environment, false
 	f.UsesShadows = x.viewCount > len(x.cameras)
-	for _, v := range x.views[len(x.cameras):x.viewCount] {
-		if v.Objects() > 0 {
-			v.layer = len(f.Shadows)
-			x.emit(v, &f.Shadows)
-		}
-	}
+	f.Untoned, f.DropsMaps = x.catalog.untoned > 0, x.catalog.cutShort > 0
+	x.listShadows()
 	var drawable, tooSmall int
 	for _, p := range x.pages {
 		drawable += p.count
@@ -28,8 +24,9 @@ func (x *Extractor) listViews() {
 	f.Outside, f.TooSmall = 0, 0
 	for _, v := range x.cameras {
 		v.shade(x.in.ShadowSize)
+		x.shadePoints(v)
 		v.Lacks = x.lacks(v)
-		v.Bright = v.Lit && (x.catalog.glowing > 0 || v.Lacks&drawlist.PunctualLights == 0 || isGlaring(&x.globals.Environment))
+		v.Bright = v.Lit && (x.catalog.glowing > 0 || ^v.Lacks&(drawlist.PunctualLights|drawlist.Panorama) != 0 || isGlaring(&x.globals.Environment))
 		f.TooSmall += tooSmall
 		f.Outside += max(drawable-tooSmall-v.Objects(), 0)
 		f.UsesSky = f.UsesSky || v.Lit && v.uniforms.SkyLight > 0
@@ -40,6 +37,23 @@ func (x *Extractor) listViews() {
 		}
 	}
 	*x.uniformsAt(drawlist.ScreenUniforms) = drawlist.Uniforms{Screen: vector(x.in.Screen)}
+}
+
+// listShadows gives each map a layer, and the faces of a point light's one together.
+func (x *Extractor) listShadows() {
+	f := &x.frame
+	f.ShadowLayers = 0
+	var before *view // The first face of the last that was listed.
+	for _, v := range x.views[len(x.cameras):x.viewCount] {
+		if v.Objects() == 0 {
+			continue
+		}
+		if v.firstFace == nil || v.firstFace != before {
+			f.ShadowLayers++
+		}
+		v.Layer, before = f.ShadowLayers-1, v.firstFace
+		x.emit(v, &f.Shadows)
+	}
 }
 
 // isGlaring reports whether a white surface, or one that glows with 1, would be far beyond white.
@@ -60,6 +74,9 @@ func (x *Extractor) lacks(v *view) (lacking drawlist.Features) {
 		{drawlist.Fog, v.uniforms.FogScale > 0},
 		{drawlist.SkyLight, v.uniforms.SkyLight > 0},
 		{drawlist.DebugShading, !v.Lit},
+		{drawlist.Panorama, x.panorama.source != nil},
+		{drawlist.PointLightShadows, v.shaded && len(x.lights.castingAllRound) > 0},
+		{drawlist.AmbientOcclusion, v.Occluded},
 	} {
 		if !feature.used {
 			lacking |= feature.bit

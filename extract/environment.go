@@ -2,6 +2,7 @@ package extract
 
 import (
 	"image"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -14,6 +15,12 @@ func (v *view) setEnvironment(e *state.Environment, settings *state.View) {
 	u.Origin, u.Shading, u.Exposure, u.ToneMap = vector(v.Rect.Min), settings.Shading, e.Exposure, e.ToneMap
 	u.SunDirection, u.SunColor, u.SkyLight, u.Ambient = e.SunDirection, e.SunColor, e.SkyLight, e.Ambient
 	u.SkyColors = [...]mgl32.Vec4{e.Zenith.Vec4(0), e.Horizon.Vec4(0), e.Ground.Vec4(0), e.Cloud.Vec4(0)}
+	sin, cos := math.Sincos(float64(e.Panorama.Rotation))
+	u.Panorama = mgl32.Vec4{float32(cos), float32(sin), e.Panorama.Strength, e.Panorama.Blur}
+	v.Occluded = e.AmbientOcclusion > 0 && v.Lit && !v.blendsAll
+	if v.Occluded {
+		u.AmbientOcclusion = e.AmbientOcclusion
+	}
 	if settings.Shading != drawlist.ShadingLit {
 		u.Exposure, u.ToneMap = 1, drawlist.ToneMapNone
 	} else if e.FogEnd > 0 {

@@ -53,6 +53,8 @@ type Extractor struct {
 	frame   drawlist.Frame
 
 	catalog   catalog
+	factors   factors
+	panorama  panorama
 	groups    groups
 	kinds     kinds
 	pages     []*page
@@ -111,6 +113,7 @@ func (x *Extractor) Cull(in Input) error {
 	x.workers.For("changes", len(x.pages), x.steps.notice)
 	x.settleGroups()
 	x.kinds.settle(&x.frame)
+	x.followPanorama()
 	x.planCameras()
 	x.workers.For("lights", chunks(len(x.lights.placed), lightGrain), x.steps.placeLights)
 	x.planShadows()
@@ -127,7 +130,8 @@ func (x *Extractor) Cull(in Input) error {
 	x.noteWrittenRigs()
 	x.assessDamage()
 	x.gatherOccluders()
-	return errors.Join(x.writePatches(), x.writeSpheres(), x.reserveSorted(), x.binLights())
+	x.findHighlighted()
+	return errors.Join(x.writePatches(), x.writeSpheres(), x.reserveSorted(), x.binLights(), x.writeEffects())
 }
 
 // Order follows Cull, and needs no snapshot. It puts each view's lists in the order of drawing, which is the same

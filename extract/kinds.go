@@ -36,6 +36,9 @@ func (k *kinds) note(kind drawlist.Kind, last *int) {
 func (k *kinds) settle(frame *drawlist.Frame) {
 	k.known = append(k.known, k.added...)
 	frame.Kinds, frame.NewKinds = k.known, len(k.added) > 0
+	for _, kind := range k.added {
+		frame.Classes |= kind.Class
+	}
 	clear(k.added)
 	k.added = k.added[:0]
 }

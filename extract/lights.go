@@ -26,7 +26,8 @@ type lights struct {
 	local   []uint64 // A bit for each point or spot that is on.
 
 	// Rows, whether they are on or not.
-	directional, casting []uint32
+	directional              []uint32
+	casting, castingAllRound []uint32 // Spots and points.
 }
 
 // lightSource is all that a light which stands still has read in a frame.
@@ -57,10 +58,14 @@ func (l *lights) update(rows table.View[state.Light], exposure float32) {
 		l.sources[row] = lightSource{object: light.Object, stale: true}
 		l.directional = include(l.directional, uint32(row), light.Kind == state.DirectionalLight)
 		l.casting = include(l.casting, uint32(row), light.Kind == state.SpotLight && light.Shadows)
+		l.castingAllRound = include(l.castingAllRound, uint32(row), light.Kind == state.PointLight && light.Shadows)
 	}
 	l.version = rows.Version()
 	for _, row := range l.casting {
 		l.placed[row].Shadow = drawlist.None
+	}
+	for _, row := range l.castingAllRound {
+		l.placed[row].PointShadow = 0
 	}
 }
 

@@ -27,6 +27,7 @@ type page struct {
 	cutout    state.Bits
 	custom    state.Bits // Its material has a user's shader,
 	displaced state.Bits // which moves vertices.
+	billboard state.Bits
 	leveled   state.Bits // Its mesh has levels of detail.
 	count     int        // Of the drawable.
 	layers    [16]state.Bits

@@ -15,6 +15,7 @@ type painted struct {
 	turn      int
 	rows      [2]asset.MaterialRow
 	materials [2]asset.Material
+	extras    [2]asset.Extra
 }
 
 // paintMaterials puts each animated material's factors, at the frame's own time, into the assets.
@@ -37,9 +38,11 @@ func (x *Extractor) paintMaterials() {
 		p.material, p.version, p.time = paint.Material, snapshot.RigVersion(paint.Rig), x.time
 		p.turn ^= 1
 		shown, own := x.in.Assets.Materials.Edit(paint.Material.Index), &p.materials[p.turn]
-		class, textures := shown.Value.Class, shown.Value.Textures
+		*own = *shown.Value.Material
+		if own.Extra != nil {
+			own.Extra = &p.extras[p.turn]
+		}
 		paint.Painter.Paint(own, fields)
-		own.Class, own.Textures = class, textures
 		p.rows[p.turn] = *shown.Value
 		p.rows[p.turn].Material = own
 		shown.Value = &p.rows[p.turn]

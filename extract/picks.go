@@ -45,24 +45,28 @@ func (x *Extractor) eachPick(v *view) func(yield func(*page, state.ID) bool) {
 	}
 }
 
-// orderPicks makes each view's Picked list, from an offset of the Sorted buffer on.
+// orderPicks makes each view's Picked and Highlighted lists, from an offset of the Sorted buffer on.
 func (x *Extractor) orderPicks(offset int) {
 	for _, v := range x.views[:x.viewCount] {
-		out := &v.joined[drawlist.Picked]
-		out.States, out.Buffer, out.Offset = x.groups.states, drawlist.Sorted, offset
-		out.Runs, out.Objects = slices.Grow(out.Runs[:0], cap(v.picks)), len(v.picks)
-		out.Version++
-		slices.Sort(v.picks)
-		for i, key := range v.picks {
-			id := state.ID(key)
-			member := uint32(x.pages[id.Page()].groups[id.Offset()])
-			x.sorted[offset+i] = id
-			if last := len(out.Runs) - 1; last >= 0 && out.Runs[last].Group == member {
-				out.Runs[last].Count++
-			} else {
-				out.Runs = append(out.Runs, drawlist.Run{Group: member, First: uint32(i), Count: 1})
-			}
-		}
-		offset += out.Objects
+		offset = x.listKeys(&v.joined[drawlist.Picked], v.picks, offset)
+		offset = x.listKeys(&v.joined[drawlist.Highlighted], v.highlighted, offset)
 	}
+}
+
+func (x *Extractor) listKeys(out *drawlist.List, keys []uint64, offset int) (end int) {
+	out.States, out.Buffer, out.Offset = x.groups.states, drawlist.Sorted, offset
+	out.Runs, out.Objects = slices.Grow(out.Runs[:0], cap(keys)), len(keys)
+	out.Version++
+	slices.Sort(keys)
+	for i, key := range keys {
+		id := state.ID(key)
+		member := uint32(x.pages[id.Page()].groups[id.Offset()])
+		x.sorted[offset+i] = id
+		if last := len(out.Runs) - 1; last >= 0 && out.Runs[last].Group == member {
+			out.Runs[last].Count++
+		} else {
+			out.Runs = append(out.Runs, drawlist.Run{Group: member, First: uint32(i), Count: 1})
+		}
+	}
+	return offset + len(keys)
 }

@@ -44,12 +44,12 @@ func (x *Extractor) planCameras() {
 	for i := range views {
 		v := &views[i]
 		if target := textures.At(int(v.Target.Index)); target.Holds(v.Target) {
-			x.planView(v, targetView, image.Rectangle{Max: target.Value.Fit(drawlist.Scaled(x.in.Screen, x.in.Scale), x.in.MaxSize)}, aspect)
+			x.planView(i, targetView, image.Rectangle{Max: target.Value.Fit(drawlist.Scaled(x.in.Screen, x.in.Scale), x.in.MaxSize)}, aspect)
 		}
 	}
 	for i := range views {
 		if v := &views[i]; v.Target == (asset.Ref{}) && !x.viewport(v).Empty() {
-			x.planView(v, screenView, x.viewport(v), aspect)
+			x.planView(i, screenView, x.viewport(v), aspect)
 		}
 	}
 }
@@ -63,15 +63,17 @@ func (x *Extractor) viewport(v *state.View) image.Rectangle {
 }
 
 // planView gives a mirror the main view's aspect, whatever its target's, so that the two line up in screen space.
-func (x *Extractor) planView(v *state.View, kind viewKind, rect image.Rectangle, mainAspect float32) {
+func (x *Extractor) planView(index int, kind viewKind, rect image.Rectangle, mainAspect float32) {
+	v := &x.globals.Views[index]
 	p := x.addView(kind, rect, v.Layers)
 	x.cameras = append(x.cameras, p)
 	p.Target, p.Mirrored, p.camera = v.Target.Index, v.Mirror != mgl32.Vec4{}, x.interpolate(v)
 	p.Sky, p.Lit = !v.NoSky, v.Shading == drawlist.ShadingLit
+	p.Number, p.Layers = index, v.Layers
 	p.shaded = p.Lit && !v.NoShadows
 	if v.Override != (asset.Ref{}) && x.catalog.materials[v.Override.Index].Holds(v.Override) {
 		p.Override, p.uniforms.Override = v.Override.Index, v.Override.Index
-		p.blendsAll = x.catalog.materials[v.Override.Index].Value.Class&asset.Blended != 0
+		p.blendsAll = x.catalog.materials[v.Override.Index].Value.Class&asset.Sorted != 0
 	}
 	aspect, viewFromWorld, planes := ratio(rect.Size()), p.camera.View(), p.uniforms.ClipPlanes[:0]
 	if p.uniforms.Eye = p.camera.Eye; p.Mirrored {
@@ -92,6 +94,7 @@ func (x *Extractor) planView(v *state.View, kind viewKind, rect image.Rectangle,
 		}
 	}
 	p.setCamera(viewFromWorld, p.camera.Projection(aspect), p.camera.Height > 0)
+	p.uniforms.Shift = p.camera.Shift.Mul(2)
 	for _, plane := range planes {
 		p.volume.Cut(plane)
 	}

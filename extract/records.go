@@ -63,12 +63,13 @@ func (x *Extractor) classify(p *page, id state.ID) {
 	*member = x.groups.find(key, old) | group(flag(p.mirrored.Has(id)))
 	p.regrouped.Put(id, *member != old || x.catalog.meshUsers.changed[record.Mesh.Index])
 
-	blended := class&asset.Blended != 0
+	blended := class&asset.Sorted != 0
 	p.blended.Put(id, blended)
-	bulky, standard := blended && mesh.Value.IsBulky(), class&asset.Custom == 0
+	bulky, standard := class&asset.Sorted == asset.Blended && mesh.Value.IsBulky(), class&asset.Custom == 0
 	p.bulky.Put(id, bulky)
 	p.twoSided.Put(id, bulky && standard && class&asset.DoubleSided != 0)
-	p.maySolid.Put(id, blended && standard && class&asset.SeeThrough == 0)
+	p.maySolid.Put(id, standard && class&(asset.Sorted|asset.SeeThrough) == asset.Blended)
+	p.billboard.Put(id, class&asset.Billboard != 0)
 	p.cutout.Put(id, class&asset.Masked != 0)
 	p.custom.Put(id, class&asset.Custom != 0)
 	p.displaced.Put(id, class&asset.Displaced != 0)

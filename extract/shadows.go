@@ -38,6 +38,7 @@ func (x *Extractor) planShadows() {
 		}
 	}
 	x.planSpots(main)
+	x.planPoints(main)
 	for _, v := range x.cameras {
 		if v.shaded && v.Mirrored {
 			copy(v.shadows[:drawlist.Cascades], main.shadows[:drawlist.Cascades])
@@ -57,7 +58,8 @@ func (x *Extractor) planCascades(v *view) {
 	toSun := geom.LookAlong(mgl32.Vec3{}, e.SunDirection.Mul(-1), mgl32.Vec3{0, 1, 0})
 	// Lengths of Right and Down would do, but for rounding that differs from one direction to the next.
 	projection := v.camera.Projection(ratio(v.Rect.Size()))
-	corner := mgl32.Vec2{1 / projection[0], 1 / projection[5]}.Len()
+	shift := v.uniforms.Shift
+	corner := mgl32.Vec2{(1 + mgl32.Abs(shift[0])) / projection[0], (1 + mgl32.Abs(shift[1])) / projection[5]}.Len()
 	// Half a stride and the filter's two texels fit in the hundredth of each side that shaders leave unused.
 	stride := float64(max(2*(x.in.ShadowSize/100-2), 1))
 	// An orthographic camera's distance changes nothing else, so it is often put well back.
@@ -98,18 +100,7 @@ func (x *Extractor) planCascades(v *view) {
 // planSpots gives shadows to the nearest spots that ask for them and that some view can see.
 func (x *Extractor) planSpots(main *view) {
 	for shadow := drawlist.Cascades; shadow < len(main.shadows); shadow++ {
-		var nearest *placedLight
-		var bounds *geom.Sphere
-		distance := float32(math.MaxFloat32)
-		for _, row := range x.lights.casting {
-			l := &x.lights.placed[row]
-			if !l.on || l.Shadow != drawlist.None {
-				continue
-			}
-			if d := x.distanceSeen(l, x.lights.boundsOf(row)); d < distance {
-				nearest, bounds, distance = l, x.lights.boundsOf(row), d
-			}
-		}
+		nearest, bounds := x.nearestWithout(x.lights.casting)
 		if nearest == nil {
 			return
 		}
@@ -120,6 +111,21 @@ func (x *Extractor) planSpots(main *view) {
 			}
 		}
 	}
+}
+
+// nearestWithout returns the nearest of some lights that a view can see, and that has no shadow map yet.
+func (x *Extractor) nearestWithout(rows []uint32) (nearest *placedLight, bounds *geom.Sphere) {
+	distance := float32(math.MaxFloat32)
+	for _, row := range rows {
+		l := &x.lights.placed[row]
+		if !l.on || l.Shadow != drawlist.None || l.PointShadow != 0 {
+			continue
+		}
+		if d := x.distanceSeen(l, x.lights.boundsOf(row)); d < distance {
+			nearest, bounds, distance = l, x.lights.boundsOf(row), d
+		}
+	}
+	return nearest, bounds
 }
 
 // spotMap returns a spot's shadow map for a view. Views with the same layers share one, and a mirror has main's.
@@ -165,7 +171,7 @@ func (v *view) shade(size int) {
 			v.uniforms.CascadeOrigins[i] = source.origin
 		}
 		if source.Objects() > 0 {
-			shadow.Layer = float32(source.layer)
+			shadow.Layer = float32(source.Layer)
 			v.uniforms.SunShadows |= flag(i < drawlist.Cascades)
 		}
 	}

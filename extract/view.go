@@ -24,7 +24,7 @@ type view struct {
 	ids              []state.ID                  // The gathered list,
 	current          [limits.FramesInFlight]bool // and the slots whose buffers have it.
 
-	picks []uint64 // Sort keys, with IDs in their low halves.
+	picks, highlighted []uint64 // Sort keys, with IDs in their low halves.
 
 	// Of a shadow map.
 	mapped  mgl32.Mat4 // Its matrix a frame ago.
@@ -44,7 +44,6 @@ const (
 type plan struct {
 	drawlist.View
 	kind     viewKind
-	layer    int // Of the shadow maps, for one that is not empty.
 	volume   geom.Volume
 	layers   uint16
 	uniforms drawlist.Uniforms
@@ -52,15 +51,17 @@ type plan struct {
 	// For cameras.
 	camera         geom.Camera
 	shadows        [drawlist.Cascades + drawlist.SpotShadows]*view
-	shaded         bool // It shows shadows.
-	blendsAll      bool // Its override is a blended material.
+	points         [drawlist.PointShadows]*view // The first of six faces.
+	shaded         bool                         // It shows shadows.
+	blendsAll      bool                         // Its override is a blended material.
 	seeksOccluders bool
 
 	// For shadow maps.
-	origin  mgl32.Vec4  // See drawlist.Uniforms.CascadeOrigins.
-	redrawn bool        // All of it must be.
-	damaged geom.Volume // Round the tiles that must be.
-	mends   bool
+	firstFace *view       // Of a point light's.
+	origin    mgl32.Vec4  // See drawlist.Uniforms.CascadeOrigins.
+	redrawn   bool        // All of it must be.
+	damaged   geom.Volume // Round the tiles that must be.
+	mends     bool
 }
 
 // begin gives a view its part of a slot's Instances buffer.
@@ -75,6 +76,7 @@ func (v *view) begin(frame uint64, instances []state.ID, pages int, coarse bool)
 	v.instances = instances[opaque.Offset:][:pages*state.PageObjects]
 
 	v.picks, v.redrawn = v.picks[:0], v.stale || v.mapped != v.uniforms.ClipFromWorld
+	v.highlighted = v.highlighted[:0]
 	v.mapped = v.uniforms.ClipFromWorld
 	if v.kind != shadowView {
 		v.mapped = mgl32.Mat4{}

@@ -3,6 +3,8 @@ package gltf
 import (
 	"context"
 	"io/fs"
+	"maps"
+	"slices"
 
 	"github.com/weft/weft/internal/format/gltffile"
 	"github.com/weft/weft/scene"
@@ -71,9 +73,13 @@ func (c *converter) run(fsys fs.FS, name string, maxBytes int64) (err error) {
 		return err
 	}
 	placeholders := map[role]*scene.Texture{}
-	for _, material := range c.materials {
+	for _, index := range slices.Sorted(maps.Keys(c.materials)) {
+		material := c.materials[index]
 		if err := material.finish(placeholders); err != nil {
 			return err
+		}
+		if dropped := material.surface.DroppedMaps(); dropped > 0 {
+			c.warnings.add("material %d has more than %d textures, and %d of its extensions' maps are left out", index, scene.MaxMaterialTextures, dropped)
 		}
 	}
 	c.finishMaterialList()

@@ -71,9 +71,8 @@ func (m *material) readFactors(source *schema.Material) error {
 		return err
 	}
 	pbr := cmp.Or(source.PBRMetallicRoughness, new(schema.PBRMetallicRoughness))
-	base := pbr.BaseColorFactorOrDefault()
 	m.surface = scene.Surface{
-		BaseColor:   cmp.Or(colorOf([3]float64(base[:3]), 1).Vec4(clamp(base[3], 0, 1)), mgl32.Vec4{tiny, tiny, tiny, 0}),
+		BaseColor:   baseColorOf(pbr.BaseColorFactorOrDefault()),
 		Metallic:    clamp(pbr.MetallicFactorOrDefault(), 0, 1),
 		Roughness:   clamp(pbr.RoughnessFactorOrDefault(), 0, 1),
 		Emissive:    colorOf(source.EmissiveFactor, emission.EmissiveStrength),
@@ -99,6 +98,10 @@ func (m *material) readFactors(source *schema.Material) error {
 	return nil
 }
 
+func baseColorOf(factor [4]float64) mgl32.Vec4 {
+	return cmp.Or(colorOf([3]float64(factor[:3]), 1).Vec4(clamp(factor[3], 0, 1)), mgl32.Vec4{tiny, tiny, tiny, 0})
+}
+
 func (c *converter) planMaps(m *material, source *schema.Material) (err error) {
 	plan := func(target *scene.Map, role role, info *schema.TextureInfo) {
 		if err == nil && info != nil {
@@ -106,10 +109,18 @@ func (c *converter) planMaps(m *material, source *schema.Material) (err error) {
 		}
 	}
 	s, pbr := &m.surface, cmp.Or(source.PBRMetallicRoughness, new(schema.PBRMetallicRoughness))
-	if plan(&s.BaseColorMap, baseColor, pbr.BaseColorTexture); s.Unlit {
+	if s.Unlit {
+		plan(&s.BaseColorMap, baseColor, pbr.BaseColorTexture)
 		return err
 	}
-	plan(&s.MetallicRoughnessMap, measurement, pbr.MetallicRoughnessTexture)
+	var unread error
+	if gltffile.Has(source.Extensions, gltffile.SpecularGlossiness) {
+		unread = readSpecularGlossiness(s, source, plan)
+	} else {
+		plan(&s.BaseColorMap, baseColor, pbr.BaseColorTexture)
+		plan(&s.MetallicRoughnessMap, measurement, pbr.MetallicRoughnessTexture)
+		unread = readFinish(s, source, plan)
+	}
 	if t := source.NormalTexture; t != nil && t.Index != nil {
 		plan(&s.NormalMap, measurement, &schema.TextureInfo{Index: *t.Index, TexCoord: t.TexCoord, Extensions: t.Extensions})
 	}
@@ -117,7 +128,7 @@ func (c *converter) planMaps(m *material, source *schema.Material) (err error) {
 		plan(&s.OcclusionMap, measurement, &schema.TextureInfo{Index: *t.Index, TexCoord: t.TexCoord, Extensions: t.Extensions})
 	}
 	plan(&s.EmissiveMap, emission, source.EmissiveTexture)
-	return err
+	return cmp.Or(unread, err)
 }
 
 func (c *converter) planMap(m *material, planned plannedMap, info *schema.TextureInfo) error {

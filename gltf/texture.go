@@ -18,6 +18,7 @@ type role uint8
 const (
 	baseColor role = iota
 	emission
+	tint        // any other colour, or an alpha, which may then share a texture with one
 	measurement // metalness, roughness, normals, occlusion
 )
 

@@ -146,6 +146,7 @@ func (r *Renderer) compile(slot *frames.Slot, list *drawlist.Frame, mode Mode, q
 		}
 	}
 	r.passes.NoOcclusion, r.passes.NoKeptShadows = quality.Without&Occlusion != 0, quality.Without&KeptShadows != 0
+	r.passes.Hurried = !r.waits()
 	shown, rest, err := r.ring.Acquire()
 	if err != nil {
 		return err
@@ -154,7 +155,7 @@ func (r *Renderer) compile(slot *frames.Slot, list *drawlist.Frame, mode Mode, q
 	if shown != nil {
 		screen = r.graph.ImportBlank(shown, rest)
 	}
-	if err := r.passes.Prepare(list, r.pipelines); err != nil {
+	if err := r.passes.Prepare(list); err != nil {
 		return err
 	}
 	if err := r.passes.Declare(list, slot.Index, screen); err != nil {

@@ -182,7 +182,7 @@ func TestExposureAndIntensityCanBeTraded(t *testing.T) {
 	r := newTiny(t, render.Config{})
 	lit := func(exposure float32) *image.RGBA {
 		s := shaded(t, 0)
-		s.SetCamera(scene.Camera{Eye: mgl32.Vec3{0, 4, 6}})
+		s.SetViews(scene.View{Camera: scene.Camera{Eye: mgl32.Vec3{0, 4, 6}}, NoSky: true})
 		s.SetEnvironment(scene.Environment{Sun: scene.Sun{Intensity: scene.Off}, Sky: scene.Sky{Light: scene.Off}, Exposure: exposure})
 		s.SetLight(s.Add(scene.Spec{Pose: scene.At(0, 2, 0)}), scene.Light{Intensity: 4 / exposure})
 		return r.Step(s, nil, 1)

@@ -143,7 +143,7 @@ func (r *Renderer) open() (err error) {
 	r.group = workers.New(r.pool, c.Timeline)
 	r.commands = indirect.New(r.group)
 	r.passes = &passes.Passes{Config: passes.Config{
-		Device: r.device, Graph: r.graph, Layouts: r.layouts, Store: r.store, Buffers: r.buffers, Commands: r.commands,
+		Device: r.device, Graph: r.graph, Layouts: r.layouts, Pipelines: r.pipelines, Store: r.store, Buffers: r.buffers, Commands: r.commands,
 		Samples: samples, ShadowSize: c.ShadowSize, Realtime: c.Realtime, Transparent: c.Transparent,
 	}}
 	r.meter.init(c.Timeline, c.Workers)

@@ -21,6 +21,21 @@ type Camera struct {
 	// Near defaults to 5 cm, or a hundredth of the way to Target if that is less. Far defaults to infinity.
 	// An orthographic camera sees from its eye to 100 times its Height beyond its Target.
 	Near, Far float32
+
+	// Shift moves the point where the camera's axis meets the picture, right and down from the middle,
+	// in shares of the picture's width and height.
+	Shift mgl32.Vec2
+	// PixelAspect is how many times wider than high a pixel sees. Default: 1.
+	PixelAspect float32
+}
+
+// WithIntrinsics returns the camera with a pinhole's calibration, for a view of the given size. All are in pixels, as
+// OpenCV has them: +Y is down, and the middle of the top left pixel is 0, 0.
+func (c Camera) WithIntrinsics(focalLength, principalPoint, size mgl32.Vec2) Camera {
+	c.FOV, c.Height = float32(2*math.Atan(float64(size[1]/2/focalLength[1]))), 0
+	c.PixelAspect = focalLength[1] / focalLength[0]
+	c.Shift = mgl32.Vec2{(principalPoint[0]+0.5)/size[0] - 0.5, (principalPoint[1]+0.5)/size[1] - 0.5}
+	return c
 }
 
 // Ray is a half-line. Distances along it are multiples of Direction.
@@ -37,7 +52,7 @@ func (c Camera) Ray(point, size mgl32.Vec2) Ray {
 	camera := c.resolve()
 	view, projection := camera.View(), camera.Projection(size[0]/size[1])
 	right, up, forward := view.Row(0).Vec3(), view.Row(1).Vec3(), view.Row(2).Vec3().Mul(-1)
-	offset := right.Mul((2*point[0]/size[0] - 1) / projection[0]).Add(up.Mul((2*point[1]/size[1] - 1) / projection[5]))
+	offset := right.Mul((2*(point[0]/size[0]-c.Shift[0]) - 1) / projection[0]).Add(up.Mul((2*(point[1]/size[1]-c.Shift[1]) - 1) / projection[5]))
 	if camera.Height > 0 {
 		return Ray{camera.Eye.Add(offset), forward}
 	}
@@ -63,10 +78,12 @@ func (c Camera) Transformed(m mgl32.Mat4) Camera {
 func (c Camera) check() error {
 	r := c.resolve()
 	switch {
-	case !geom.Finite(r.Eye.Len() + r.Target.Len() + r.Up.Len() + r.Height + r.Near + r.Far):
+	case !geom.Finite(r.Eye.Len() + r.Target.Len() + r.Up.Len() + r.Height + r.Near + r.Far + r.Shift.Len() + r.PixelAspect):
 		return fmt.Errorf("camera %+v is not finite", c)
 	case !(r.FOV > 0 && r.FOV < math.Pi):
 		return fmt.Errorf("camera's field of view is %g, and must be between 0 and pi radians", c.FOV)
+	case r.PixelAspect < 0:
+		return fmt.Errorf("camera's pixel aspect is %g, and must not be negative", c.PixelAspect)
 	case r.Height < 0:
 		return fmt.Errorf("camera's height is %g, and must not be negative", c.Height)
 	case r.Height == 0 && r.Near <= 0, r.Far != 0 && r.Far <= r.Near:

@@ -30,8 +30,8 @@ type Sheen struct {
 	RoughnessMap Map // In alpha.
 }
 
-// Transmission makes glass: the opaque objects and the sky behind a surface show through it, tinted by its
-// base colour and blurred by its roughness. Other glass, and blended objects, do not.
+// Transmission makes glass: what is behind a surface shows through it, tinted by its base colour and blurred by its
+// roughness, but for other glass. It casts no shadow.
 type Transmission struct {
 	Strength float32 // From 0 to 1.
 	Map      Map     // Strength in red.

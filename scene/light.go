@@ -36,7 +36,7 @@ type Light struct {
 	Range float32
 	// A spot fades between these angles from its axis, in radians. OuterCone defaults to 45 degrees.
 	InnerCone, OuterCone float32
-	// Shadows is for spots: the eight nearest that ask get them. For directional shadows, see Sun.
+	// Shadows are given to the eight nearest spots that ask, and the four nearest points. For directional shadows, see Sun.
 	// In each view they are cast by that view's layers.
 	Shadows bool
 }
@@ -72,6 +72,6 @@ func (s *Scene) SetLight(o Object, light Light) {
 	outer := min(cmp.Or(light.OuterCone, math.Pi/4), math.Pi/2)
 	s.world.SetLight(o.id(), state.Light{
 		Kind: state.LightKind(light.Kind), Color: color, Range: cmp.Or(light.Range, geom.Sqrt(brightest/dimmest)),
-		InnerCone: min(light.InnerCone, outer), OuterCone: outer, Shadows: light.Shadows && light.Kind == SpotLight, Fades: light.Range == 0,
+		InnerCone: min(light.InnerCone, outer), OuterCone: outer, Shadows: light.Shadows && light.Kind != DirectionalLight, Fades: light.Range == 0,
 	})
 }

@@ -1,9 +1,6 @@
 package scene
 
 import (
-	"cmp"
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/asset"
@@ -29,14 +26,24 @@ type Surface struct {
 	DoubleSided bool
 	// Unlit shows the base colour whatever the lights and the exposure.
 	Unlit bool
+	// NoToneMap leaves the surface out of the screen's tone map. With Unlit, its colour is then shown exactly.
+	NoToneMap bool
+	// Billboard turns objects to each camera, and for their shadows to each light. Rays meet them as they are posed.
+	Billboard Facing
+	// Decal paints the surface on the opaque objects within a box, along the object's -Y, with the top of its maps
+	// towards -Z. The box reaches from -0.5 to 0.5 in the object's space: give it Cuboid(1, 1, 1) as its mesh, and a scale.
+	// It fades where a surface is steep. A decal has no Shader, and its alpha always counts.
+	Decal bool
+	// PointSize is the width of points in pixels, up to the device's limit: 64 or more on most. Default: 1.
+	PointSize float32
 
 	// Shader replaces the standard shading. It can read all of the above, Parameters and ShaderMaps.
 	Shader     *Shader
 	Parameters [4]mgl32.Vec4
 	ShaderMaps [3]Map // The shader supplies their coordinates.
 
-	// The rest are glTF's material extensions. Each costs nothing at its zero value. Unlit surfaces and
-	// users' fragment shaders ignore them.
+	// The rest are glTF's material extensions. Each costs nothing at its zero value. Unlit surfaces, decals
+	// and those with a Shader ignore them.
 
 	// IOR is the index of refraction. Default: 1.5. At +Inf, Specular.Color alone is the reflection head on.
 	IOR                 float32
@@ -52,11 +59,22 @@ type Surface struct {
 // AlphaMode says what the base colour's alpha does.
 type AlphaMode uint8
 
-// The alpha modes of glTF.
+// The alpha modes. All but the last are glTF's.
 const (
 	Opaque AlphaMode = iota // Alpha is ignored.
 	Mask                    // Pixels under the cutoff are left out, of shadows too.
 	Blend                   // Drawn after the rest, far to near, and solid where alpha is 1. Casts no shadow.
+	Add                     // Its light, times its alpha, is added to what is behind it. Casts no shadow.
+)
+
+// Facing says how a billboard turns. Its mesh should face +Z, and turns about its origin.
+type Facing uint8
+
+// The ways to face.
+const (
+	Fixed      Facing = iota // It is no billboard.
+	FaceCamera               // It lies in the plane of the picture. Of the object's pose only the place and the scale count.
+	Upright                  // It turns about the object's Y axis alone, as a tree should.
 )
 
 // Map lays a texture on a surface. Coordinates are scaled, then rotated, then offset.
@@ -113,12 +131,12 @@ type Material struct{ cell asset.Cell[asset.Material] }
 // NewMaterial copies s.
 func NewMaterial(s Surface) *Material {
 	m := new(Material)
-	m.cell.Init(s.pack())
+	m.cell.Init(s.pack(s.lobes()))
 	return m
 }
 
 // Replace changes the surface. It allocates: for a colour that changes every tick, see Scene.SetTint.
-func (m *Material) Replace(s Surface) error { return replace(&m.cell, s.pack(), "material") }
+func (m *Material) Replace(s Surface) error { return replace(&m.cell, s.pack(s.lobes()), "material") }
 
 // Release frees the material, but not its textures. Objects that still use it draw nothing.
 // A scene holds each material that it has shown until this is called. Calling it again does nothing.
@@ -132,71 +150,3 @@ func SRGB(hex uint32) mgl32.Vec4 {
 }
 
 var white = mgl32.Vec4{1, 1, 1, 1}
-
-func (s *Surface) pack() *asset.Material {
-	m := new(asset.Material)
-	s.packInto(m)
-	return m
-}
-
-// packInto must not allocate for an opaque surface: frames call it for animated materials.
-func (s *Surface) packInto(m *asset.Material) {
-	*m = asset.Material{Factors: asset.Factors{
-		BaseColor:   cmp.Or(s.BaseColor, white),
-		Emissive:    s.Emissive,
-		AlphaCutoff: cmp.Or(s.AlphaCutoff, 0.5),
-		Metallic:    s.Metallic,
-		Roughness:   s.Roughness,
-		NormalScale: cmp.Or(s.NormalScale, 1),
-		Occlusion:   cmp.Or(s.OcclusionStrength, 1),
-		Parameters:  s.Parameters,
-	}}
-	m.Class = when(s.Alpha == Mask, asset.Masked) | when(s.Alpha == Blend, asset.Blended) |
-		when(s.DoubleSided, asset.DoubleSided) | when(s.Unlit, asset.Unlit) | when(s.Shader != nil, asset.Custom)
-	m.Class |= when(s.Alpha == Blend && m.Factors.BaseColor[3] < 0.99, asset.SeeThrough)
-	if s.Shader != nil {
-		m.Shader = &s.Shader.code
-		m.Class |= when(m.Shader.Vertex != nil, asset.Displaced)
-	}
-	maps := [asset.Maps]*Map{
-		&s.BaseColorMap, &s.MetallicRoughnessMap, &s.NormalMap, &s.OcclusionMap, &s.EmissiveMap,
-		&s.ShaderMaps[0], &s.ShaderMaps[1], &s.ShaderMaps[2],
-	}
-	for i, source := range maps {
-		if source.Texture == nil {
-			continue
-		}
-		m.Pictures[i], m.Textures[i], m.Samplers[i] = &source.Texture.cell, &source.Texture.cell.Cell, source.Sampler.pack()
-		if i == asset.BaseColorMap && s.Alpha != Opaque && (m.Shader == nil || m.Shader.Fragment == nil) {
-			m.Textures[i] = m.Pictures[i].ForAlpha(when(s.Alpha == Mask, m.Factors.AlphaCutoff/m.Factors.BaseColor[3]))
-		}
-		if i < asset.StandardMaps {
-			m.Class |= 1 << i
-			m.Factors.Mappings[i] = source.mapping()
-		}
-	}
-}
-
-func (s Sampler) pack() asset.Sampler {
-	return asset.Sampler{
-		WrapU: asset.Wrap(s.WrapU), WrapV: asset.Wrap(s.WrapV), NoMipmaps: s.NoMipmaps,
-		NearestMagnify: s.Magnify == Nearest, NearestMinify: s.Minify == Nearest, NearestMipmap: s.Mipmaps == Nearest,
-	}
-}
-
-func (m *Map) mapping() asset.Mapping {
-	scale := cmp.Or(m.Scale, mgl32.Vec2{1, 1})
-	sin, cos := math.Sincos(float64(m.Rotation))
-	return asset.Mapping{
-		U:      mgl32.Vec3{float32(cos) * scale[0], float32(sin) * scale[1], m.Offset[0]},
-		V:      mgl32.Vec3{float32(-sin) * scale[0], float32(cos) * scale[1], m.Offset[1]},
-		Source: uint32(m.Coordinates),
-	}
-}
-
-func when[T any](condition bool, value T) (zero T) {
-	if condition {
-		return value
-	}
-	return zero
-}

@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/state"
@@ -62,8 +63,23 @@ func (p *painter) surface(out *glowing, fields []float32) {
 func (p *painter) Paint(out *asset.Material, fields []float32) {
 	var now glowing
 	p.surface(&now, fields)
-	now.Alpha = Opaque // Any other would make a version of the texture for each cutoff.
-	now.packInto(out)
+	now.packFactors(&out.Factors)
+	if out.Extra != nil {
+		now.packFinish(out.Extra.Finish())
+	}
+}
+
+// newMaterial returns one for a surface at rest, whose class and lobes allow for all that clips may do.
+func (p *painter) newMaterial(fields []float32) *Material {
+	var rest, moved glowing
+	p.surface(&rest, fields)
+	p.surface(&moved, slices.Repeat([]float32{0.5}, len(fields))) // No field's default.
+	if rest.Alpha == Blend {
+		rest.BaseColor = white
+	}
+	m := new(Material)
+	m.cell.Init(rest.pack(rest.lobes() | moved.lobes()))
+	return m
 }
 
 func (m *Model) findLooks() error {
@@ -156,12 +172,7 @@ func (s *Scene) ownMaterial(in *instance, shared *Material) *Material {
 			return known.own
 		}
 	}
-	var rest glowing
-	painter.surface(&rest, in.model.skeleton.Fields)
-	if rest.Alpha == Blend {
-		rest.BaseColor = white // A clip may make it solid, and its class must allow for that.
-	}
-	p := paint{shared: shared, own: NewMaterial(rest.Surface)}
+	p := paint{shared: shared, own: painter.newMaterial(in.model.skeleton.Fields)}
 	p.ref = s.useMaterial(p.own)
 	p.row = s.world.Paints.Add(state.Paint{Rig: in.rig, Material: p.ref, Painter: painter})
 	a.paints = append(a.paints, p)

@@ -84,6 +84,10 @@ type Scene struct {
 	updater     updater
 	query       query
 	forget      func(state.ID, state.Record)
+
+	particles       particles
+	highlights      highlights
+	screenMaterials []screenMaterial // From the one that was used longest ago.
 }
 
 type owner = state.Owner
@@ -102,6 +106,8 @@ func New() *Scene {
 
 func (s *Scene) endTick() {
 	s.hideUndrawn()
+	s.endTickOfParticles()
+	s.endTickOfHighlights()
 	s.marks.end(s.world)
 }
 

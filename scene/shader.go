@@ -48,8 +48,12 @@ func NewShader(vertex, fragment []byte) (*Shader, error) {
 }
 
 // standardStages returns the two standard stages, and then for each a module that uses all that the stage may.
-var standardStages = sync.OnceValues(func() (modules []*spirv.Module, err error) {
-	for _, name := range [...]string{"mesh.vert", "mesh.frag", "interface.vert", "interface.frag"} {
+var standardStages = sync.OnceValues(func() ([]*spirv.Module, error) {
+	return readModules("mesh.vert", "mesh.frag", "interface.vert", "interface.frag")
+})
+
+func readModules(names ...string) (modules []*spirv.Module, err error) {
+	for _, name := range names {
 		code, err := fs.ReadFile(shaders.Files(), name+".spv")
 		if err != nil {
 			return nil, err
@@ -61,4 +65,4 @@ var standardStages = sync.OnceValues(func() (modules []*spirv.Module, err error)
 		modules = append(modules, module)
 	}
 	return modules, nil
-})
+}

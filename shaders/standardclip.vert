@@ -5,15 +5,11 @@ out gl_PerVertex {
   float gl_PointSize, gl_ClipDistance[4];
 };
 
-#include "weft/v1/vertex.glsl"
-#define STANDARD out
-#include "standard.glsl"
+#include "standardvertex.glsl"
 
 void main() {
   WeftVertex v = weftVertex();
-  weftEmit(v);
-  innerUVs = weftMapUVs;
-  faces = weftInSlot >> 30;
+  emit(v);
   for (int i = 0; i < 4; i++) {
     vec4 plane = weftView.clipPlanes[i];
     gl_ClipDistance[i] = plane == vec4(0) ? 1 : dot(vec4(v.position, 1), plane);

@@ -107,7 +107,8 @@ typedef struct { CHAINED; VkPhysicalDeviceMemoryProperties memoryProperties; } V
 typedef struct { CHAINED; uint64_t heapBudget[16], heapUsage[16]; } VkPhysicalDeviceMemoryBudgetPropertiesEXT;
 typedef struct {
   u32 unused0, fullDrawIndexUint32, unused1[7], multiDrawIndirect, drawIndirectFirstInstance;
-  u32 unused2[8], samplerAnisotropy, unused3[2], textureCompressionBC, unused4[14], shaderClipDistance, unused5[17];
+  u32 unused2[5], largePoints, unused3[2], samplerAnisotropy, unused4[2], textureCompressionBC;
+  u32 unused5[14], shaderClipDistance, unused6[17];
 } VkPhysicalDeviceFeatures;
 typedef struct { CHAINED; VkPhysicalDeviceFeatures features; } VkPhysicalDeviceFeatures2;
 typedef struct { CHAINED; u32 unused[15]; } VkPhysicalDevicePortabilitySubsetFeaturesKHR;

@@ -114,7 +114,7 @@ enum { MAX_CONSTANTS = 32, MAX_VERTEX_INPUTS = 16, MAX_COLORS = 4 };
 typedef struct {
   Handle cache, layout, pass, vertex, fragment;
   u32 topology, cull, front_face, samples, color_count;
-  bool depth_test, depth_write, depth_always, blend;
+  bool depth_test, depth_write, depth_always, blend, additive;
   float bias_constant, bias_slope;
   u32 constant_count, constants[MAX_CONSTANTS];
   u32 binding_count, attribute_count;

@@ -155,6 +155,7 @@ VkPhysicalDeviceFeatures weft_features(const Bridge *b, Handle physical) {
       .fullDrawIndexUint32 = has.features.fullDrawIndexUint32,
       .multiDrawIndirect = has.features.multiDrawIndirect,
       .drawIndirectFirstInstance = has.features.drawIndirectFirstInstance,
+      .largePoints = has.features.largePoints,
       .samplerAnisotropy = has.features.samplerAnisotropy,
       .shaderClipDistance = has.features.shaderClipDistance,
       .textureCompressionBC = has.features.textureCompressionBC};

@@ -12,10 +12,10 @@ Result weft_create_pipeline(const Bridge *b, const PipelineState *s, Handle *out
   VkPipelineColorBlendAttachmentState premultiplied = {
       .blendEnable = s->blend,
       .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
-      .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+      .dstColorBlendFactor = s->additive ? VK_BLEND_FACTOR_ONE : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
       .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
       .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-      .colorWriteMask = s->fragment ? 0xF : 0};
+      .colorWriteMask = !s->fragment ? 0 : s->additive ? 0x7 : 0xF};
   VkPipelineColorBlendAttachmentState blends[MAX_COLORS];
   for (u32 i = 0; i < s->color_count; i++) blends[i] = premultiplied;
   VkGraphicsPipelineCreateInfo info = {

@@ -74,6 +74,7 @@ type PipelineConfig struct {
 	Depth                DepthMode
 	DepthBias, SlopeBias float32 // Negative values push away.
 	Blend                bool    // The shader's colour is premultiplied by its alpha.
+	Additive             bool    // With Blend: it is added to the colour that is there, whose alpha stays.
 }
 
 // Pipeline is a graphics or compute pipeline. Any goroutine may use it.
@@ -137,7 +138,7 @@ func (c *PipelineConfig) state(info *Info) (*C.PipelineState, error) {
 		samples: C.u32(c.Pass.samples), color_count: C.u32(c.Pass.colors),
 		topology: C.u32(topologies[c.Topology]), cull: C.u32(c.Cull), front_face: C.u32(bool32(c.Clockwise)),
 		depth_test: c.Depth != DepthNone, depth_write: c.Depth >= DepthWrite, depth_always: c.Depth == DepthReplace,
-		bias_constant: C.float(c.DepthBias), bias_slope: C.float(c.SlopeBias), blend: C.bool(c.Blend),
+		bias_constant: C.float(c.DepthBias), bias_slope: C.float(c.SlopeBias), blend: C.bool(c.Blend), additive: C.bool(c.Additive),
 		constant_count: C.u32(len(c.Constants)), binding_count: C.u32(len(c.Buffers)),
 	}
 	for i, value := range c.Constants {

@@ -29,6 +29,7 @@ type options struct {
 	frames           int
 	gameMS, renderMS float64
 	trace            string
+	environment      string
 
 	given func(flag string) bool
 }
@@ -84,6 +85,10 @@ func (o *options) bindLook(command *cobra.Command) {
 	f.Var(parsed(&l.Exposure, "STOPS", between[float32](-64, 64)), "exposure", "multiply all light by 2 to this power (default 0)")
 	choice(command, "tonemap", "the tone map", func(t scene.ToneMap) { l.ToneMap = &t }, "neutral", "filmic", "reinhard", "none")
 	f.Var(optional(&l.Bloom, "F", between[float32](0, 1)), "bloom", "the share of light that spreads into a glow, from 0 to 1 (default 0)")
+	f.Var(optional(&l.AmbientOcclusion, "F", between[float32](0, 1)), "ambient-occlusion", "how much corners dim ambient and sky light, from 0 to 1 (default 0)")
+	f.StringVar(&o.environment, "environment", "", "an equirectangular .hdr `FILE` that lights the scene and is its sky")
+	f.Var(parsed(&l.Panorama.Rotation, "DEGREES", parseTurn), "environment-rotation", "turns it about +Y (default 0)")
+	f.Var(parsed(&l.Panorama.Blur, "F", between[float32](0, 1)), "environment-blur", "blurs it as a sky, from 0 to 1 (default 0)")
 	f.Bool("shadows", true, "draw shadows")
 }
 
@@ -109,7 +114,12 @@ func (o *options) finish(command *cobra.Command) error {
 	if folder, err := cacheFolder(); err == nil {
 		o.render.PipelineCache = filepath.Join(folder, "weft", "pipelines")
 	}
-	return usage(o.render.Check())
+	if err := o.render.Check(); err != nil || o.environment == "" {
+		return usage(err)
+	}
+	var err error
+	o.overrides.Panorama.Texture, err = demo.ReadPanorama(o.environment)
+	return err
 }
 
 // warnOfIdleFlags names the flags that do nothing for what is being drawn.
@@ -125,6 +135,8 @@ func (o *options) warnOfIdleFlags(command *cobra.Command, name string, windowed 
 		{"camera", "a model", isModel},
 		{"variant", "a model", isModel},
 		{"time", "a model's --animation", isModel && (windowed || o.model.Animation != "")},
+		{"environment-rotation", "--environment", windowed || o.environment != ""},
+		{"environment-blur", "--environment", windowed || o.environment != ""},
 		{"present-mode", "a window", windowed},
 	} {
 		if command.Flags().Changed(flag.name) && !flag.applies && !o.render.Validate { // That prints findings only.

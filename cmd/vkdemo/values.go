@@ -139,3 +139,9 @@ func parseScale(text string) (float32, error) {
 	}
 	return scale, nil
 }
+
+// parseTurn returns radians.
+func parseTurn(text string) (float32, error) {
+	degrees, err := between[float32](-360, 360)(text)
+	return mgl32.DegToRad(degrees), err
+}

@@ -3,6 +3,7 @@ package asset
 import "github.com/go-gl/mathgl/mgl32"
 
 // A material's texture bindings. The standard maps come first, then those for users' shaders.
+// A finish's maps take whichever are left. With the frame's four and a pass's two they are all that Vulkan promises.
 const (
 	BaseColorMap = iota
 	MetallicRoughnessMap
@@ -10,30 +11,37 @@ const (
 	OcclusionMap
 	EmissiveMap
 	StandardMaps
-	Maps = StandardMaps + 3
+	Maps = StandardMaps + 5
 )
 
 // Class is what a pipeline must know of a material. Opaque draws are ordered by it,
 // so masked ones, which defeat early depth tests, come after the rest.
-//
-//	 10       9       8       7      6            5        4..0
-//	Blended  Masked  Custom  Unlit  DoubleSided  Displaced one bit for each standard map
-type Class uint16
+// shaders/weft/v1/common.glsl has the same bits.
+type Class uint32
 
 // The bits of a Class.
 const (
-	MapBits     Class = 1<<StandardMaps - 1
-	Displaced   Class = 1 << 5 // A user's vertex shader places its vertices, so they may be anywhere at any time.
+	MapBits     Class = 1<<StandardMaps - 1 // One for each standard map.
+	Displaced   Class = 1 << 5              // A user's vertex shader places its vertices, so they may be anywhere at any time.
 	DoubleSided Class = 1 << 6
 	Unlit       Class = 1 << 7
 	Custom      Class = 1 << 8
 	Masked      Class = 1 << 9
 	Blended     Class = 1 << 10
 	SeeThrough  Class = 1 << 11 // It is blended, and its alpha never reaches 1.
+	Finished    Class = 1 << 12 // Its Shader has a Finish.
+	Glass       Class = 1 << 13 // What is behind it shows through.
+	Additive    Class = 1 << 14 // It is blended, and hides nothing.
+	Untoned     Class = 1 << 15 // It skips the tone map.
+	Decal       Class = 1 << 16 // Its mesh is a box, and it is drawn on what lies in that.
+	Billboard   Class = 1 << 17 // It turns to the camera,
+	Upright     Class = 1 << 18 // about its own Y axis alone.
+
+	Sorted = Blended | Glass | Decal // Any of these is drawn after the opaque objects, and casts no shadow.
 )
 
 // Binds reports whether materials of this class have a descriptor set or a shader of their own.
-func (c Class) Binds() bool { return c&(MapBits|Custom) != 0 }
+func (c Class) Binds() bool { return c&(MapBits|Custom|Finished) != 0 }
 
 // Factors is a material as shaders read it.
 type Factors struct {
@@ -53,8 +61,14 @@ type Mapping struct {
 	U      mgl32.Vec3
 	Source uint32 // A scene.Coordinates.
 	V      mgl32.Vec3
-	_      uint32
+	Spare  uint32
 }
+
+// What the mappings' spare words hold. Users' shaders have fixed the size of Factors.
+const (
+	ExtraSpare     = iota // Where the material's Extra is in the Materials buffer, in vectors.
+	PointSizeSpare        // The bits of a float.
+)
 
 // Wrap has the values of scene.Wrap.
 type Wrap uint8
@@ -73,8 +87,11 @@ type Sampler struct {
 	NoMipmaps, NoAnisotropy                      bool
 }
 
-// Shader is a user's SPIR-V. A nil stage is the standard one.
-type Shader struct{ Vertex, Fragment []byte }
+// Shader is a user's SPIR-V, in which a nil stage is the standard one, or else a finish of the standard stages.
+type Shader struct {
+	Vertex, Fragment []byte
+	Finish           Finish
+}
 
 // Material is everything that a draw needs but its mesh.
 type Material struct {
@@ -84,4 +101,6 @@ type Material struct {
 	Pictures [Maps]*Picture // Whose versions those are.
 	Samplers [Maps]Sampler
 	Shader   *Shader
+	Extra    *Extra // Nil for most.
+	Dropped  int    // How many maps there was no binding for.
 }

@@ -26,6 +26,7 @@ const (
 	Sorted                  // The same, for the lists that each frame makes anew.
 	Patches                 // See Memory.Copied.
 	DebugDraw               // Debug lines, X-ray lines, and then quads.
+	Effects                 // See Frame.Effects.
 	Spheres                 // By ID, the bounds of objects that rigs deform, for culling on the GPU.
 	Indirect                // Draw commands. Package indirect writes these,
 	Batches                 // and these.
@@ -33,7 +34,7 @@ const (
 )
 
 func (b Buffer) String() string {
-	return [Buffers]string{"views", "objects", "materials", "joints", "lights", "light bins", "instances", "sorted instances", "patches", "lines and text", "bounds", "draw commands", "batches"}[b]
+	return [Buffers]string{"views", "objects", "materials", "joints", "lights", "light bins", "instances", "sorted instances", "patches", "lines and text", "effects", "bounds", "draw commands", "batches"}[b]
 }
 
 // Memory is the buffers of one frame slot.
@@ -76,9 +77,10 @@ type Filter int
 
 // The filters.
 const (
-	Opaque  Filter = iota // And cut-outs, in the order that changes state least. For a shadow map, those that cast.
-	Blended               // From far to near.
-	Picked                // A few of the opaque: for a camera, those that hide most, from near to far. For a shadow map, see Damage.
+	Opaque      Filter = iota // And cut-outs, in the order that changes state least. For a shadow map, those that cast.
+	Blended                   // And the rest that are asset.Sorted, from far to near.
+	Picked                    // A few of the opaque: for a camera, those that hide most, from near to far. For a shadow map, see Damage.
+	Highlighted               // For a camera, those that have a state.Highlight.
 	Filters
 
 	// Displaced takes the place of Blended in a shadow map: the casters whose vertices a user's shader places.
@@ -112,7 +114,9 @@ type List struct {
 
 // View is what a camera or a light sees.
 type View struct {
-	Uniforms     int             // Its place in the Views buffer.
+	Uniforms     int // Its place in the Views buffer.
+	Number       int // For a camera, its place among the scene's views.
+	Layers       uint16
 	Target       uint32          // For a view of a render target, a row of the textures.
 	Rect         image.Rectangle // On the screen, or all of the target.
 	Size         image.Point     // Of its picture, which is less than Rect's at a lower render scale.
@@ -126,13 +130,15 @@ type View struct {
 	Orthographic bool
 	Sky          bool
 	Lit          bool // It shows light, not one of the surfaces' properties.
+	Occluded     bool // It has ambient occlusion.
 	Lacks        Features
 	Lists        [Filters]*List
-	Damage       Damage // Of a shadow map.
+	Damage       Damage // Of a shadow map,
+	Layer        int    // which is on this layer. That of a point light's face takes only its Rect.
 }
 
 // Features are what shaders have code for. shaders/weft/v1/common.glsl has the same bits.
-type Features uint8
+type Features uint16
 
 // The features.
 const (
@@ -142,6 +148,9 @@ const (
 	Fog
 	SkyLight
 	DebugShading
+	Panorama
+	PointLightShadows
+	AmbientOcclusion
 )
 
 // Objects returns how many it sees.
@@ -152,22 +161,27 @@ const ScreenUniforms = 0
 
 // Frame is everything that passes need.
 type Frame struct {
-	Shadows []View // By layer of the shadow maps. None is empty.
+	Shadows []View // None is empty.
 	Targets []View
 	Screens []View
 
 	// Kinds are those of all objects so far, whether they are seen or hidden, in any order. NewKinds says that it grew.
 	Kinds    []Kind
 	NewKinds bool
+	Classes  asset.Class // The bits that any of them has had.
 
-	Environment state.Environment
-	UsesShadows bool // Some view would show them, if anything cast one.
-	UsesSky     bool // Some view reads the prefiltered sky.
+	Environment  state.Environment
+	UsesShadows  bool // Some view would show them, if anything cast one.
+	ShadowLayers int
+	Untoned      bool // Some material skips the tone map.
+	DropsMaps    bool // Some has more than it can bind.
+	UsesSky      bool // Some view reads the prefiltered sky.
 
 	// Objects that cameras have left out, counted for each: those outside it or its layers, and those that are too small.
 	Outside, TooSmall int
 
 	Overlay
+	Effects FrameEffects
 
 	// If the memory is Copied.
 	Written [Buffers][]Range // In any order.

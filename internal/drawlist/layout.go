@@ -37,7 +37,7 @@ type Light struct {
 	Color               mgl32.Vec3
 	Shadow              uint32 // An index into Uniforms.Shadows, or None.
 	Direction           mgl32.Vec3
-	_                   float32
+	PointShadow         uint32 // One more than an index into Uniforms.PointShadows, or 0.
 	ConeScale           float32
 	ConeOffset          float32
 	_                   [2]float32
@@ -47,9 +47,10 @@ type Light struct {
 // The Bins buffer holds, for each view, the range of words that each depth slice uses (first | end<<16),
 // and then a mask of lights for each column, each row and each depth slice.
 const (
-	BinsPerAxis = 32
-	Cascades    = 4
-	SpotShadows = 8
+	BinsPerAxis  = 32
+	Cascades     = 4
+	SpotShadows  = 8
+	PointShadows = 4
 )
 
 // Shadow is one layer of the shadow maps.
@@ -65,7 +66,7 @@ type Uniforms struct {
 	ClipFromWorld mgl32.Mat4
 	Eye           mgl32.Vec3
 	Time          float32
-	// A pixel at x, y in clip space looks along Forward + x × Right + y × Down.
+	// A pixel at x, y in clip space looks along Forward + x × Right + y × Down, once Shift is taken from both.
 	Forward      mgl32.Vec3
 	Orthographic uint32
 	Right        mgl32.Vec3
@@ -95,7 +96,23 @@ type Uniforms struct {
 	SunShadows                    uint32
 	Shadows                       [Cascades + SpotShadows]Shadow
 	CascadeOrigins                [Cascades]mgl32.Vec4 // In clip space: where each would be centred if it moved by single texels.
+	PointShadows                  [PointShadows]PointShadow
+	Panorama                      mgl32.Vec4 // The cosine and sine of its rotation, its strength and its blur.
+	Shift                         mgl32.Vec2 // Where Forward meets the picture, in clip space.
+	AmbientOcclusion              float32
+	_                             float32
 }
+
+// PointShadow is a layer of the shadow maps that has a cube's faces in two rows of three: +X, +Y and +Z, and then
+// their opposites. A face looks along its axis, and has the next two across and down.
+type PointShadow struct {
+	DepthBias, DepthScale float32 // A depth is bias + scale / distance along the axis.
+	Layer                 float32
+	Faces                 uint32 // A bit for each that has a caster.
+}
+
+// PointShadowMargin is the texels by which a face reaches past each edge, for the filter.
+const PointShadowMargin = 2
 
 // UniformsStride is the distance between Uniforms: a multiple of the coarsest alignment that a device may ask for.
 const UniformsStride = (int(unsafe.Sizeof(Uniforms{})) + 255) &^ 255

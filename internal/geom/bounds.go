@@ -140,3 +140,6 @@ func (v *Volume) Classify(b *Box) Side {
 	}
 	return side
 }
+
+// AroundOrigin returns the sphere that s sweeps as it turns about the origin.
+func (s Sphere) AroundOrigin() Sphere { return Sphere{Radius: s.Center.Len() + s.Radius} }

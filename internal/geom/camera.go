@@ -1,6 +1,7 @@
 package geom
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -12,6 +13,8 @@ type Camera struct {
 	FOV             float32
 	Height          float32
 	Near, Far       float32
+	Shift           mgl32.Vec2
+	PixelAspect     float32
 }
 
 // WithDefaults fills in the zero fields.
@@ -55,16 +58,18 @@ func LookAlong(eye, direction, up mgl32.Vec3) mgl32.Mat4 {
 // Projection returns the matrix from eye space to Vulkan's clip space, with +Y down. Depth is
 // reversed, 1 at the near plane and 0 at the far one, which spreads a float's precision evenly.
 func (c *Camera) Projection(aspect float32) mgl32.Mat4 {
+	aspect *= cmp.Or(c.PixelAspect, 1)
+	shift := c.Shift.Mul(2)
 	if c.Height > 0 {
 		y, z := 2/c.Height, 1/(c.Far-c.Near)
-		return mgl32.Mat4{0: y / aspect, 5: -y, 10: z, 14: c.Far * z, 15: 1}
+		return mgl32.Mat4{0: y / aspect, 5: -y, 10: z, 12: shift[0], 13: shift[1], 14: c.Far * z, 15: 1}
 	}
 	y := float32(1 / math.Tan(float64(c.FOV)/2))
 	var z float32
 	if c.Far > 0 {
 		z = c.Near / (c.Far - c.Near)
 	}
-	return mgl32.Mat4{0: y / aspect, 5: -y, 10: z, 11: -1, 14: c.Near * (1 + z)}
+	return mgl32.Mat4{0: y / aspect, 5: -y, 8: -shift[0], 9: -shift[1], 10: z, 11: -1, 14: c.Near * (1 + z)}
 }
 
 // Reflection mirrors space in a plane.

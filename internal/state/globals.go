@@ -9,6 +9,7 @@ import (
 // Globals are what a tick sets besides objects. Package scene documents the fields, and fills in their defaults.
 type Globals struct {
 	Environment Environment
+	Effects     Effects
 	Views       []View
 	Cut         bool // The cameras have jumped.
 
@@ -33,6 +34,7 @@ func (s *Globals) beginTick() {
 
 func (s *Globals) copyFrom(master *Globals) {
 	s.Environment, s.Cut, s.Font = master.Environment, master.Cut, master.Font
+	s.Effects.copyFrom(&master.Effects)
 	s.Views = append(s.Views[:0], master.Views...)
 	s.Lines = append(s.Lines[:0], master.Lines...)
 	s.XRay = append(s.XRay[:0], master.XRay...)

@@ -13,8 +13,7 @@ type Paint struct {
 	Painter  Painter
 }
 
-// Painter packs a material for the values of a skeleton's fields. Any goroutine may call it.
-// Only the factors of the result count: the class and the textures stay those of the Paint's material.
+// Painter changes a material's factors, and its Extra, to suit the values of a skeleton's fields. Any goroutine may call it.
 type Painter interface {
 	Paint(out *asset.Material, fields []float32)
 }

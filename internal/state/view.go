@@ -21,6 +21,15 @@ type Environment struct {
 	Exposure                float32
 	ToneMap                 uint32
 	Bloom                   float32
+	Panorama                Panorama
+
+	AmbientOcclusion, OcclusionRadius float32
+}
+
+// Panorama is a scene.Panorama.
+type Panorama struct {
+	Texture                  asset.Ref
+	Strength, Rotation, Blur float32
 }
 
 // View is a scene.View.

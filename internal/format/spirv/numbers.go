@@ -48,6 +48,7 @@ const (
 	opAtomicLoad          = 227
 	opAtomicStore         = 228
 	opAtomicXor           = 242
+	opLabel               = 248
 )
 
 const (
@@ -57,6 +58,7 @@ const (
 	decorationArrayStride   = 6
 	decorationMatrixStride  = 7
 	decorationBuiltIn       = 11
+	decorationFlat          = 14
 	decorationNonWritable   = 24
 	decorationLocation      = 30
 	decorationComponent     = 31

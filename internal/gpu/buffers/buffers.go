@@ -36,6 +36,7 @@ type Slot struct {
 var usages = [drawlist.Buffers]vk.BufferUsage{
 	drawlist.Views: vk.UniformUsage | vk.StorageUsage, drawlist.Instances: vk.VertexUsage | vk.StorageUsage, drawlist.Sorted: vk.VertexUsage,
 	drawlist.DebugDraw: vk.VertexUsage, drawlist.Indirect: vk.IndirectUsage,
+	drawlist.Effects: vk.VertexUsage | vk.StorageUsage,
 }
 
 // Reading is every way in which a frame reads the buffers.

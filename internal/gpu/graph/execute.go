@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"image"
 	"slices"
 
 	"github.com/weft/weft/vk"
@@ -21,6 +22,9 @@ func (g *Graph) Execute(primary *vk.Stream, recorder Recorder) {
 		primary.BeginLabel(first.Name)
 		g.writeBarriers(primary, step, false)
 		switch {
+		case first.copies && first.accesses[1].resource.buffer != nil:
+			from := first.accesses[0]
+			primary.CopyFromSubimage(from.onDevice(), image.Rectangle{Max: from.Size()}, first.accesses[1].resource.buffer, first.copyOffset)
 		case first.copies:
 			primary.CopyImage(first.accesses[0].onDevice(), first.accesses[1].onDevice())
 		case first.Compute:

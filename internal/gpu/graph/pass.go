@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/vk"
@@ -23,6 +24,9 @@ type Pass struct {
 	Push     []uint32
 	Draws    []Draw
 	Objects  Objects // It has either these or Draws.
+	// For Draws: the textures of a material, and its shader.
+	Material *vk.Set
+	Shader   *asset.Shader
 
 	// Set by Compile.
 	Signature *pipelines.Signature
@@ -30,6 +34,7 @@ type Pass struct {
 
 	attachments attachments
 	copies      bool
+	copyOffset  int
 	clears      bool
 	clearColors [vk.MaxColors][4]float32
 	accesses    []access // All but the attachments.
@@ -57,6 +62,14 @@ type Objects struct {
 	Target  *vk.Image // The render target that is being drawn, if any. Objects that sample it are left out.
 	// What the GPU has left of a list by culling it, in place of the scene's buffers. The pass must declare them.
 	Instances, Commands *vk.Buffer
+	// From and Before, if not 0, leave out the runs that begin before one entry, and from another on.
+	// Each must be where the class changes.
+	From, Before uint32
+}
+
+// Has reports whether the pass draws the run that begins at an entry.
+func (o *Objects) Has(first uint32) bool {
+	return first >= o.From && (o.Before == 0 || first < o.Before)
 }
 
 // attachments are in a framebuffer's order: colours, depth, and what the colours are resolved into.
@@ -95,6 +108,12 @@ func (g *Graph) Compute(name string) *Pass {
 func (g *Graph) Copy(name string, from, to Image) {
 	p := g.Compute(name).add(access{Image: from, use: vk.UseCopyFrom}).add(access{Image: to, use: vk.UseCopyTo})
 	p.copies = true
+}
+
+// ReadBack is Copy to an offset of a buffer, row by row.
+func (g *Graph) ReadBack(name string, from Image, to Buffer, offset int) {
+	p := g.Compute(name).add(access{Image: from, use: vk.UseCopyFrom}).UseBuffer(to, vk.UseCopyTo)
+	p.copies, p.copyOffset = true, offset
 }
 
 // Color adds a colour attachment, of one level and layer. The pass draws over what it holds, if it holds anything.

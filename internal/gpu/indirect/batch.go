@@ -31,10 +31,13 @@ func (c *Commands) writeBatches(out []batch, commands []vk.IndirectDraw, runs []
 	for i, command := range commands {
 		state := &states[runs[i].Group]
 		mesh := &c.meshes[state.Mesh]
-		box, sphere := &mesh.Source.Box, &mesh.Source.Bounds
+		box, sphere := &mesh.Source.Box, mesh.Source.Bounds
+		if state.Class&asset.Billboard != 0 {
+			sphere = sphere.AroundOrigin()
+		}
 		b := batch{center: sphere.Center, command: command, triangles: uint32(mesh.Corners(command.Indices, 1) / 3)}
 		switch {
-		case state.Class&asset.Displaced != 0 || mesh.Layout.Topology != asset.Triangles:
+		case state.Class&(asset.Displaced|asset.Billboard) != 0 || mesh.Layout.Topology != asset.Triangles:
 			b.flags, b.extent = loose, mgl32.Vec3{sphere.Radius, sphere.Radius, sphere.Radius}
 		case state.Class&(asset.Masked|asset.Custom) == 0:
 			b.flags = occludes

@@ -14,7 +14,7 @@ var depthProgram = pipelines.Program{
 	Name: "depth", Vertex: "standard.vert", ClipVertex: "standardclip.vert", Optional: true,
 	State: vk.PipelineConfig{Depth: vk.DepthWrite}, Specialize: specializeSurface,
 	Simplify: func(key pipelines.Key) pipelines.Key {
-		key.Class &= asset.DoubleSided
+		key.Class &= asset.DoubleSided | asset.Billboard | asset.Upright
 		key.Shader, key.Lacks, key.Layout.Flat = nil, 0, false
 		return key
 	},

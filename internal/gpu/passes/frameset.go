@@ -8,15 +8,17 @@ import (
 	"github.com/weft/weft/vk"
 )
 
-// frameSets are one slot's FrameSets. Shadow passes have their own, which must not name the maps that they draw.
+// frameSets are one slot's FrameSets. Passes that don't shade have their own, which must not name the maps that
+// are still being drawn.
 type frameSets struct {
 	lit, casting *vk.Set
 	named        frameResources
 }
 
 type frameResources struct {
-	buffers      [len(frameBuffers)]*vk.Buffer
-	shadows, sky *vk.Image
+	buffers             [len(frameBuffers)]*vk.Buffer
+	shadows, sky        *vk.Image
+	panorama, occlusion *vk.Image
 }
 
 var frameBuffers = [...]drawlist.Buffer{
@@ -39,7 +41,12 @@ func (p *Passes) writeFrameSets() error {
 	if err := p.Graph.Err(); err != nil {
 		return err
 	}
-	wanted := frameResources{shadows: cmp.Or(p.shadowMaps.Image(), p.noShadows.Image()), sky: cmp.Or(p.skyAtlas.Image(), p.Store.White)}
+	wanted := frameResources{
+		shadows:   cmp.Or(p.shadowMaps.Image(), p.noShadows.Image()),
+		sky:       cmp.Or(p.skyAtlas.Image(), p.Store.White),
+		panorama:  cmp.Or(p.panorama.shown, p.noPanorama.Image()),
+		occlusion: cmp.Or(p.occlusion.Image(), p.Store.White),
+	}
 	for binding, which := range frameBuffers {
 		wanted.buffers[binding] = p.buffers.Buffer(which)
 	}
@@ -54,6 +61,10 @@ func (p *Passes) writeFrameSets() error {
 	if err != nil {
 		return err
 	}
+	blurs, err := p.Graph.Sampler(blursSampler)
+	if err != nil {
+		return err
+	}
 	for _, set := range [...]*vk.Set{p.sets.lit, p.sets.casting} {
 		for binding, buffer := range wanted.buffers {
 			size := 0 // All of it.
@@ -63,7 +74,10 @@ func (p *Passes) writeFrameSets() error {
 			set.WriteBuffer(binding, buffer, 0, size)
 		}
 		set.WriteImage(pipelines.SkyBinding, wanted.sky, wrapAround)
+		set.WriteImage(pipelines.PanoramaBinding, wanted.panorama, blurs)
 	}
+	p.sets.lit.WriteImage(pipelines.OcclusionBinding, wanted.occlusion, blurs)
+	p.sets.casting.WriteImage(pipelines.OcclusionBinding, p.Store.White, blurs)
 	p.sets.lit.WriteImage(pipelines.ShadowsBinding, wanted.shadows, compare)
 	p.sets.casting.WriteImage(pipelines.ShadowsBinding, p.noShadows.Image(), compare)
 	p.sets.named = wanted

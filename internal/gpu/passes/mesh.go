@@ -6,9 +6,13 @@ import (
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/format/spirv"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/vk"
 )
+
+// The features before this one have neighbouring bits in the shaders' variant.
+const firstLacks = drawlist.Panorama
 
 // specializeMesh sets what every program for meshes takes from its key.
 func specializeMesh(key pipelines.Key, c *vk.PipelineConfig, shadow bool) {
@@ -16,7 +20,8 @@ func specializeMesh(key pipelines.Key, c *vk.PipelineConfig, shadow bool) {
 	c.Buffers, c.Topology, c.Clockwise = meshBuffers(key.Layout), vk.Topology(key.Layout.Topology), key.Mirrored
 	// The constants of shaders/weft/v1/common.glsl.
 	variant := bits(key.Layout.Wide, key.Layout.Flat, key.Layout.Topology != asset.Triangles, key.Clipped, shadow)
-	variant |= uint32(key.Lacks)<<5 | bits(key.DeviceClips)<<11 | uint32(key.Layout.MoreJoints)<<12 | bits(key.Layout.MoreMorphs)<<14
+	variant |= uint32(key.Lacks%firstLacks)<<5 | uint32(key.Lacks/firstLacks)<<15
+	variant |= bits(key.DeviceClips)<<11 | uint32(key.Layout.MoreJoints)<<12 | bits(key.Layout.MoreMorphs)<<14
 	c.Constants = []uint32{uint32(key.Class), variant}
 	if key.Shader != nil && key.Shader.Vertex != nil {
 		c.Vertex = key.Shader.Vertex
@@ -29,12 +34,67 @@ func specializeSurface(key pipelines.Key, c *vk.PipelineConfig) {
 	if key.Shader != nil && key.Shader.Fragment != nil {
 		c.Fragment = key.Shader.Fragment
 	}
-	if key.Shader == nil { // Those of shaders/standard.frag. A user's module may have constants of its own.
+	if key.Class&asset.Custom == 0 { // Those of shaders/standard.glsl. A user's module may have constants of its own.
 		c.Constants = append(c.Constants, bits(key.Signature.Samples > 1), wholeSurface)
+	}
+	if key.Class&asset.Finished != 0 { // Those of shaders/finish.glsl.
+		finish := key.Shader.Finish
+		c.Constants = append(c.Constants, uint32(finish.Lobes), uint32(finish.Bindings), uint32(finish.Bindings>>32))
 	}
 	if key.Class&asset.DoubleSided == 0 {
 		c.Cull = vk.CullBack
 	}
+}
+
+// specializeOutline is specializeMesh for a program that has only a surface's shape, and a fragment stage of its own.
+func specializeOutline(key pipelines.Key, c *vk.PipelineConfig) {
+	standard := c.Vertex
+	specializeMesh(key, c, false)
+	if key.Class&asset.DoubleSided == 0 {
+		c.Cull = vk.CullBack
+	}
+	if key.Class&asset.Displaced == 0 {
+		return
+	}
+	// shaders/outline.glsl reads the list's entry, which version 1 of the interface doesn't pass on. Nor does it
+	// promise the very depth that another pipeline has drawn.
+	c.DepthBias = 4
+	if c.Vertex = spirv.Forward(c.Vertex, entryAttribute, 5, 1); c.Vertex == nil {
+		c.Vertex = standard
+	}
+}
+
+// outlineProgram returns a program whose fragment stage includes shaders/outline.glsl. It draws the classes that
+// are wanted, but no decal.
+func outlineProgram(name, fragment string, state vk.PipelineConfig, wanted func(asset.Class) bool) *pipelines.Program {
+	return &pipelines.Program{
+		Name: name, Vertex: "standard.vert", ClipVertex: "standardclip.vert", Fragment: fragment, Optional: true,
+		State: state, Specialize: specializeOutline,
+		Simplify: func(key pipelines.Key) pipelines.Key {
+			if key.Class&asset.Decal != 0 || !wanted(key.Class) {
+				return pipelines.Key{}
+			}
+			return outline(key)
+		},
+	}
+}
+
+func anyClass(asset.Class) bool { return true }
+
+const entryAttribute = 10
+
+// outline leaves of a key what decides where a surface is, and its alpha.
+func outline(key pipelines.Key) pipelines.Key {
+	key.Lacks, key.Layout.Flat = 0, false
+	if key.Class&asset.Displaced != 0 {
+		return key
+	}
+	kept := asset.DoubleSided | asset.Billboard | asset.Upright
+	if key.Class&(asset.Masked|asset.Blended) != 0 {
+		kept |= asset.Masked | asset.Blended | 1<<asset.BaseColorMap
+	}
+	key.Shader, key.Class = nil, key.Class&kept
+	return key
 }
 
 // meshBuffers gives a narrow mesh the wide attributes too, on top of its others. Its shader ignores them,
@@ -60,7 +120,7 @@ func meshBuffers(layout asset.Layout) []vk.VertexBuffer {
 			attribute(8, vk.R32Uint, unsafe.Offsetof(v.DeltasBack)),
 			attribute(9, vk.R32Uint, unsafe.Offsetof(v.Deltas)),
 		}},
-		pipelines.InstanceBuffer: {Stride: drawlist.InstanceSize, PerInstance: true, Attributes: []vk.Attribute{{Location: 10, Format: vk.R32Uint}}},
+		pipelines.InstanceBuffer: {Stride: drawlist.InstanceSize, PerInstance: true, Attributes: []vk.Attribute{{Location: entryAttribute, Format: vk.R32Uint}}},
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 )
 
 var opaqueProgram = pipelines.Program{
-	Name: "opaque", Vertex: "standard.vert", ClipVertex: "standardclip.vert", Fragment: "standard.frag", DisplacedFragment: "mesh.frag", Optional: true,
-	State: vk.PipelineConfig{Depth: vk.DepthWrite}, Specialize: specializeSurface,
+	Name: "opaque", Vertex: "standard.vert", ClipVertex: "standardclip.vert", Fragment: "standard.frag", DisplacedFragment: "mesh.frag",
+	FinishFragment: "finish.frag", Optional: true, State: vk.PipelineConfig{Depth: vk.DepthWrite}, Specialize: specializeSurface,
 }
 
 // opaque clears a view, and draws the objects that hide what is behind them, cut-outs included.

@@ -15,12 +15,13 @@ import (
 
 // Config is what the passes work with. All of it is required, and must outlast them.
 type Config struct {
-	Device   *vk.Device
-	Graph    *graph.Graph
-	Layouts  *pipelines.Layouts
-	Store    *resident.Store
-	Buffers  *buffers.Scene
-	Commands *indirect.Commands
+	Device    *vk.Device
+	Graph     *graph.Graph
+	Layouts   *pipelines.Layouts
+	Pipelines *pipelines.Cache
+	Store     *resident.Store
+	Buffers   *buffers.Scene
+	Commands  *indirect.Commands
 
 	Samples    int // A count that the device has.
 	ShadowSize int
@@ -29,6 +30,10 @@ type Config struct {
 	NoOcclusion, NoKeptShadows bool
 	// Realtime also prepares pipelines that lack nothing, to stand in when a scene gains a light or fog.
 	Realtime bool
+	// Hurried says that this frame must not be held up, so that long work is spread over several. It may change too.
+	Hurried bool
+	// Measurements are for the next frame.
+	Measurements []*Measurement
 	// Transparent leaves the screen clear where no view covers it.
 	Transparent bool
 }
@@ -39,19 +44,21 @@ type Passes struct {
 	skyAtlas                         graph.Kept
 	shadowMaps, stillMaps, noShadows graph.Kept
 	frameSets                        [limits.FramesInFlight]frameSets
-	heldMaps                         []heldMap // By layer.
+	heldMaps                         []heldLayer
+	panorama                         panorama
+	noPanorama, occlusion            graph.Kept
 	culling                          culling
 	prepared                         []preparation
 
 	// This frame's.
-	frame    *drawlist.Frame
-	slot     int
-	buffers  *buffers.Slot
-	sets     *frameSets
-	objects  graph.Buffer
-	shared   []graph.Image // What any object's shaders may sample.
-	maps     graph.Image   // The shadow maps.
-	pictures []graph.Image // Of the views on the screen.
+	frame   *drawlist.Frame
+	slot    int
+	buffers *buffers.Slot
+	sets    *frameSets
+	objects graph.Buffer
+	shared  []graph.Image // What any object's shaders may sample.
+	maps    graph.Image   // The shadow maps.
+	screens []view
 }
 
 // Declare adds a frame's passes to the graph. Without a screen, it adds only those that outlast the frame.
@@ -62,20 +69,26 @@ func (p *Passes) Declare(frame *drawlist.Frame, slot int, screen graph.Image) er
 	p.patchObjects()
 	p.clearNewTargets()
 	p.prefilterSky()
+	p.prefilterPanorama()
 	p.shadows()
 	for i := range frame.Targets {
 		if p.Store.Target(frame.Targets[i].Target) != nil { // Or it was refused.
 			view := p.targetView(&frame.Targets[i])
 			p.surfaces(&view)
+			p.measure(&view)
 		}
 	}
 	for i := range frame.Screens {
 		view := p.screenView(&frame.Screens[i])
 		p.surfaces(&view)
 		p.lines(view)
+		p.findUntoned(&view)
+		p.findOutlines(&view)
 		p.resolveBright(&view)
 		p.bloom(&view)
-		p.pictures = append(p.pictures, view.picture)
+		p.screenPasses(&view)
+		p.measure(&view)
+		p.screens = append(p.screens, view)
 	}
 	p.takeCounts()
 	if screen.Exists() {
@@ -87,16 +100,20 @@ func (p *Passes) Declare(frame *drawlist.Frame, slot int, screen graph.Image) er
 
 func (p *Passes) surfaces(v *view) {
 	p.cull(v)
+	p.ambientOcclusion(v)
 	p.depth(v)
 	p.opaque(*v)
 	p.sky(*v)
+	p.decals(v)
 	p.blended(*v)
+	p.glow(*v)
+	p.particles(v)
 }
 
 func (p *Passes) begin(frame *drawlist.Frame, slot int) error {
 	p.frame, p.buffers, p.sets = frame, p.Buffers.Slot(slot), &p.frameSets[slot]
 	p.slot, p.culling.begun = slot, false
-	p.shared, p.pictures = p.shared[:0], p.pictures[:0]
+	p.shared, p.screens = p.shared[:0], p.screens[:0]
 	return p.sets.create(p.Layouts)
 }
 

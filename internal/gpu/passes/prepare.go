@@ -13,7 +13,7 @@ import (
 
 // Prepare starts to build, side by side, the pipelines that the frame's views would need for any object of the scene.
 // So an object that was added hidden, or out of sight, is drawn as soon as it shows.
-func (p *Passes) Prepare(frame *drawlist.Frame, cache *pipelines.Cache) error {
+func (p *Passes) Prepare(frame *drawlist.Frame) error {
 	if frame.NewKinds {
 		p.prepared = p.prepared[:0]
 	}
@@ -21,7 +21,7 @@ func (p *Passes) Prepare(frame *drawlist.Frame, cache *pipelines.Cache) error {
 	surfaces := pipelines.Interface{Colors: [vk.MaxColors]vk.Format{resident.TargetFormat}, Depth: info.DepthFormat, Samples: p.Samples, Resolve: p.Samples > 1}
 	var err error
 	prepare := func(view pipelines.Key, face pipelines.Interface) {
-		err = cmp.Or(err, p.prepare(frame.Kinds, cache, view, face))
+		err = cmp.Or(err, p.prepare(frame.Kinds, view, face))
 	}
 	for _, views := range [...][]drawlist.View{frame.Targets, frame.Screens} {
 		for i := range views {
@@ -30,6 +30,9 @@ func (p *Passes) Prepare(frame *drawlist.Frame, cache *pipelines.Cache) error {
 			prepare(key, surfaces)
 			if !p.Realtime {
 				continue
+			}
+			if len(frame.Effects.Clouds) > 0 {
+				err = cmp.Or(err, p.prepareParticles(surfaces))
 			}
 			key.Lacks = 0
 			prepare(key, surfaces)
@@ -47,6 +50,15 @@ func (p *Passes) Prepare(frame *drawlist.Frame, cache *pipelines.Cache) error {
 	return err
 }
 
+func (p *Passes) prepareParticles(face pipelines.Interface) error {
+	face.Bindings[0] = vk.SampledImage
+	signature, err := p.Layouts.Signature(particleProgram.Name, face)
+	if err == nil {
+		p.Pipelines.Prepare(pipelines.Key{Program: &particleProgram, Signature: signature})
+	}
+	return err
+}
+
 // preparation is the part of a key that a view decides.
 type preparation struct {
 	key  pipelines.Key
@@ -54,7 +66,7 @@ type preparation struct {
 }
 
 // prepare completes a view's key with each kind, unless it has done so before.
-func (p *Passes) prepare(kinds []drawlist.Kind, cache *pipelines.Cache, view pipelines.Key, face pipelines.Interface) (err error) {
+func (p *Passes) prepare(kinds []drawlist.Kind, view pipelines.Key, face pipelines.Interface) (err error) {
 	if slices.Contains(p.prepared, preparation{view, face}) {
 		return nil
 	}
@@ -62,18 +74,28 @@ func (p *Passes) prepare(kinds []drawlist.Kind, cache *pipelines.Cache, view pip
 	if view.Signature, err = p.Layouts.Signature(view.Program.Name, face); err != nil {
 		return err
 	}
+	// Glass and decals also sample a picture of their pass's.
+	face.Bindings[0] = vk.SampledImage
 	for _, kind := range kinds {
-		key, blended := view, kind.Class&asset.Blended != 0
+		key, sorted := view, kind.Class&asset.Sorted != 0
 		key.Shader, key.Class, key.Layout = kind.Shader, kind.Class, kind.Layout
-		if view.Program != &opaqueProgram && (blended || kind.Layout.Topology != asset.Triangles) {
+		switch {
+		case view.Program != &opaqueProgram && (sorted || kind.Layout.Topology != asset.Triangles):
 			continue
-		}
-		if blended {
+		case kind.Class&(asset.Glass|asset.Decal) != 0:
+			key.Program = &glassProgram
+			if kind.Class&asset.Decal != 0 {
+				key.Program = &decalProgram
+			}
+			if key.Signature, err = p.Layouts.Signature(key.Program.Name, face); err != nil {
+				return err
+			}
+		case sorted:
 			key.Program = &solidProgram
-			cache.Prepare(key.Simplified())
+			p.Pipelines.Prepare(key.Simplified())
 			key.Program = &blendedProgram
 		}
-		cache.Prepare(key.Simplified())
+		p.Pipelines.Prepare(key.Simplified())
 	}
 	return nil
 }

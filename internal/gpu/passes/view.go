@@ -14,11 +14,15 @@ import (
 // view is what a camera sees, and the attachments that its passes share.
 type view struct {
 	*drawlist.View
-	picture graph.Image // In exposed light, with one sample.
-	light   graph.Image // The same, with all the light of bright edges.
-	samples graph.Image // None without MSAA.
-	depth   graph.Image
-	target  *vk.Image // The picture, if materials can sample it.
+	picture   graph.Image // In exposed light, with one sample.
+	light     graph.Image // The same, with all the light of bright edges.
+	samples   graph.Image // None without MSAA.
+	depth     graph.Image
+	distances graph.Image // See Passes.distances.
+	occlusion graph.Image // None without ambient occlusion.
+	untoned   graph.Image // How much of each pixel skips the tone map. None if nothing does.
+	outlines  graph.Image // See shaders/widen.frag. None if there are none.
+	target    *vk.Image   // The picture, if materials can sample it.
 
 	cleared       bool        // Its attachments are, by a depth pass.
 	pyramid       graph.Image // If the GPU has culled by one.
@@ -62,7 +66,21 @@ func (p *Passes) drawIn(v view, name string) *graph.Pass {
 // drawSurfaces adds a pass that shades one of a view's lists.
 func (p *Passes) drawSurfaces(v view, name string, program *pipelines.Program, filter drawlist.Filter) *graph.Pass {
 	pass := p.drawIn(v, name).Read(p.maps)
+	if v.occlusion.Exists() {
+		pass.Read(v.occlusion)
+	}
 	return p.drawList(pass, graph.Objects{Program: program, View: v.View, List: v.Lists[filter], Target: v.target}, v.picture)
+}
+
+// drawShapes has a pass draw one of a view's lists with a program that reads no light.
+func (p *Passes) drawShapes(pass *graph.Pass, v view, program *pipelines.Program, filter drawlist.Filter) *graph.Pass {
+	pass.View(p.sets.casting, v.Uniforms)
+	return p.drawList(pass, graph.Objects{Program: program, View: v.View, List: v.Lists[filter], Target: v.target}, v.picture)
+}
+
+// scratch returns a transient image with one sample.
+func (p *Passes) scratch(name string, size image.Point, format vk.Format) graph.Image {
+	return p.Graph.Transient(vk.ImageConfig{Name: name, Size: size, Format: format})
 }
 
 // share says that the passes from here on may sample an image through a material or the frame's set.
@@ -72,14 +90,18 @@ func (p *Passes) share(m graph.Image) {
 	}
 }
 
-// drawList has a pass draw some objects, and declares what the shaders of any object may read.
-func (p *Passes) drawList(pass *graph.Pass, objects graph.Objects, except graph.Image) *graph.Pass {
-	pass.UseBuffer(p.objects, vk.UseShader)
+func (p *Passes) readShared(pass *graph.Pass, except graph.Image) *graph.Pass {
 	for _, m := range p.shared {
 		if m != except {
 			pass.Read(m)
 		}
 	}
+	return pass
+}
+
+// drawList has a pass draw some objects, and declares what the shaders of any object may read.
+func (p *Passes) drawList(pass *graph.Pass, objects graph.Objects, except graph.Image) *graph.Pass {
+	p.readShared(pass, except).UseBuffer(p.objects, vk.UseShader)
 	if c := &p.culling; objects.List.Unculled && objects.List.Objects > 0 {
 		pass.UseBuffer(c.instances, vk.UseVertices).UseBuffer(c.commands, vk.UseIndirect)
 		objects.Instances, objects.Commands = c.kept.instances.Buffer(), c.kept.commands.Buffer()

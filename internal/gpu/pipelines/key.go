@@ -17,6 +17,8 @@ type Program struct {
 	Vertex, Fragment, Compute string
 	// DisplacedFragment replaces Fragment after a user's vertex shader.
 	DisplacedFragment string
+	// FinishFragment replaces it for a material that has a finish.
+	FinishFragment string
 	// ClipVertex replaces Vertex for a key that is Clipped, where the device can clip by itself.
 	ClipVertex string
 	Files      fs.FS // Default: those of package shaders.
@@ -75,6 +77,9 @@ func (k Key) build(device *vk.Device) (*vk.Pipeline, error) {
 	fragment := p.Fragment
 	if k.Class&asset.Displaced != 0 {
 		fragment = cmp.Or(p.DisplacedFragment, fragment)
+	}
+	if k.Class&asset.Finished != 0 {
+		fragment = cmp.Or(p.FinishFragment, fragment)
 	}
 	if config.Fragment, err = p.read(fragment); err != nil {
 		return nil, err

@@ -33,6 +33,8 @@ const (
 	BinsBinding
 	ShadowsBinding
 	SkyBinding
+	PanoramaBinding
+	OcclusionBinding
 )
 
 // The vertex buffers of a mesh's draw.
@@ -65,6 +67,7 @@ func (l *Layouts) create(device *vk.Device) (err error) {
 	if l.Frame, err = device.NewSetLayout("frame", []vk.Binding{
 		ViewBinding: {Kind: vk.DynamicUniform}, ObjectsBinding: vertex, MaterialsBinding: {Kind: vk.Storage}, DeformsBinding: vertex,
 		LightsBinding: fragment, BinsBinding: fragment, ShadowsBinding: image, SkyBinding: image,
+		PanoramaBinding: image, OcclusionBinding: image,
 	}...); err != nil {
 		return err
 	}

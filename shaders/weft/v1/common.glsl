@@ -15,6 +15,10 @@ layout(constant_id = 1) const uint weftVariant = 0;
 const bool weftUnlit = (weftClass & 0x80u) != 0;
 const bool weftMasked = (weftClass & 0x200u) != 0;
 const bool weftBlended = (weftClass & 0x400u) != 0;
+const bool weftGlass = (weftClass & 0x2000u) != 0;
+const bool weftAdditive = (weftClass & 0x4000u) != 0;
+const bool weftBillboard = (weftClass & 0x20000u) != 0;
+const bool weftUpright = (weftClass & 0x40000u) != 0;
 const bool weftWide = (weftVariant & 1u) != 0;       // The mesh has a skin, morph targets or a second UV set.
 const bool weftFlat = (weftVariant & 2u) != 0;       // It has no normals.
 const bool weftThin = (weftVariant & 4u) != 0;       // It is lines or points.
@@ -27,6 +31,9 @@ const bool weftHasSpotShadows = (weftVariant & 0x80u) == 0;
 const bool weftHasFog = (weftVariant & 0x100u) == 0;
 const bool weftHasSkyLight = (weftVariant & 0x200u) == 0;
 const bool weftHasDebugShading = (weftVariant & 0x400u) == 0;
+const bool weftHasPanorama = (weftVariant & 0x8000u) == 0;
+const bool weftHasPointShadows = (weftVariant & 0x10000u) == 0;
+const bool weftHasAmbientOcclusion = (weftVariant & 0x20000u) == 0;
 const bool weftDeviceClips = (weftVariant & 0x800u) != 0; // The planes are applied before the fragment stage.
 const uint weftMoreJoints = weftVariant >> 12 & 3u;        // Sets of four, beyond the first.
 const bool weftMoreMorphs = (weftVariant & 0x4000u) != 0; // Morph targets change more than positions and normals.
@@ -37,6 +44,12 @@ struct WeftShadow {
   mat4 clipFromWorld;
   float texel; // Its width in metres; for a spot, at one metre.
   float layer; // Negative if nothing casts a shadow in it.
+};
+
+// The faces of a cube, in two rows of three.
+struct WeftPointShadow {
+  float depthBias, depthScale, layer;
+  uint faces; // A bit for each that has a caster.
 };
 
 layout(set = 0, binding = 0, std140) uniform WeftView {
@@ -73,12 +86,17 @@ layout(set = 0, binding = 0, std140) uniform WeftView {
   uint sunShadows;
   WeftShadow shadows[12]; // Four cascades, then the spots.
   vec4 cascadeOrigins[4]; // In clip space. A map moves in long steps, and the part of it that is used moves smoothly.
+  WeftPointShadow pointShadows[4];
+  vec4 panorama; // The cosine and sine of its rotation, its strength and its blur.
+  vec2 shift;    // Where forward meets the picture, in clip space.
+  float ambientOcclusion;
 } weftView;
 
 struct WeftMapping {
   vec3 u;
   uint source;
   vec3 v;
+  uint spare;
 };
 
 struct WeftMaterial {
@@ -111,6 +129,14 @@ vec4 weftLiftLine(vec4 clip) {
   vec4 depthRow = transpose(weftView.clipFromWorld)[2];
   clip.z += weftView.orthographic != 0 ? lift * length(depthRow.xyz) : min(lift, 0.02) * dot(depthRow, vec4(weftView.eye, 1));
   return clip;
+}
+
+// The offset from forward of what a place in clip space shows: at a distance of 1, or for an orthographic view at any.
+vec3 weftAcross(vec2 clip) { return (clip.x - weftView.shift.x) * weftView.right + (clip.y - weftView.shift.y) * weftView.down; }
+
+// The point that a pixel shows, at some depth in metres along forward.
+vec3 weftPointAt(vec2 pixel, float depth) {
+  return weftView.eye + depth * weftView.forward + weftAcross(2 * pixel / weftView.size - 1) * (weftView.orthographic != 0 ? 1 : depth);
 }
 
 // Colours in vertices and tints are stored as square roots.

@@ -42,17 +42,24 @@ vec3 weftDirection(vec3 v) {
   return v * inversesqrt(max(dot(v, v), 1e-12));
 }
 
-// Applies the normal map to a front face's normal. Without tangents it follows the texture coordinates.
-vec3 weftBend(vec3 normal) {
-  vec2 uv = weftMapUV(2), du = vec2(dFdx(uv.x), dFdy(uv.x)), dv = vec2(dFdx(uv.y), dFdy(uv.y));
+// The tangent, the bitangent and a front face's normal. Without tangents it follows some texture coordinates,
+// of which it takes the steps to the next pixel.
+mat3 weftFrame(vec3 normal, vec2 uvAcross, vec2 uvDown) {
+  vec2 du = vec2(uvAcross.x, uvDown.x), dv = vec2(uvAcross.y, uvDown.y);
   mat2x3 slopes = mat2x3(dFdx(weftPosition), dFdy(weftPosition)) * sign(du.x * dv.y - du.y * dv.x);
   vec3 tangent = weftTangent.w != 0 ? weftTangent.xyz : slopes * vec2(dv.y, -dv.x);
   tangent = weftDirection(tangent - normal * dot(normal, tangent));
   vec3 bitangent = cross(normal, tangent);
   bitangent *= sign(weftTangent.w != 0 ? weftTangent.w : dot(bitangent, slopes * vec2(du.y, -du.x)));
+  return mat3(tangent, bitangent, normal);
+}
+
+// Applies the normal map to a front face's normal.
+vec3 weftBend(vec3 normal) {
+  vec2 uv = weftMapUV(2);
   vec3 bent = WEFT_SAMPLE(weftNormalMap, 2).xyz * 2 - 1;
   bent.xy *= weftMaterials[weftMaterialIndex].normalScale;
-  return weftDirection(mat3(tangent, bitangent, normal) * bent);
+  return weftDirection(weftFrame(normal, dFdx(uv), dFdy(uv)) * bent);
 }
 
 // The material's factors, maps and vertex colours at this pixel.
@@ -94,15 +101,16 @@ void weftCut(float alpha) {
   if (weftMasked && alpha < weftMaterials[weftMaterialIndex].alphaCutoff) discard;
 }
 
-void weftFinish(vec3 color, float alpha) {
+void weftFinishAt(vec3 position, vec3 color, float alpha) {
   if (weftHasFog && weftView.fogScale > 0) {
-    vec3 away = -weftToEye(weftPosition);
-    vec3 fog = weftView.fogFromSky != 0 ? weftSkyColor(weftClearSky(away)) + weftHalo(away) : weftView.fogColor;
-    color = mix(color, fog * weftView.exposure, smoothstep(0, 1, (distance(weftPosition, weftView.eye) - weftView.fogStart) * weftView.fogScale));
+    vec3 fog = weftAdditive ? vec3(0) : weftFogColor(-weftToEye(position));
+    color = mix(color, fog * weftView.exposure, weftFog(position));
   }
   color = weftLimit(color);
   weftTarget = vec4(color, 1) * (weftBlended ? clamp(alpha, 0, 1) : 1);
 }
+
+void weftFinish(vec3 color, float alpha) { weftFinishAt(weftPosition, color, alpha); }
 
 // Ends the shader with a colour that is exposed already, such as a view's target holds.
 // It applies the clip planes, the alpha mode and fog.
@@ -111,9 +119,8 @@ void weftWrite(vec3 color, float alpha) {
   weftFinish(color, alpha);
 }
 
-// Ends the shader with a surface, shown as the view's shading asks.
-void weftShade(WeftSurface s) {
-  weftCut(s.baseColor.a);
+// A surface as the view's shading asks, before fog.
+vec3 weftShown(WeftSurface s) {
   vec3 color = s.baseColor.rgb;
   uint shading = weftHasDebugShading ? weftView.shading : WEFT_LIT;
   if (shading == WEFT_NORMALS) {
@@ -122,7 +129,13 @@ void weftShade(WeftSurface s) {
   } else if (!weftUnlit && shading == WEFT_LIT) {
     color = weftFlat && weftThin ? color + s.emissive : weftLight(s) * weftView.exposure;
   }
-  weftFinish(color, s.baseColor.a);
+  return color;
+}
+
+// Ends the shader with a surface.
+void weftShade(WeftSurface s) {
+  weftCut(s.baseColor.a);
+  weftFinish(weftShown(s), s.baseColor.a);
 }
 
 #endif

@@ -10,7 +10,7 @@ struct WeftLight {
   vec3 color;
   uint shadow;
   vec3 direction;
-  float unused;
+  uint pointShadow; // One more than its index, or 0.
   float coneScale, coneOffset;
 };
 
@@ -18,6 +18,7 @@ layout(set = 0, binding = 4, std430) readonly buffer WeftLights { WeftLight weft
 layout(set = 0, binding = 5, std430) readonly buffer WeftBins { uint weftBins[]; };
 layout(set = 0, binding = 6) uniform sampler2DArrayShadow weftShadowMaps;
 layout(set = 0, binding = 7) uniform sampler2D weftSkyAtlas;
+layout(set = 0, binding = 9) uniform sampler2D weftAmbientOcclusion;
 
 const uint WEFT_BINS = 32;
 
@@ -42,9 +43,19 @@ vec4 weftSkyMap(vec3 direction, float map) {
 // The light that a mirror of some roughness gets from the sky in a direction, without the sun.
 vec3 weftSky(vec3 direction, float roughness) {
   if (!weftHasSkyLight || weftView.skyLight == 0) return vec3(0);
+  if (weftPanoramaShows()) return weftPanorama(direction, roughness) * weftView.skyLight;
   float level = min(roughness * 6, 5.999), sharper = floor(level);
   vec4 weights = sharper == 0 ? weftCloudySky(direction) : weftSkyMap(direction, sharper - 1);
   return weftSkyColor(mix(weights, weftSkyMap(direction, sharper), level - sharper)) * weftView.skyLight;
+}
+
+// What a white, matt surface shows of the sky, before weftView.skyLight.
+vec3 weftIrradiance(vec3 normal) { return weftPanoramaShows() ? weftPanorama(normal, 1) : weftSkyColor(weftSkyMap(normal, WEFT_SKY_MAPS - 1)); }
+
+// How open the pixel's opaque surface is to ambient light.
+float weftOpenness() {
+  if (!weftHasAmbientOcclusion || weftBlended || weftGlass || weftView.ambientOcclusion == 0) return 1;
+  return texelFetch(weftAmbientOcclusion, ivec2(gl_FragCoord.xy), 0).r;
 }
 
 #ifdef GL_EXT_spirv_intrinsics
@@ -93,6 +104,33 @@ float weftSunlight(vec3 position, vec3 normal) {
   return mix(weftCompare(found.xyz, found.w), 1, found.w == coarsest.w ? fade : 0);
 }
 
+// How much of a point light reaches an offset from it.
+float weftPointLight(WeftPointShadow shadow, vec3 offset, vec3 lift) {
+  const float margin = 2;
+  float side = floor(1 / (3 * weftView.shadowTexel) + 0.01);
+  vec3 size = abs(offset);
+  offset += lift * (2 / side) * max(size.x, max(size.y, size.z));
+  size = abs(offset);
+  uint column = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+  offset = column == 0 ? offset : column == 1 ? offset.yzx : offset.zxy;
+  uint row = offset.x < 0 ? 1 : 0;
+  if ((shadow.faces >> (column + 3 * row) & 1u) == 0) return 1;
+  vec2 texel = (vec2(column, row) + 0.5) * side + offset.yz / abs(offset.x) * (side / 2 - margin);
+  return weftCompare(vec3(2 * texel * weftView.shadowTexel - 1, shadow.depthBias + shadow.depthScale / abs(offset.x)), shadow.layer);
+}
+
+#ifdef WEFT_FINISH
+// weft's shaders for the material extensions supply these.
+vec3 weftReflect(WeftSurface s, vec3 toEye, vec3 toLight);
+vec3 weftLight(WeftSurface s);
+bool weftFaces(WeftSurface s, vec3 toLight);
+vec3 weftLitSide(WeftSurface s, vec3 toLight);
+#else
+bool weftFaces(WeftSurface s, vec3 toLight) { return dot(s.normal, toLight) > 0; }
+
+// The side from which a surface looks for shadows.
+vec3 weftLitSide(WeftSurface s, vec3 toLight) { return s.faceNormal; }
+
 // BRDF times cosine.
 vec3 weftReflect(WeftSurface s, vec3 toEye, vec3 toLight) {
   vec3 halfway = normalize(toEye + toLight + 1e-9);
@@ -105,6 +143,7 @@ vec3 weftReflect(WeftSurface s, vec3 toEye, vec3 toLight) {
   vec3 dielectric = mix(s.baseColor.rgb / WEFT_PI, vec3(specular), mix(0.04, 1, grazing));
   return mix(dielectric, mix(s.baseColor.rgb, vec3(1), grazing) * specular, s.metallic) * nl;
 }
+#endif
 
 // The falloff and the cone are those of KHR_lights_punctual.
 vec3 weftPunctual(WeftSurface s, vec3 toEye, uint index) {
@@ -116,9 +155,12 @@ vec3 weftPunctual(WeftSurface s, vec3 toEye, uint index) {
   float cone = clamp(dot(light.direction, -toLight) * light.coneScale + light.coneOffset, 0, 1);
   float strength = (1 - reach * reach) / squared * cone * cone;
   if (weftHasSpotShadows && light.shadow != WEFT_NONE && strength > 0 && weftView.shadows[light.shadow].layer >= 0) {
-    vec3 lifted = s.position + weftLift(s.faceNormal, toLight) * weftView.shadows[light.shadow].texel * sqrt(squared);
+    vec3 lifted = s.position + weftLift(weftLitSide(s, toLight), toLight) * weftView.shadows[light.shadow].texel * sqrt(squared);
     vec4 clip = weftView.shadows[light.shadow].clipFromWorld * vec4(lifted, 1);
     strength *= weftCompare(clip.xyz / clip.w, weftView.shadows[light.shadow].layer);
+  }
+  if (weftHasPointShadows && light.pointShadow != 0) {
+    strength *= weftPointLight(weftView.pointShadows[light.pointShadow - 1], -offset, weftLift(weftLitSide(s, toLight), toLight));
   }
   return light.color * strength * weftReflect(s, toEye, toLight);
 }
@@ -139,25 +181,33 @@ vec3 weftBinnedLights(WeftSurface s, vec3 toEye) {
   return sum;
 }
 
-// The split sum, with Karis's fit of its second factor and Fdez-Agüera's term for light that bounces more than once.
-vec3 weftSkyLight(WeftSurface s, vec3 toEye) {
-  vec4 r = s.roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
-  vec2 fit = vec2(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * max(dot(s.normal, toEye), 0))) * r.x + r.y) + r.zw;
-  vec3 f0 = mix(vec3(0.04), s.baseColor.rgb, s.metallic), once = max(f0 * fit.x + fit.y, 0), mean = f0 + (1 - f0) / 21;
-  float lost = 1 - fit.x - fit.y;
-  vec3 again = once * mean * lost / (1 - mean * lost);
-  vec3 diffuse = again + s.baseColor.rgb * (1 - s.metallic) * (1 - once - again);
-  vec3 mirrored = normalize(mix(reflect(-toEye, s.normal), s.normal, s.roughness * s.roughness));
-  return once * weftSky(mirrored, s.roughness) + diffuse * weftSkyColor(weftSkyMap(s.normal, WEFT_SKY_MAPS - 1)) * weftView.skyLight;
+// Karis's fit of the split sum's second factor: a scale for the reflectance head on, and one for that at grazing angles.
+vec2 weftSplitSum(float roughness, float nv) {
+  vec4 r = roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
+  return vec2(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * max(nv, 0))) * r.x + r.y) + r.zw;
 }
 
-// All the light that leaves a surface for the camera, before exposure.
-vec3 weftLight(WeftSurface s) {
-  vec3 toEye = weftToEye(s.position), indirect = weftView.ambient * s.baseColor.rgb;
-  if (weftHasSkyLight && weftView.skyLight > 0) indirect += weftSkyLight(s, toEye);
-  vec3 sum = s.emissive + indirect * s.occlusion;
-  if (dot(s.normal, weftView.sunDirection) > 0) {
-    sum += weftView.sunColor * weftSunlight(s.position, s.faceNormal) * weftReflect(s, toEye, weftView.sunDirection);
+// Fdez-Agüera's term for light that bounces more than once.
+vec3 weftBounced(vec3 f0, vec3 once, vec2 fit) {
+  vec3 mean = f0 + (1 - f0) / 21;
+  float lost = 1 - fit.x - fit.y;
+  return once * mean * lost / (1 - mean * lost);
+}
+
+// The middle of a rough surface's reflection.
+vec3 weftMirrored(vec3 normal, vec3 toEye, float roughness) { return normalize(mix(reflect(-toEye, normal), normal, roughness * roughness)); }
+
+vec3 weftSkyLight(WeftSurface s, vec3 toEye) {
+  vec2 fit = weftSplitSum(s.roughness, dot(s.normal, toEye));
+  vec3 f0 = mix(vec3(0.04), s.baseColor.rgb, s.metallic), once = max(f0 * fit.x + fit.y, 0), again = weftBounced(f0, once, fit);
+  vec3 diffuse = again + s.baseColor.rgb * (1 - s.metallic) * (1 - once - again);
+  return once * weftSky(weftMirrored(s.normal, toEye, s.roughness), s.roughness) + diffuse * weftIrradiance(s.normal) * weftView.skyLight;
+}
+
+// Adds the sun and the lights to a sum.
+vec3 weftAddLights(vec3 sum, WeftSurface s, vec3 toEye) {
+  if (weftFaces(s, weftView.sunDirection)) {
+    sum += weftView.sunColor * weftSunlight(s.position, weftLitSide(s, weftView.sunDirection)) * weftReflect(s, toEye, weftView.sunDirection);
   }
   if (!weftHasLights) return sum;
   for (uint i = weftView.firstLight; i < weftView.firstLight + weftView.directionalLights; i++) {
@@ -166,5 +216,14 @@ vec3 weftLight(WeftSurface s) {
   if (weftView.binWords != 0) sum += weftBinnedLights(s, toEye);
   return sum;
 }
+
+#ifndef WEFT_FINISH
+// All the light that leaves a surface for the camera, before exposure.
+vec3 weftLight(WeftSurface s) {
+  vec3 toEye = weftToEye(s.position), indirect = weftView.ambient * s.baseColor.rgb;
+  if (weftHasSkyLight && weftView.skyLight > 0) indirect += weftSkyLight(s, toEye);
+  return weftAddLights(s.emissive + indirect * (s.occlusion * weftOpenness()), s, toEye);
+}
+#endif
 
 #endif

@@ -43,4 +43,28 @@ vec3 weftHalo(vec3 direction) {
   return weftView.sunColor * (0.03 * pow(near, 8) + 0.12 * pow(near, 200)) * smoothstep(-0.1, 0.02, direction.y);
 }
 
+// Each level is a fifth rougher. It has one texel until a panorama is ready.
+layout(set = 0, binding = 8) uniform samplerCube weftPanoramaBlurs;
+
+bool weftPanoramaShows() { return weftHasPanorama && textureSize(weftPanoramaBlurs, 0).x > 1; }
+
+// A direction in the panorama's own space.
+vec3 weftUnturn(vec3 direction) {
+  vec2 turn = weftView.panorama.xy;
+  return vec3(turn.x * direction.x - turn.y * direction.z, direction.y, turn.y * direction.x + turn.x * direction.z);
+}
+
+vec3 weftPanorama(vec3 direction, float roughness) {
+  return textureLod(weftPanoramaBlurs, weftUnturn(direction), roughness * 5).rgb * weftView.panorama.z;
+}
+
+// What fog hides things with, before exposure.
+vec3 weftFogColor(vec3 away) {
+  if (weftView.fogFromSky == 0) return weftView.fogColor;
+  return weftPanoramaShows() ? weftPanorama(away, max(weftView.panorama.w, 0.4)) : weftSkyColor(weftClearSky(away)) + weftHalo(away);
+}
+
+// How much of a point the fog hides.
+float weftFog(vec3 position) { return smoothstep(0, 1, (distance(position, weftView.eye) - weftView.fogStart) * weftView.fogScale); }
+
 #endif

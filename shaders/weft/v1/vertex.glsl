@@ -115,9 +115,22 @@ mat3x4 weftSkin(uint palette, mat3x4 rows) {
   return skin * rows;
 }
 
+// A billboard's matrix keeps its place, its scales and its handedness.
+mat3x4 weftFacing(mat3x4 rows) {
+  mat4x3 m = transpose(rows);
+  vec3 up = -normalize(weftView.down), back = -weftView.forward;
+  if (weftUpright) {
+    up = normalize(m[1]);
+    vec3 level = back - up * dot(back, up);
+    back = normalize(dot(level, level) > 1e-8 ? level : weftView.down);
+  }
+  float handedness = determinant(mat3(m)) < 0 ? -1 : 1;
+  return transpose(mat4x3(cross(up, back) * length(m[0]) * handedness, up * length(m[1]), back * length(m[2]), m[3]));
+}
+
 WeftVertex weftVertex() {
   uvec4 object = weftObject();
-  mat3x4 rows = weftRows();
+  mat3x4 rows = weftBillboard ? weftFacing(weftRows()) : weftRows();
   vec3 position = weftInPosition, normal = weftUnfold(weftInNormal);
   if (weftWide && object.w != WEFT_NONE) weftMorph(object.w, position, normal);
   vec3 tangent = weftInTangent.xyz;
@@ -158,7 +171,7 @@ vec2 weftMapUV(WeftVertex v, int map, inout float projected) {
 void weftEmit(WeftVertex v) {
   gl_Position = weftView.clipFromWorld * vec4(v.position, 1);
   if (weftThin) gl_Position = weftLiftLine(gl_Position);
-  gl_PointSize = 1;
+  gl_PointSize = weftThin ? max(uintBitsToFloat(weftMaterials[weftOwnMaterial()].mappings[1].spare), 1) : 1;
   weftPosition = v.position;
   weftNormal = v.normal;
   weftTangent = v.tangent;

@@ -16,13 +16,15 @@ type Overrides struct {
 	Background  *mgl32.Vec4
 	Shading     scene.Shading
 
-	Sun          *mgl32.Vec3
-	SunIntensity *float32
-	Ambient      *float32
-	ToneMap      *scene.ToneMap
-	Bloom        *float32
-	Exposure     float32 // Stops.
-	NoShadows    bool
+	Sun              *mgl32.Vec3
+	SunIntensity     *float32
+	Ambient          *float32
+	ToneMap          *scene.ToneMap
+	Bloom            *float32
+	AmbientOcclusion *float32
+	Panorama         scene.Panorama
+	Exposure         float32 // Stops.
+	NoShadows        bool
 }
 
 // Aimed reports whether the camera has been placed, so that a demo should not move it by itself.
@@ -46,6 +48,12 @@ func (o *Overrides) View(v scene.View) scene.View {
 
 // Environment returns a demo's own environment with the flags applied.
 func (o *Overrides) Environment(e scene.Environment) scene.Environment {
+	if o.Panorama.Texture != nil {
+		e.Sky.Panorama, e.Sky.Light = o.Panorama, 1
+		if o.Sun == nil { // The picture has its own.
+			e.Sun.Intensity = scene.Off
+		}
+	}
 	if o.Sun != nil {
 		e.Sun.Direction, e.Sun.Color = *o.Sun, mgl32.Vec3{}
 	}
@@ -56,7 +64,7 @@ func (o *Overrides) Environment(e scene.Environment) scene.Environment {
 		e.Sky.Light, e.Ambient = cmp.Or(cmp.Or(e.Sky.Light, 1)**o.Ambient, scene.Off), e.Ambient.Mul(*o.Ambient)
 	}
 	e.Exposure = cmp.Or(e.Exposure, 1) * float32(math.Exp2(float64(o.Exposure)))
-	e.Bloom = or(o.Bloom, e.Bloom)
+	e.Bloom, e.AmbientOcclusion = or(o.Bloom, e.Bloom), or(o.AmbientOcclusion, e.AmbientOcclusion)
 	e.ToneMap, e.Sun.NoShadows = or(o.ToneMap, e.ToneMap), e.Sun.NoShadows || o.NoShadows
 	return e
 }

@@ -33,7 +33,7 @@ func dropped(events []scene.Event) (path string) {
 		return extension == ".gltf" || extension == ".glb"
 	}
 	for _, e := range events {
-		if e.Kind == scene.FileDropped && (isModel(e.Text) || !isModel(path)) {
+		if e.Kind == scene.FileDropped && !isPanorama(e.Text) && (isModel(e.Text) || !isModel(path)) {
 			path = e.Text
 		}
 	}
@@ -42,6 +42,7 @@ func dropped(events []scene.Event) (path string) {
 
 // receive starts to load a dropped file, and shows it once it is there. Until then, or if it fails, the old model stays.
 func (v *viewer) receive(ctx context.Context, t *scene.Tick) {
+	v.receivePanorama(ctx, t)
 	d := &v.drop
 	if path := dropped(t.Input.Events); path != "" {
 		d.cancel()

@@ -14,6 +14,7 @@ import (
 
 	"github.com/weft/weft/cmd/vkdemo/internal/demo"
 	"github.com/weft/weft/cmd/vkdemo/internal/demo/overlay"
+	"github.com/weft/weft/job"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 )
@@ -64,12 +65,14 @@ var keys = []demo.Key{
 	{Name: "Space", Does: "pause"},
 	{Name: "S, C", Does: "next scene, next camera"},
 	{Name: "V", Does: "next variant of the materials"},
-	{Name: "drop a file", Does: "load it"},
+	{Name: "drop a file", Does: "load a model, or an .hdr environment"},
 }
 
 type viewer struct {
 	*scene.Scene
 	host *demo.Host
+
+	panorama *job.Future[*scene.Texture] // One that was dropped, until it is read.
 
 	path      string
 	model     *scene.Model

@@ -1,0 +1,4 @@
+#version 450
+#include "lobes.glsl"
+
+void main() { weftShade(readFinish()); }

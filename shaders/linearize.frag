@@ -1,0 +1,3 @@
+#version 450
+#define DEPTHS sampler2D
+#include "linearize.glsl"

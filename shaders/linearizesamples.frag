@@ -1,0 +1,3 @@
+#version 450
+#define DEPTHS sampler2DMS
+#include "linearize.glsl"

@@ -1,0 +1,6 @@
+#version 450
+#include "outline.glsl"
+
+layout(location = 0) out vec4 target;
+
+void main() { target = vec4(cover()); }
