@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/weft/weft/internal/rig"
 )
@@ -18,65 +19,82 @@ type Playback struct {
 
 // Play starts one of a spawned model's animations, or with an empty name returns the model to rest. Call it when
 // the animation should change, not in each tick: workers pose the model for each frame's exact time.
+// In place of the root, this and the methods like it take a layer: see AddAnimationLayer.
 func (s *Scene) Play(root Object, animation string, playback Playback) {
-	in := s.instanceOf("Play", root)
-	if in == nil {
+	d, found := s.deckOf("Play", root)
+	if !found {
 		return
 	}
-	index, found := in.model.clips[animation]
-	switch {
-	case found:
-		s.play("Play", in, &in.model.compiled[index], playback)
-	case animation == "":
-		s.play("Play", in, nil, playback)
-	default:
-		s.check("Play", fmt.Errorf("the model has no animation %q; it has %q", animation, in.model.Animations()))
+	if animation == "" {
+		s.play("Play", d, nil, playback)
+	} else if clip, err := d.model.clipNamed(animation); s.check("Play", err) {
+		s.play("Play", d, clip, playback)
 	}
+}
+
+func (m *Model) clipNamed(animation string) (*rig.Clip, error) {
+	index, found := m.clips[animation]
+	if !found {
+		// A copy, so that a caller's list of names can stay on its stack.
+		return nil, fmt.Errorf("the model has no animation %q; it has %q", strings.Clone(animation), m.Animations())
+	}
+	return &m.compiled[index], nil
 }
 
 // PlayAll is Play for all of a model's animations at once, as a file that has one for each object means them.
 // Each loops by its own length. Where two move the same thing, the later wins.
 func (s *Scene) PlayAll(root Object, playback Playback) {
-	if in := s.instanceOf("PlayAll", root); in != nil {
-		s.play("PlayAll", in, in.model.together, playback)
+	if d, found := s.deckOf("PlayAll", root); found {
+		s.play("PlayAll", d, d.model.together, playback)
 	}
 }
 
-func (s *Scene) play(method string, in *instance, clip *rig.Clip, playback Playback) {
-	if !finite(playback.Time + playback.Speed + playback.Fade) {
-		s.check(method, fmt.Errorf("playback %+v is not finite", playback))
+func (p Playback) check() error {
+	if !finite(p.Time + p.Speed + p.Fade) {
+		return fmt.Errorf("playback %+v is not finite", p)
+	}
+	return nil
+}
+
+func (p Playback) layer(now float64) rig.Layer {
+	return rig.Layer{Since: now, Start: now, Time: p.Time, Speed: cmp.Or(p.Speed, 1), Loop: !p.Once, Fade: p.Fade}
+}
+
+func (s *Scene) play(method string, d deck, clip *rig.Clip, playback Playback) {
+	if !s.check(method, playback.check()) || d.rig == 0 {
 		return
 	}
-	if in.rig == 0 {
-		return
-	}
-	now := s.world.Clock.Time
-	layer := rig.Layer{Clip: clip, Since: now, Start: now, Time: playback.Time, Speed: cmp.Or(playback.Speed, 1), Loop: !playback.Once, Fade: playback.Fade}
-	if clip != nil && layer.Speed < 0 && layer.Time == 0 {
+	layer := playback.layer(s.world.Clock.Time)
+	if layer.Clip = clip; clip != nil && layer.Speed < 0 && layer.Time == 0 {
 		layer.Time = clip.Duration
 	}
-	s.world.EditPlayer(in.rig).Play(layer)
-	s.showFields(in)
+	s.world.Pools.Play(s.editPlayer(d), layer)
+	s.played(d)
+}
+
+// played follows a change of clip.
+func (s *Scene) played(d deck) {
+	s.world.Pools.Measure(&s.world.Rigs.Peek(d.rig).Player, d.model.skeleton, d.overlay)
+	s.showFields(d.instance)
 }
 
 // SetPlaybackSpeed changes how fast a spawned model's animation plays, without a jump. Zero pauses it,
-// and any fade that is under way.
+// and any fade that is under way. Each of its layers has a speed of its own.
 func (s *Scene) SetPlaybackSpeed(root Object, speed float64) {
 	if !finite(speed) {
 		s.check("SetPlaybackSpeed", fmt.Errorf("speed %g is not finite", speed))
-	} else if in := s.instanceOf("SetPlaybackSpeed", root); in != nil && in.rig != 0 {
-		s.world.EditPlayer(in.rig).SetSpeed(speed, s.world.Clock.Time)
+	} else if d, found := s.deckOf("SetPlaybackSpeed", root); found && d.rig != 0 {
+		s.world.Pools.SetSpeed(s.editPlayer(d), speed, s.world.Clock.Time)
 	}
 }
 
 // PlaybackTime returns how far a spawned model is into its animation, in seconds, and whether that has ended.
 func (s *Scene) PlaybackTime(root Object) (seconds float64, ended bool) {
-	in := s.instanceOf("PlaybackTime", root)
-	if in == nil || in.rig == 0 {
+	d, found := s.deckOf("PlaybackTime", root)
+	if !found || d.rig == 0 {
 		return 0, true
 	}
-	player := s.world.Rigs.At(int(in.rig)).Player
-	return player.Progress(s.world.Clock.Time)
+	return s.world.Pools.Progress(s.playerOf(d), s.world.Clock.Time)
 }
 
 // SetMorphWeights sets the first weights of the morph targets of a spawned model's node.

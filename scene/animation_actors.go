@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/internal/rig"
+	"github.com/weft/weft/internal/state"
 )
 
 // animator does what clips need of the game goroutine, as each tick begins. Most instances need nothing.
@@ -11,6 +12,10 @@ type animator struct {
 	actors  []*actor
 	before  float64 // The game time of the tick before.
 	scratch rig.Scratch
+
+	layers   map[state.ID]deck
+	events   []AnimationEvent
+	passings []rig.Passing
 }
 
 // actor is an instance that has more to it than a pose.
@@ -19,24 +24,35 @@ type actor struct {
 	parts  map[partOf][]Object // Those whose material is varied or animated.
 	paints []paint
 	fields []float32 // As its lights and its nodes' visibility last followed them. Nil if clips animate neither.
+	stale  bool      // They must follow again, even if nothing plays.
+	layers []Object
 }
 
 func (s *Scene) actorOf(in *instance) *actor { return s.animator.actors[in.actor-1] }
 
-func (s *Scene) addActor(in *instance) {
-	m, all := in.model, &s.animator
-	if len(m.varied)+len(m.painters)+len(m.blinkers)+len(m.lights) == 0 {
-		return
+func (m *Model) needsActor() bool {
+	return len(m.varied)+len(m.painters)+len(m.blinkers)+len(m.lights) > 0 || m.hasEvents || m.data.RootMotion.Node != ""
+}
+
+// needActor makes an instance one, unless it is.
+func (s *Scene) needActor(in *instance) *actor {
+	if in.actor != 0 {
+		return s.actorOf(in)
 	}
-	a := &actor{instance: in, parts: map[partOf][]Object{}}
+	m, all, a := in.model, &s.animator, &actor{instance: in}
+	if len(m.varied)+len(m.painters) > 0 {
+		a.parts = map[partOf][]Object{}
+	}
 	if len(m.blinkers)+len(m.lights) > 0 {
 		a.fields = slices.Clone(m.skeleton.Fields)
 	}
-	if s.world.AfterBegin == nil {
-		s.world.AfterBegin, all.before = s.animate, s.world.Clock.Time
+	if all.layers == nil {
+		all.layers, all.before = map[state.ID]deck{}, s.world.Clock.Time
+		s.world.AfterBegin = s.animate
 	}
 	all.actors = append(all.actors, a)
 	in.actor = uint32(len(all.actors))
+	return a
 }
 
 func (s *Scene) removeActor(in *instance) {
@@ -44,6 +60,9 @@ func (s *Scene) removeActor(in *instance) {
 		return
 	}
 	s.releasePaints(s.actorOf(in))
+	for _, layer := range s.actorOf(in).layers {
+		delete(s.animator.layers, layer.id())
+	}
 	actors := s.animator.actors
 	last := len(actors) - 1
 	actors[last].actor = in.actor
@@ -53,9 +72,20 @@ func (s *Scene) removeActor(in *instance) {
 
 func (s *Scene) animate() {
 	all := &s.animator
+	all.events = all.events[:0]
 	for _, a := range all.actors {
-		if a.fields != nil && s.world.RigMoves(a.rig, all.before) {
+		if a.fields != nil && (a.stale || s.world.RigMoves(a.rig, all.before)) {
+			a.stale = false
 			s.showFields(a.instance)
+		}
+		if a.model.data.RootMotion.Node != "" {
+			s.travel(a.instance)
+		}
+		if a.model.hasEvents {
+			s.gatherEvents(deck{instance: a.instance}, Object{})
+			for _, layer := range a.layers {
+				s.gatherEvents(all.layers[layer.id()], layer)
+			}
 		}
 	}
 	all.before = s.world.Clock.Time

@@ -19,8 +19,9 @@ type ModelData struct {
 	// Cameras names the nodes' cameras, in a file's order. It may be left empty.
 	Cameras []ModelCamera
 	// Materials describes the parts' materials, in a file's order. Only those that are animated need be listed.
-	Materials []ModelMaterial
-	Variants  []Variant
+	Materials  []ModelMaterial
+	Variants   []Variant
+	RootMotion RootMotion
 }
 
 // ModelCamera is a camera of a file. See Scene.NodeCamera.

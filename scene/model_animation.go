@@ -4,6 +4,7 @@ package scene
 type Animation struct {
 	Name     string
 	Channels []Channel
+	Events   []ClipEvent
 }
 
 // Duration returns the time of the last key, in seconds.

@@ -130,7 +130,7 @@ func TestModelFadesEvenlyFromARestRotationOfAnyLength(t *testing.T) {
 		posed  rig.Posed
 	)
 	player.Play(rig.Layer{Clip: &model.compiled[0], Fade: 2})
-	model.skeleton.Pose(&posed, &player, nil, 1, new(rig.Scratch))
+	model.skeleton.Pose(&posed, &player, new(rig.Pools), nil, 1, new(rig.Scratch))
 	if got, want := posed.Bones[0].Column(0), (mgl32.Vec3{1, 1, 0}).Normalize(); got.Sub(want).Len() > 1e-5 {
 		t.Errorf("halfway through a quarter turn, the x axis is %v, want %v", got, want)
 	}

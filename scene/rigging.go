@@ -10,10 +10,11 @@ import (
 // rigging is the animated part of a Model. The nodes outside it spawn as plain objects,
 // so a large scene with one turning fan pays only for the fan.
 type rigging struct {
-	skeleton *rig.Skeleton // nil if nothing moves or deforms.
-	bindings []rig.Binding // By node.
-	compiled []rig.Clip    // By animation.
-	together *rig.Clip     // All of them.
+	skeleton  *rig.Skeleton // nil if nothing moves or deforms.
+	bindings  []rig.Binding // By node.
+	compiled  []rig.Clip    // By animation.
+	together  *rig.Clip     // All of them.
+	hasEvents bool
 	targets
 }
 
@@ -39,7 +40,10 @@ func (m *Model) buildRig() error {
 	}
 	m.compiled = make([]rig.Clip, len(m.data.Animations))
 	for i, animation := range m.data.Animations {
-		m.compiled[i].Duration = animation.Duration()
+		m.compiled[i].Name, m.compiled[i].Duration = animation.Name, animation.Duration()
+		if err := m.compileEvents(i); err != nil {
+			return err
+		}
 		for k, channel := range animation.Channels {
 			track, err := m.compileChannel(channel, skeleton)
 			if err != nil {
@@ -51,6 +55,9 @@ func (m *Model) buildRig() error {
 				m.compiled[i].Tracks = append(m.compiled[i].Tracks, track)
 			}
 		}
+	}
+	if err := m.takeTravel(skeleton); err != nil {
+		return err
 	}
 	m.together = &rig.Clip{Together: m.compiled}
 	for _, clip := range m.compiled {

@@ -37,7 +37,9 @@ func (s *Scene) Spawn(model *Model) Object {
 	if model.skeleton != nil {
 		in.rig = s.world.AddRig(model.skeleton)
 	}
-	s.addActor(in)
+	if model.needsActor() {
+		s.needActor(in)
+	}
 	shown := make([]bool, len(in.nodes))
 	for _, root := range model.data.Scenes[model.data.Scene].Roots {
 		shown[root] = true
@@ -112,7 +114,8 @@ func (s *Scene) nodeObject(in *instance, index int) Object {
 //
 // A node that an animation or a skin moves, or that has such a descendant, is a bone. Its object follows the bone,
 // is a child of the root, and has a Pose that is an offset from the bone. The bones below it inherit its being
-// hidden, but neither that offset nor its tint. Given another parent, it stops following the bone for good.
+// hidden, but neither that offset nor its tint: to move them too, use SetBone. Given another parent,
+// it stops following the bone for good.
 //
 // A skinned mesh is hidden, tinted and despawned with its node, but only its joints and the root move it.
 func (s *Scene) Node(root Object, name string) Object {
@@ -170,10 +173,14 @@ func (s *Scene) findNode(method string, root Object, name string) (*instance, in
 	}
 	index, found := in.model.nodes[name]
 	if !found {
-		s.check(method, fmt.Errorf("the model has no node %q; Model.Data lists its nodes", name))
+		s.check(method, errNoNode(name))
 		return nil, 0
 	}
 	return in, index
+}
+
+func errNoNode(name string) error {
+	return fmt.Errorf("the model has no node %q; Model.Data lists its nodes", name)
 }
 
 func (s *Scene) instanceOf(method string, root Object) *instance {
@@ -188,6 +195,9 @@ func (s *Scene) instanceOf(method string, root Object) *instance {
 }
 
 func (s *Scene) forgetInstance(id state.ID, record state.Record) {
+	if len(s.animator.layers) > 0 {
+		s.forgetLayer(id)
+	}
 	if record.Flags&state.ModelRoot != 0 {
 		s.removeActor(s.instances[id])
 		if row := s.instances[id].rig; row != 0 {

@@ -29,18 +29,22 @@ const (
 
 // Clip is an animation.
 type Clip struct {
+	Name     string
 	Duration float64
 	Tracks   []Track
 	Fields   []Track // Of Weights, whose targets are in Skeleton.Fields.
 	Together []Clip  // In place of tracks: clips that play at once, the longest of which gives the duration.
+	Events   []Event
+	travel   *travel // From TakeTravel.
 }
 
 // Track animates one property.
 type Track struct {
 	Property      Property
 	Interpolation Interpolation
-	Target        int // A bone, or for Weights the first of them.
-	Width         int // Floats in one value.
+	swing         float32 // From Measure: no number strays further from the first key's. Rotations have none.
+	Target        int     // A bone, or for Weights the first of them.
+	Width         int     // Floats in one value.
 	Times, Values []float32
 }
 

@@ -29,18 +29,26 @@ func approach(a, b *geom.Pose, share float32) {
 }
 
 // Scratch is one goroutine's working memory. The zero value is ready.
-type Scratch struct{ result, fading frame }
+type Scratch struct {
+	result, above, fading, partner frame
+	values                         []float32
+}
 
 // mixer evaluates one instance at one game time.
 type mixer struct {
 	*Scratch
+	pools  *Pools
+	adding *Overlay // The one being played, if it is additive.
 	now    float64
 	fields bool // It reads the clips' Fields in place of their Tracks.
 }
 
-// mix returns what a player shows. It holds until the scratch is next used.
+// mix returns what a player and its overlays show. It holds until the scratch is next used.
 func (m *mixer) mix(player *Player, rest *frame) *frame {
 	m.play(&m.result, rest, player)
+	for at := m.pools.stackOf(player).overlays; at != 0; at = m.pools.overlays.peek(at).next {
+		m.overlay(m.pools.overlays.peek(at))
+	}
 	return &m.result
 }
 
@@ -48,25 +56,25 @@ func (m *mixer) mix(player *Player, rest *frame) *frame {
 func (m *mixer) play(out, under *frame, player *Player) {
 	now := player.clock(m.now)
 	layers := player.showing(now)
-	m.sample(out, under, &layers[0], layers[0].clipTime(now))
+	m.sample(out, under, &layers[0], player.position(&layers[0], now))
 	for i := 1; i < len(layers); i++ {
-		m.sample(&m.fading, under, &layers[i], layers[i].clipTime(now))
+		m.sample(&m.fading, under, &layers[i], player.position(&layers[i], now))
 		out.approach(&m.fading, layers[i].weight(now))
 	}
 }
 
 func (m *mixer) sample(out, under *frame, layer *Layer, time float64) {
 	out.set(under)
-	if layer.Clip == nil {
+	if layer.Blend != 0 {
+		m.sampleBlend(out, under, m.pools.blends.peek(layer.Blend), cycle.wrap(time))
 		return
 	}
-	m.apply(out, layer.Clip, time)
-	for i := range layer.Clip.Together {
-		clip, own := &layer.Clip.Together[i], time
+	for clip := range m.pools.clipsOf(layer) {
 		if layer.Loop {
-			own = clip.wrap(time)
+			m.apply(out, clip, clip.wrap(time))
+		} else {
+			m.apply(out, clip, time)
 		}
-		m.apply(out, clip, own)
 	}
 }
 
@@ -75,12 +83,16 @@ func (m *mixer) apply(out *frame, clip *Clip, time float64) {
 	if m.fields {
 		tracks = clip.Fields
 	}
-	out.overwrite(tracks, float32(time))
+	if m.adding != nil {
+		m.add(out, tracks, float32(time))
+	} else {
+		out.overwrite(tracks, float32(time))
+	}
 }
 
 // SampleFields evaluates the fields that a player shows at a game time, and poses no bone.
 // They hold until the scratch is next used.
-func (s *Skeleton) SampleFields(player *Player, now float64, scratch *Scratch) []float32 {
-	m := mixer{Scratch: scratch, now: now, fields: true}
+func (s *Skeleton) SampleFields(player *Player, pools *Pools, now float64, scratch *Scratch) []float32 {
+	m := mixer{Scratch: scratch, pools: pools, now: now, fields: true}
 	return m.mix(player, &frame{numbers: s.Fields}).numbers
 }

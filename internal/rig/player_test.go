@@ -16,7 +16,7 @@ func slide(from, to float32) *Clip {
 
 func poseOf(skeleton *Skeleton, player *Player, now float64) *Posed {
 	posed := new(Posed)
-	skeleton.Pose(posed, player, skeleton.Weights, now, new(Scratch))
+	skeleton.Pose(posed, player, new(Pools), skeleton.Weights, now, new(Scratch))
 	return posed
 }
 

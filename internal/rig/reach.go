@@ -23,7 +23,7 @@ const slack = 1.001
 func (s *Skeleton) Measure(clips []Clip) {
 	s.reaches, s.heaviest = make([]reach, len(s.Rest)), make([]float32, len(s.Weights))
 	for i, rest := range s.Rest {
-		s.reaches[i] = reach{distance: rest.Position.Len(), stretch: max(geom.Abs(rest.Scale[0]), geom.Abs(rest.Scale[1]), geom.Abs(rest.Scale[2]))}
+		s.reaches[i] = reach{distance: rest.Position.Len(), stretch: longest(rest.Scale)}
 	}
 	for _, clip := range clips {
 		for i := range clip.Tracks {
@@ -41,7 +41,17 @@ func (s *Skeleton) Measure(clips []Clip) {
 	}
 }
 
+func longest(scale mgl32.Vec3) float32 {
+	return max(geom.Abs(scale[0]), geom.Abs(scale[1]), geom.Abs(scale[2]))
+}
+
 func (s *Skeleton) measureTrack(t *Track) {
+	if t.Property == Rotation {
+		return
+	}
+	for i, first := range t.origin(nil) {
+		t.swing = max(t.swing, t.furthest(i, first))
+	}
 	switch t.Property {
 	case Position:
 		r := &s.reaches[t.Target]
@@ -49,7 +59,7 @@ func (s *Skeleton) measureTrack(t *Track) {
 	case Scale:
 		r := &s.reaches[t.Target]
 		r.stretch = max(r.stretch, t.largest(0), t.largest(1), t.largest(2))
-	case Weights:
+	default:
 		for i := range t.Width {
 			s.heaviest[t.Target+i] = max(s.heaviest[t.Target+i], t.largest(i))
 		}
@@ -57,8 +67,12 @@ func (s *Skeleton) measureTrack(t *Track) {
 }
 
 // largest bounds the size of one of a track's numbers.
-func (t *Track) largest(component int) (most float32) {
-	at := func(value int) float32 { return geom.Abs(t.Values[value*t.Width+component]) }
+func (t *Track) largest(component int) float32 { return t.furthest(component, 0) }
+
+// furthest bounds how far one of a track's numbers is from another.
+func (t *Track) furthest(component int, from float32) (most float32) {
+	tangent := func(value int) float32 { return geom.Abs(t.Values[value*t.Width+component]) }
+	at := func(value int) float32 { return geom.Abs(t.Values[value*t.Width+component] - from) }
 	for key := range t.Times {
 		if t.Interpolation != Cubic {
 			most = max(most, at(key))
@@ -66,7 +80,7 @@ func (t *Track) largest(component int) (most float32) {
 		}
 		next := min(key+1, len(t.Times)-1)
 		const overshoot = 4.0 / 27 // The peak of the Hermite curve that a tangent weighs.
-		tangents := (t.Times[next] - t.Times[key]) * (at(3*key+2) + at(3*next))
+		tangents := (t.Times[next] - t.Times[key]) * (tangent(3*key+2) + tangent(3*next))
 		most = max(most, max(at(3*key+1), at(3*next+1))+overshoot*tangents)
 	}
 	return most
@@ -78,24 +92,24 @@ func (s *Skeleton) skinReach(b *Binding, mesh *asset.Mesh) (r reach) {
 		joint := &s.Joints[int(b.Joints.First)+i]
 		var bound geom.Sphere
 		bound.Transform(&mesh.JointBounds[i], &joint.InverseBind)
-		r.distance = geom.Max(r.distance, s.Sweep(joint.Bone, bound).Radius) // It ignores a joint with no vertices.
+		r.distance = geom.Max(r.distance, s.Sweep(joint.Bone, bound, Growth{}).Radius) // It ignores a joint with no vertices.
 		r.stretch = max(r.stretch, s.reaches[joint.Bone].stretch*joint.InverseBind.Stretch())
 	}
 	return r
 }
 
 // Sweep bounds a sphere that a bone carries, in the model's space and in any pose.
-func (s *Skeleton) Sweep(bone int32, carried geom.Sphere) geom.Sphere {
+func (s *Skeleton) Sweep(bone int32, carried geom.Sphere, growth Growth) geom.Sphere {
 	r := s.reaches[bone]
-	return geom.Sphere{Radius: slack * (r.distance + r.stretch*(carried.Center.Len()+carried.Radius))}
+	return geom.Sphere{Radius: growth.widen(slack * (r.distance + r.stretch*(carried.Center.Len()+carried.Radius)))}
 }
 
 // SweepMesh bounds a mesh that a binding deforms, in any pose. Weights that no clip animates come from rest.
-func (s *Skeleton) SweepMesh(b *Binding, mesh *asset.Mesh, rest []float32) geom.Sphere {
+func (s *Skeleton) SweepMesh(b *Binding, mesh *asset.Mesh, rest []float32, growth Growth) geom.Sphere {
 	var morph float32
 	for i := range b.weights(mesh) {
 		at := int(b.Weights.First) + i
-		morph += max(geom.Abs(rest[at]), s.heaviest[at]) * mesh.TargetReach[i]
+		morph += (max(geom.Abs(rest[at]), s.heaviest[at]) + growth.weight) * mesh.TargetReach[i]
 	}
 	if b.joints(mesh) == 0 {
 		return geom.Sphere{Center: mesh.Bounds.Center, Radius: mesh.Bounds.Radius + slack*morph}
@@ -107,5 +121,5 @@ func (s *Skeleton) SweepMesh(b *Binding, mesh *asset.Mesh, rest []float32) geom.
 	} else {
 		skin = s.skinReach(b, mesh)
 	}
-	return geom.Sphere{Radius: skin.distance + slack*skin.stretch*morph}
+	return geom.Sphere{Radius: growth.widen(skin.distance + slack*skin.stretch*morph)}
 }

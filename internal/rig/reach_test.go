@@ -52,13 +52,13 @@ func TestSweepsHoldEveryPose(t *testing.T) {
 		var player Player
 		player.Play(Layer{Clip: &clips[0], Speed: 1, Loop: true})
 		player.Play(Layer{Clip: &clips[1], Speed: 1, Loop: true, Start: 5, Fade: 5})
-		sweep := s.SweepMesh(&binding, mesh, s.Weights)
+		sweep := s.SweepMesh(&binding, mesh, s.Weights, Growth{})
 		var posed Posed
 		for now := 0.0; now < 15; now += 0.25 {
-			s.Pose(&posed, &player, s.Weights, now, new(Scratch))
+			s.Pose(&posed, &player, new(Pools), s.Weights, now, new(Scratch))
 			for i := range bones {
 				carried := vector(1)
-				if at := posed.Bones[i].Point(carried); at.Len() > s.Sweep(int32(i), geom.Sphere{Center: carried}).Radius {
+				if at := posed.Bones[i].Point(carried); at.Len() > s.Sweep(int32(i), geom.Sphere{Center: carried}, Growth{}).Radius {
 					t.Fatalf("round %d: bone %d takes a point to %v, out of its sweep", round, i, at)
 				}
 				if at := mgl32.Vec3(posed.Deformer(&binding, mesh).Position(mesh, i)); at.Len() > sweep.Radius {

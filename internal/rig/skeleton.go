@@ -67,19 +67,14 @@ func resize[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-// Pose evaluates what player shows at a game time. Weights that no clip animates come from rest.
-func (s *Skeleton) Pose(out *Posed, player *Player, rest []float32, now float64, scratch *Scratch) {
-	m := mixer{Scratch: scratch, now: now}
+// Pose evaluates what a player, with all that lies over it, shows at a game time. Weights that no clip animates come from rest.
+func (s *Skeleton) Pose(out *Posed, player *Player, pools *Pools, rest []float32, now float64, scratch *Scratch) {
+	m := mixer{Scratch: scratch, pools: pools, now: now}
 	mixed := m.mix(player, &frame{poses: s.Rest, numbers: rest})
 	poses := mixed.poses
 	out.Weights = append(out.Weights[:0], mixed.numbers...)
 	out.Bones, out.Palette = resize(out.Bones, len(poses)), resize(out.Palette, len(s.Joints))
-	for i, parent := range s.Parents {
-		bone := &out.Bones[i]
-		if bone.Compose(&poses[i]); parent >= 0 {
-			kernel.Mul(bone, &out.Bones[parent], bone)
-		}
-	}
+	s.compose(out.Bones, poses, pools, pools.stackOf(player).overrides, now)
 	for i := range s.Joints {
 		kernel.Mul(&out.Palette[i], &out.Bones[s.Joints[i].Bone], &s.Joints[i].InverseBind)
 	}

@@ -69,7 +69,7 @@ func TestPosingDoesNotAllocate(t *testing.T) {
 	)
 	player.Play(Layer{Clip: slide(0, 1), Speed: 1})
 	player.Play(Layer{Clip: bend(24, 20), Fade: 2})
-	if n := testing.AllocsPerRun(10, func() { skeleton.Pose(&posed, &player, skeleton.Weights, 1, &scratch) }); n != 0 {
+	if n := testing.AllocsPerRun(10, func() { skeleton.Pose(&posed, &player, new(Pools), skeleton.Weights, 1, &scratch) }); n != 0 {
 		t.Errorf("%v allocations a pose, want 0", n)
 	}
 }

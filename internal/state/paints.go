@@ -36,7 +36,7 @@ func (w *World) RigFields(row uint32, scratch *rig.Scratch) []float32 {
 
 func (t *tables) rigFields(row uint32, time float64, scratch *rig.Scratch) []float32 {
 	r := t.Rigs.Peek(row)
-	return r.Skeleton.SampleFields(&r.Player, time, scratch)
+	return r.Skeleton.SampleFields(&r.Player, &t.Pools, time, scratch)
 }
 
 // LightHasShadows reports whether an object has a light that casts them.

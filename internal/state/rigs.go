@@ -63,10 +63,14 @@ func (w *World) RemoveRig(row uint32) {
 	if n := old.Skeleton.Floats(); n > 0 {
 		r.floats.Free(old.Floats, n)
 	}
+	w.Pools.Free(&old.Player)
 	w.Rigs.Remove(row)
 }
 
-// EditPlayer returns a rig's player for writing.
+// RigTick returns the open tick's time.
+func (w *World) RigTick() rig.Tick { return rig.Tick{Time: w.Clock.Time, Delta: w.Clock.Delta} }
+
+// EditPlayer returns a rig's player for writing. It also precedes any change to the rig's rows of the Pools.
 func (w *World) EditPlayer(row uint32) *rig.Player {
 	members := slices.DeleteFunc(w.rigging.members[row], func(h Handle) bool { return !w.Alive(h) })
 	w.rigging.members[row] = members
@@ -92,12 +96,12 @@ func (w *World) PoseRig(row uint32, out *rig.Posed, scratch *rig.Scratch) {
 
 func (t *tables) poseRig(row uint32, time float64, out *rig.Posed, scratch *rig.Scratch) {
 	r := t.Rigs.Peek(row)
-	r.Skeleton.Pose(out, &r.Player, t.Weights.PeekRange(r.Weights, len(r.Skeleton.Weights)), time, scratch)
+	r.Skeleton.Pose(out, &r.Player, &t.Pools, t.Weights.PeekRange(r.Weights, len(r.Skeleton.Weights)), time, scratch)
 }
 
 // RigMoves reports whether a rig, as the open tick has it, changes after a game time.
 func (w *World) RigMoves(row uint32, after float64) bool { return w.rigMoves(row, after) }
 
 func (t *tables) rigMoves(row uint32, after float64) bool {
-	return t.Rigs.Peek(row).Player.Moving(after)
+	return t.Pools.Moving(&t.Rigs.Peek(row).Player, after)
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/rig"
 	"github.com/weft/weft/internal/table"
 )
 
@@ -14,6 +15,7 @@ type tables struct {
 	Rigs      table.Table[Rig]
 	Weights   table.Table[float32] // Morph weights at rest, for the rigs that have any.
 	Paints    table.Table[Paint]
+	Pools     rig.Pools
 }
 
 func (t *tables) follow(master *tables) {
@@ -24,4 +26,5 @@ func (t *tables) follow(master *tables) {
 	t.Rigs.Follow(&master.Rigs)
 	t.Weights.Follow(&master.Weights)
 	t.Paints.Follow(&master.Paints)
+	t.Pools.Follow(&master.Pools)
 }
