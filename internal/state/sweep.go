@@ -23,7 +23,8 @@ func (s Snapshot) Sweep(id ID, sphere geom.Sphere, alpha float32) geom.Sphere {
 		matrix.Compose(&pose)
 		sphere.Transform(&sphere, &matrix)
 		if row := page.records[id.Offset()].Rig; row != 0 && page.bindings[id.Offset()].Bone >= 0 {
-			sphere = s.b.tables.Rigs.Peek(row).Skeleton.Sweep(page.bindings[id.Offset()].Bone, sphere)
+			r := s.b.tables.Rigs.Peek(row)
+			sphere = r.Skeleton.Sweep(page.bindings[id.Offset()].Bone, sphere, s.b.tables.Pools.Growth(&r.Player))
 		}
 		carrier := s.Carrier(id)
 		if carrier == 0 && sphere.Valid() {
@@ -42,7 +43,7 @@ func (s Snapshot) SweepMesh(id ID, mesh *asset.Mesh, alpha float32) geom.Sphere 
 	if _, row := s.Attachment(id); row != 0 {
 		r := s.b.tables.Rigs.Peek(row)
 		rest := s.b.tables.Weights.PeekRange(r.Weights, len(r.Skeleton.Weights))
-		own = r.Skeleton.SweepMesh(&s.b.pages[id.Page()].bindings[id.Offset()], mesh, rest)
+		own = r.Skeleton.SweepMesh(&s.b.pages[id.Page()].bindings[id.Offset()], mesh, rest, s.b.tables.Pools.Growth(&r.Player))
 	}
 	return s.Sweep(id, own, alpha)
 }
