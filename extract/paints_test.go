@@ -53,7 +53,7 @@ func TestMaterialsAreAnimatedForEachFramesOwnTimeWithoutGarbage(t *testing.T) {
 			}
 			b.drawBetween(0.25)
 			want := min(float64(tick)-0.75, 6) * delta
-			if got := roughness(playing); tick != 6 && (got < want-1e-6 || got > want+1e-6) || roughness(resting) > 1e-9 {
+			if got := roughness(playing); got < want-1e-6 || got > want+1e-6 || roughness(resting) > 1e-9 {
 				t.Errorf("in tick %d, roughness is %g, want %g; and at rest %g", tick, got, want, roughness(resting))
 			}
 		}

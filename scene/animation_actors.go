@@ -10,7 +10,8 @@ import (
 // animator does what clips need of the game goroutine, as each tick begins. Most instances need nothing.
 type animator struct {
 	actors  []*actor
-	before  float64 // The game time of the tick before.
+	before  float64     // The game time of the tick before.
+	reached state.Clock // What the actors have been brought up to.
 	scratch rig.Scratch
 
 	layers   map[state.ID]deck
@@ -47,7 +48,7 @@ func (s *Scene) needActor(in *instance) *actor {
 		a.fields = slices.Clone(m.skeleton.Fields)
 	}
 	if all.layers == nil {
-		all.layers, all.before = map[state.ID]deck{}, s.world.Clock.Time
+		all.layers, all.before, all.reached = map[state.ID]deck{}, s.world.Clock.Time, s.world.Clock
 		s.world.AfterBegin = s.animate
 	}
 	all.actors = append(all.actors, a)
@@ -70,8 +71,12 @@ func (s *Scene) removeActor(in *instance) {
 	s.animator.actors = slices.Delete(actors, last, last+1)
 }
 
+// animate runs again for the same tick if a new time scale moves that, which may be backwards.
 func (s *Scene) animate() {
 	all := &s.animator
+	if all.reached.Number != s.world.Clock.Number {
+		all.before = all.reached.Time
+	}
 	all.events = all.events[:0]
 	for _, a := range all.actors {
 		if a.fields != nil && (a.stale || s.world.RigMoves(a.rig, all.before)) {
@@ -88,7 +93,7 @@ func (s *Scene) animate() {
 			}
 		}
 	}
-	all.before = s.world.Clock.Time
+	all.reached = s.world.Clock
 }
 
 // showFields passes on what has changed of an instance's lights and visibility. So what a game sets itself stays

@@ -43,7 +43,7 @@ func (m *Model) takeTravel(skeleton *rig.Skeleton) error {
 
 func (s *Scene) travel(in *instance) {
 	w, id := s.world, in.root.id()
-	motion := w.Pools.Motion(s.playerOf(deck{instance: in}), s.animator.before, w.Clock.Time)
+	motion := w.Pools.Motion(s.playerOf(deck{instance: in}), s.animator.reached.Time, w.Clock.Time)
 	if motion == (rig.Motion{}) {
 		return
 	}

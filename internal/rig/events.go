@@ -27,7 +27,7 @@ type Passing struct {
 func (p *Pools) Passings(out []Passing, player *Player, before, now float64) []Passing {
 	layer, first := player.newest(), len(out)
 	before, now = player.clock(before), player.clock(now)
-	if layer.Clip == nil || now <= before {
+	if layer.Clip == nil || now <= max(before, layer.Start) {
 		return out
 	}
 	way := stretchOfClip{

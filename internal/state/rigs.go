@@ -67,8 +67,13 @@ func (w *World) RemoveRig(row uint32) {
 	w.Rigs.Remove(row)
 }
 
-// RigTick returns the open tick's time.
-func (w *World) RigTick() rig.Tick { return rig.Tick{Time: w.Clock.Time, Delta: w.Clock.Delta} }
+// RigTick returns the open tick's time. No frame shows a change on its way unless it is made in a loop that interpolates.
+func (w *World) RigTick() rig.Tick {
+	if w.interpolates && w.attached.Load() {
+		return rig.Tick{Time: w.Clock.Time, Delta: w.Clock.Delta}
+	}
+	return rig.Tick{Time: w.Clock.Time}
+}
 
 // EditPlayer returns a rig's player for writing. It also precedes any change to the rig's rows of the Pools.
 func (w *World) EditPlayer(row uint32) *rig.Player {
