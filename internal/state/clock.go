@@ -55,5 +55,8 @@ func (w *World) SetTimeScale(scale float64) {
 	if !w.attached.Load() && w.Clock.Number > 0 {
 		w.Clock, w.epoch = w.before.clock, w.before.epoch
 		w.stepGameTime()
+		if w.AfterBegin != nil {
+			w.AfterBegin()
+		}
 	}
 }
