@@ -98,6 +98,27 @@ func TestSweepsHoldEveryPoseUnderLayersAndOverrides(t *testing.T) {
 	}
 }
 
+func TestScalesMultiplyAlongAChainAndTheTickBeforeCounts(t *testing.T) {
+	s, base, pools, posed := chain(3), new(Player), new(Pools), new(Posed)
+	s.Measure(nil)
+	check := func(now float64, height float32) {
+		t.Helper()
+		s.Pose(posed, base, pools, nil, now, new(Scratch))
+		if got, sweep := posed.Bones[2].Column(3).Y(), s.Sweep(2, geom.Sphere{}, pools.Growth(base)); got != height || got > sweep.Radius {
+			t.Errorf("at %g s the tip is %g high, want %g and within %g", now, got, height, sweep.Radius)
+		}
+	}
+	pools.SetOverride(base, s, 0, Change{Pose: restAt(100), Weight: 1}, Tick{Time: 1, Delta: 1})
+	pools.SetOverride(base, s, 0, Change{Pose: restAt(0), Weight: 1}, Tick{Time: 2, Delta: 1})
+	check(1.5, 52)
+	giant := restAt(0)
+	giant.Scale = mgl32.Vec3{8, 8, 8}
+	for bone := range int32(2) {
+		pools.SetOverride(base, s, bone, Change{Pose: giant, Weight: 1}, Tick{Time: 3, Delta: 1})
+	}
+	check(3, 8+64)
+}
+
 func TestTurningABoneGrowsNothingAndLettingGoShrinksAgain(t *testing.T) {
 	s, base, pools := chain(3), new(Player), new(Pools)
 	s.Measure(nil)
