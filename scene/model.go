@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -22,6 +23,8 @@ type ModelData struct {
 	Materials  []ModelMaterial
 	Variants   []Variant
 	RootMotion RootMotion
+	// Extras, here and in the types within, are an application's own data as a glTF file has it, or nil. weft ignores them.
+	Extras json.RawMessage
 }
 
 // ModelCamera is a camera of a file. See Scene.NodeCamera.
@@ -32,8 +35,9 @@ type ModelCamera struct {
 
 // ModelScene is a set of nodes that have no parent.
 type ModelScene struct {
-	Name  string
-	Roots []int
+	Name   string
+	Roots  []int
+	Extras json.RawMessage
 }
 
 // Node is a place in a model's hierarchy, and what stands there.
@@ -53,6 +57,8 @@ type Node struct {
 	Light   *Light
 	// Camera is relative to the node. See Scene.NodeCamera.
 	Camera *Camera
+	// Extras are the node's own, such as a modelling tool's custom properties. MeshExtras are those of the mesh that its parts come from.
+	Extras, MeshExtras json.RawMessage
 }
 
 // Part is a mesh with its material. A nil Material is plain white.

@@ -1,10 +1,13 @@
 package scene
 
+import "encoding/json"
+
 // Animation is a clip: channels that play together.
 type Animation struct {
 	Name     string
 	Channels []Channel
 	Events   []ClipEvent
+	Extras   json.RawMessage
 }
 
 // Duration returns the time of the last key, in seconds.

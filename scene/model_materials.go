@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -19,6 +20,7 @@ type ModelMaterial struct {
 	Surface  *Surface
 	// EmissiveStrength multiplies Surface.Emissive, so that clips can animate the two apart. Default: 1; see Exactly.
 	EmissiveStrength float32
+	Extras           json.RawMessage
 }
 
 // Variant is another set of materials for a model. See Scene.SetVariant.
