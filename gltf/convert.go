@@ -62,6 +62,7 @@ func (c *converter) run(fsys fs.FS, name string, maxBytes int64) (err error) {
 		return err
 	}
 	data.Animations = c.animations()
+	c.readExtras(&data)
 	for _, mesh := range c.meshes {
 		mesh.finish()
 	}

@@ -31,6 +31,7 @@ type File struct {
 	buffers   map[int][]byte
 	accessors map[int]*Accessor
 	pictures  map[pictureKey]*Picture
+	extras    map[extrasKey][]byte
 	held      int // bytes of the model and its buffers, so far
 	spent     int64
 	limit     int64

@@ -52,7 +52,7 @@ func (f *File) parse(text []byte) error {
 		return explainJSON(err, t.out)
 	}
 	f.sortExtensions(t.extensions)
-	return nil
+	return f.keepExtras(t.extras)
 }
 
 func (h *header) check() error {

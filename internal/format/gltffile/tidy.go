@@ -15,7 +15,7 @@ var errNesting = fmt.Errorf("the JSON is nested more than %d deep, which is the 
 // tidier rewrites valid JSON into what qmuntal/gltf reads correctly, and refuses what that would misread.
 //
 //   - 3.0 and 3e0 become 3, and an enumeration's name gets its proper case.
-//   - Members that are null go, and so does what weft never reads: extras, bounds, and the insides of ignored extensions.
+//   - Members that are null go, and so does what weft never parses: extras, bounds, and the insides of ignored extensions.
 //   - A null in an array is refused, as are a vector of the wrong length and an unknown enumeration value.
 //     The library would turn each into some other value, or a nil.
 type tidier struct {
@@ -24,6 +24,7 @@ type tidier struct {
 	path       []step
 	objects    int
 	extensions map[string]bool // that any object holds
+	extras     map[extrasKey][]byte
 }
 
 // step leads into an object by key, or into an array by index.
@@ -139,8 +140,10 @@ func (t *tidier) member() error {
 	t.path[last].key = key
 	r := t.ruleFor(key)
 	switch {
-	case t.peek() == 'n' || r.drop || string(key) == "extras":
+	case t.peek() == 'n' || r.drop:
 		return t.skip()
+	case string(key) == "extras":
+		return t.skipExtras()
 	case last > 0 && string(t.path[last-1].key) == "extensions":
 		return t.extension(quoted)
 	}
