@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/weft/weft/cmd/vkdemo/internal/demo"
 	"github.com/weft/weft/internal/testing/gltftest"
@@ -98,11 +99,13 @@ func TestFramesAnySizeAndOffset(t *testing.T) {
 
 func TestEyeOrTargetAlone(t *testing.T) {
 	r, config, point := renderer(t), Config{Path: save(t, "a.glb", square(1, 0))}, mgl32.Vec3{0, 9, 4}
-	s := sit(t, r, config, demo.Host{Overrides: demo.Overrides{Eye: &point}})
+	config.Eye = &mgl64.Vec3{0, 9, 4}
+	s := sit(t, r, config, demo.Host{})
 	if s.send(); s.Camera().Eye != point || s.Camera().Target != (mgl32.Vec3{}) {
 		t.Errorf("with an eye, the camera is %+v", s.Camera())
 	}
-	s = sit(t, r, config, demo.Host{Overrides: demo.Overrides{Target: &point}})
+	config.Eye, config.Target = nil, config.Eye
+	s = sit(t, r, config, demo.Host{})
 	s.send()
 	if pixel, _ := s.Camera().Project(mgl32.Vec3{1, -1, 0}, mgl32.Vec2{1, 1}); s.Camera().Target != point || pixel[1] > 1 {
 		t.Errorf("with a target, the camera is %+v, and shows a corner at %v", s.Camera(), pixel)
@@ -215,7 +218,10 @@ func TestAPathMeansWhatItDoesToTheSystem(t *testing.T) {
 	if _, err := Inspect(t.Context(), "link/../a.glb"); err != nil {
 		t.Error(err)
 	}
-	if _, err := Inspect(t.Context(), "caf\xe9.glb"); err == nil || !strings.Contains(err.Error(), "not UTF-8") {
-		t.Errorf("got %v", err)
+	if os.WriteFile("caf\xe9.glb", square(1, 0), 0o666) != nil {
+		return // This file system takes only UTF-8.
+	}
+	if _, err := Inspect(t.Context(), "caf\xe9.glb"); err != nil {
+		t.Error(err)
 	}
 }
