@@ -88,7 +88,7 @@ func (d *desk) cut(passes []*graph.Pass, slot, workers int) *cutter {
 	var frame drawlist.Frame
 	for i, pass := range passes {
 		pass.Objects.List.Index = i
-		frame.Screens = append(frame.Screens, drawlist.View{Lists: [...]*drawlist.List{pass.Objects.List, {}, {}}})
+		frame.Screens = append(frame.Screens, drawlist.View{Lists: [...]*drawlist.List{pass.Objects.List, {}, {}, {}}})
 	}
 	d.slot = &d.slots[slot]
 	_ = d.commands.Write(&frame, d.store.Meshes, slot, d.slot) // The memory never fails.
