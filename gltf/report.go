@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"fmt"
+	"image"
 	"strings"
 
 	"github.com/weft/weft/scene"
@@ -20,6 +21,10 @@ type Report struct {
 	// These count each mesh once.
 	Vertices, Triangles, Lines, Points, MorphTargets int
 	Skins, Joints                                    int
+
+	// MeshBytes and TextureBytes are what the model takes on a GPU that has the BC formats.
+	// UnpackedTextureBytes is what its textures take on one that doesn't.
+	MeshBytes, TextureBytes, UnpackedTextureBytes int64
 
 	Scenes     []string // Their names.
 	Scene      int      // The one that Spawn shows.
@@ -42,8 +47,13 @@ type AnimationReport struct {
 // ImageReport describes a decoded picture.
 type ImageReport struct {
 	Name          string // Its path, or its index if it is embedded.
-	Format        string // PNG, JPEG or WebP.
+	Format        string // PNG, JPEG, WebP, or KTX2 and what that holds, such as "KTX2 ETC1S".
 	Width, Height int
+	// GPUFormat, such as RGBA8 or BC7, and GPUBytes are for a GPU that has the BC formats.
+	// A picture that is used both as colour and as data is there twice.
+	GPUFormat string
+	GPUBytes  int64
+	Levels    int // The picture itself, and its mipmaps.
 }
 
 func (c *converter) report(name string) *Report {
@@ -66,6 +76,7 @@ func (c *converter) report(name string) *Report {
 	for _, p := range c.primitives.values {
 		vertices, indices := p.mesh.Count()
 		r.Vertices += vertices
+		r.MeshBytes += p.mesh.GPUBytes()
 		r.MorphTargets += len(p.targets)
 		switch topologyOf(p.mode) {
 		case scene.Triangles:
@@ -86,9 +97,27 @@ func (c *converter) report(name string) *Report {
 		r.Animations = append(r.Animations, AnimationReport{a.Name, a.Duration(), len(a.Channels)})
 	}
 	for _, p := range c.pictures.values {
-		r.Images = append(r.Images, ImageReport{strings.Trim(p.Name, `"`), p.Format, p.Width, p.Height})
+		r.addImage(p)
 	}
 	return r
+}
+
+func (r *Report) addImage(p *picture) {
+	format, levels := p.layout()
+	entry := ImageReport{
+		Name: strings.Trim(p.Name, `"`), Format: p.Format, Width: p.Width, Height: p.Height, GPUFormat: format.Name, Levels: levels,
+	}
+	if format.BlockSide > 1 {
+		format = format.Fallback.Layout()
+	}
+	for _, texture := range p.textures {
+		if texture != nil {
+			entry.GPUBytes += texture.GPUBytes()
+			r.UnpackedTextureBytes += format.ChainBytes(image.Pt(p.Width, p.Height), levels)
+		}
+	}
+	r.TextureBytes += entry.GPUBytes
+	r.Images = append(r.Images, entry)
 }
 
 // String returns lines for a terminal, each ending in a newline. Text from the file is escaped and kept short,
@@ -125,8 +154,12 @@ func (r *Report) String() string {
 	section("Animations", describeEach(r.Animations, func(i int, a AnimationReport) string {
 		return list(fmt.Sprintf("%d %.80q: %.2f s", i, a.Name, a.Seconds), count(a.Channels, "channel", "channels"))
 	})...)
-	section("Images", describeEach(r.Images, func(_ int, image ImageReport) string {
-		return fmt.Sprintf("%s: %s, %dx%d", image.Name, image.Format, image.Width, image.Height)
+	section("Images", describeEach(r.Images, func(_ int, entry ImageReport) string {
+		line := fmt.Sprintf("%s: %s, %dx%d", entry.Name, entry.Format, entry.Width, entry.Height)
+		if strings.HasPrefix(entry.Format, "KTX2") { // The others always become RGBA8, with every mipmap.
+			line = list(line, count(entry.Levels, "level", "levels"), "kept as "+entry.GPUFormat)
+		}
+		return line
 	})...)
 	section("Extensions", r.Extensions...)
 	section("Ignored", r.Ignored...)

@@ -9,6 +9,7 @@ import (
 	schema "github.com/qmuntal/gltf"
 
 	"github.com/weft/weft/internal/format/gltffile"
+	"github.com/weft/weft/internal/texel"
 	"github.com/weft/weft/scene"
 )
 
@@ -59,18 +60,37 @@ func (p *picture) want(encoding scene.Encoding, file *gltffile.File) error {
 	if p.wanted[encoding] {
 		return nil
 	}
-	// Four bytes a texel, and a third more for the mipmaps.
-	before, texels := file.Spent(), p.Width*p.Height
-	if err := file.Spend(texels+texels/3, 4); err != nil {
+	before := file.Spent()
+	if err := file.Spend(int(p.need()/4), 4); err != nil {
 		return fmt.Errorf("image %s of %dx%d pixels: %w", p.Name, p.Width, p.Height, err)
 	}
 	p.wanted[encoding], p.bytes = true, p.bytes+file.Spent()-before
 	return nil
 }
 
+// need returns the bytes that making one texture takes.
+func (p *picture) need() int64 {
+	format, levels := p.layout()
+	bytes := format.ChainBytes(image.Pt(p.Width, p.Height), levels)
+	if p.KTX2 != nil {
+		bytes += int64(p.KTX2.Scratch())
+	}
+	return bytes
+}
+
+func (p *picture) layout() (format texel.Layout, levels int) {
+	if p.KTX2 != nil {
+		return p.KTX2.Format.Layout(), p.KTX2.Levels()
+	}
+	return texel.RGBA8.Layout(), texel.LevelCount(image.Pt(p.Width, p.Height))
+}
+
 func (p *picture) cost() int64 { return p.bytes }
 
 func (p *picture) decode(ctx context.Context) error {
+	if p.KTX2 != nil {
+		return p.transcode(ctx)
+	}
 	decoded, err := p.Decode(ctx)
 	for encoding, wanted := range p.wanted {
 		if wanted && err == nil {
@@ -78,6 +98,18 @@ func (p *picture) decode(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+func (p *picture) transcode(ctx context.Context) (err error) {
+	for encoding, wanted := range p.wanted {
+		if !wanted {
+			continue
+		}
+		if p.textures[encoding], err = scene.ReadTexture(p.Reader(ctx), scene.Encoding(encoding)); err != nil {
+			return gltffile.ImageError(p.Picture, err)
+		}
+	}
+	return nil
 }
 
 // textureUse is a glTF texture.
@@ -91,19 +123,22 @@ func (c *converter) texture(index int) (use textureUse, err error) {
 	if err != nil {
 		return use, err
 	}
-	var webp struct{ Source *int }
-	if err := gltffile.Extension(source.Extensions, gltffile.WebP, &webp); err != nil {
+	var basis, webp struct{ Source *int }
+	if err := cmp.Or(
+		gltffile.Extension(source.Extensions, gltffile.BasisU, &basis),
+		gltffile.Extension(source.Extensions, gltffile.WebP, &webp),
+	); err != nil {
 		return use, err
 	}
-	// The plain source is the fallback, so it serves if the WebP is missing too.
-	for _, image := range []*int{webp.Source, source.Source} {
+	// The plain source is the fallback, so it serves if the others are missing too.
+	for _, image := range []*int{basis.Source, webp.Source, source.Source} {
 		if image != nil && use.picture == nil {
 			if use.picture, err = once(c.images, *image, func() (*picture, error) { return c.picture(*image) }); err != nil {
 				return use, err
 			}
 		}
 	}
-	if cmp.Or(webp.Source, source.Source) == nil {
+	if cmp.Or(basis.Source, webp.Source, source.Source) == nil {
 		c.warnings.add("texture %d has no image that weft reads, and is replaced by a placeholder", index)
 	}
 	if source.Sampler != nil && use.picture != nil {

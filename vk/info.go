@@ -58,6 +58,7 @@ type Info struct {
 
 	MultiDrawIndirect bool // With a non-zero FirstInstance, too.
 	ClipDistance      bool // Shaders may write gl_ClipDistance.
+	BlockCompression  bool // Textures may have the BC formats.
 	Timestamps        bool
 	TimestampPeriod   float32 // Nanoseconds a tick.
 
@@ -165,6 +166,7 @@ func (info *Info) setLimits(l *vulkan.PhysicalDeviceLimits, features C.VkPhysica
 	info.MaxIndirectDraws = int(l.MaxDrawIndirectCount)
 	info.MultiDrawIndirect = features.multiDrawIndirect != 0 && features.drawIndirectFirstInstance != 0
 	info.MaxStorageBuffers, info.ClipDistance = int(l.MaxPerStageDescriptorStorageBuffers), features.shaderClipDistance != 0
+	info.BlockCompression = features.textureCompressionBC != 0
 	info.TimestampPeriod = l.TimestampPeriod
 }
 

@@ -40,15 +40,14 @@ func SRGBToLinear(x float64) float64 {
 }
 
 // AddMipmaps follows an uncompressed texture's one level with the rest.
-func (t *Texture) AddMipmaps() { t.addMipmaps(false) }
+func (t *Texture) AddMipmaps() { t.addMipmaps(texel.LevelCount(image.Pt(t.Width, t.Height)), false) }
 
 // addMipmaps with byAlpha lets the colour of an 8-bit texel count as much as it shows.
-func (t *Texture) addMipmaps(byAlpha bool) {
-	layout := t.Format.Layout()
-	for size := image.Pt(t.Width, t.Height); size.X > 1 || size.Y > 1; {
-		size = texel.LevelSize(size, 1)
-		t.Levels = append(t.Levels, make([]byte, layout.Bytes(size)))
-		t.reduce(len(t.Levels)-1, image.Rectangle{Max: size}, byAlpha)
+func (t *Texture) addMipmaps(levels int, byAlpha bool) {
+	for level := 1; level < levels; level++ {
+		size := texel.LevelSize(image.Pt(t.Width, t.Height), level)
+		t.Levels = append(t.Levels, make([]byte, t.Format.Layout().Bytes(size)))
+		t.reduce(level, image.Rectangle{Max: size}, byAlpha)
 	}
 }
 

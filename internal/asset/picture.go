@@ -62,7 +62,7 @@ func (p *Picture) Replace(plain *Texture) bool {
 }
 
 func (t *Texture) forAlpha(step int) *Texture {
-	if t.Format != texel.RGBA8 && t.Format != texel.RGBA8SRGB || t.Layers != 0 {
+	if t.Format != texel.RGBA8 && t.Format != texel.RGBA8SRGB || t.Layers != 0 || t.OwnMipmaps {
 		return t
 	}
 	alphas := countAlphas(t.Levels[0])
@@ -75,9 +75,7 @@ func (t *Texture) forAlpha(step int) *Texture {
 		out.Levels[0] = slices.Clone(t.Levels[0])
 		bleed(out.Levels[0], t.Width, 1)
 	}
-	if len(t.Levels) > 1 {
-		out.addMipmaps(true)
-	}
+	out.addMipmaps(len(t.Levels), true)
 	if step > 0 {
 		cutoff := min(step*256/cutoffSteps, 255)
 		for level := 1; level < len(out.Levels); level++ {

@@ -15,6 +15,7 @@ type Texture struct {
 	Layers        int      // If not 0, it is an array of this many.
 	Cube          bool     // Its six layers are a cube's faces.
 	Levels        [][]byte // Largest first, each with all its layers. Colour is not premultiplied. A target has none.
+	OwnMipmaps    bool     // They came from a file, so no version of it has others.
 	ScreenScale   float32  // For a target that follows the screen: its share of each side.
 }
 

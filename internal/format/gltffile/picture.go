@@ -15,6 +15,7 @@ import (
 	schema "github.com/qmuntal/gltf"
 	"golang.org/x/image/webp"
 
+	"github.com/weft/weft/internal/format/ktx2"
 	"github.com/weft/weft/internal/limits"
 )
 
@@ -25,6 +26,8 @@ type Picture struct {
 	Absent        error
 	Format        string
 	Width, Height int
+	// KTX2 is set for such a file, which is read from Reader. The others are for Decode.
+	KTX2 *ktx2.File
 
 	codec *codec
 	data  []byte
@@ -97,7 +100,7 @@ func (f *File) Picture(index int) (*Picture, error) {
 			err = p.checkHeader()
 		}
 		if err != nil {
-			return nil, &SourceError{"image", p.Name, err}
+			return nil, ImageError(p, err)
 		}
 	}
 	f.pictures[key] = p
@@ -126,8 +129,10 @@ func (p *Picture) checkHeader() error {
 		return errEmpty
 	case isLFS(p.data):
 		return errLFS
+	case startsWith(p.data, ktx2.Signature):
+		return p.checkKTX2()
 	case p.codec == nil:
-		p.Absent, p.data = errors.New("it is not PNG, JPEG or WebP"), nil
+		p.Absent, p.data = errors.New("it is not PNG, JPEG or WebP, nor KTX2"), nil
 		return nil
 	}
 	config, err := p.codec.decodeConfig(bytes.NewReader(p.data))
@@ -144,11 +149,33 @@ func (p *Picture) checkHeader() error {
 	return nil
 }
 
-// Decode is for a picture that is not Absent. Any goroutine may call it.
-func (p *Picture) Decode(ctx context.Context) (image.Image, error) {
-	decoded, err := p.codec.decode(cancellable{ctx, bytes.NewReader(p.data)})
+func (p *Picture) checkKTX2() error {
+	file, err := ktx2.Parse(p.data)
+	if _, unsupported := errors.AsType[ktx2.Unsupported](err); unsupported {
+		p.Absent, p.data = err, nil
+		return nil
+	}
 	if err != nil {
-		return nil, &SourceError{"image", p.Name, p.explain(err)}
+		return err
+	}
+	p.KTX2, p.Format = file, "KTX2 "+file.Codec
+	p.Width, p.Height = file.Size.X, file.Size.Y
+	return nil
+}
+
+// Reader returns the picture's file. Any goroutine may call it.
+func (p *Picture) Reader(ctx context.Context) io.Reader {
+	return cancellable{ctx, bytes.NewReader(p.data)}
+}
+
+// ImageError names the picture that an error is about.
+func ImageError(p *Picture, err error) error { return &SourceError{"image", p.Name, err} }
+
+// Decode is for a picture that is neither Absent nor KTX2. Any goroutine may call it.
+func (p *Picture) Decode(ctx context.Context) (image.Image, error) {
+	decoded, err := p.codec.decode(p.Reader(ctx))
+	if err != nil {
+		return nil, ImageError(p, p.explain(err))
 	}
 	return decoded, nil
 }

@@ -58,7 +58,7 @@ type Store struct {
 	setsWith                    [][]int     // By texture, the texture sets that name its row.
 	samplers                    map[asset.Sampler]*vk.Sampler
 
-	formats map[texel.Format]bool // Those that the device is known to sample.
+	formats map[texel.Format]texel.Format // What the device gets for each.
 
 	flat  *vk.Image  // A normal map that bends nothing.
 	owned []Resource // What lasts as long as the store.
@@ -68,7 +68,7 @@ type Store struct {
 func New(device *vk.Device, layouts *pipelines.Layouts, config Config) (*Store, error) {
 	s := &Store{
 		device: device, layouts: layouts, config: config,
-		uploads: upload.New(device, config.UploadBudget), samplers: map[asset.Sampler]*vk.Sampler{}, formats: map[texel.Format]bool{},
+		uploads: upload.New(device, config.UploadBudget), samplers: map[asset.Sampler]*vk.Sampler{}, formats: map[texel.Format]texel.Format{},
 	}
 	s.meshes = mirror[asset.Mesh, *placement]{
 		retire: config.Retire, upload: s.uploadMesh, refuse: s.refuseMesh, changed: s.showMesh, busy: s.busy,

@@ -42,29 +42,46 @@ func (s *Store) uploadTexture(entry asset.Entry[asset.Texture]) (*texture, *uplo
 	if t.IsTarget() {
 		return &texture{}, nil, nil
 	}
-	if err := s.checkFormat(t.Format); err != nil {
-		return nil, nil, err
-	}
+	limit := s.device.Info().MaxImageSize
 	size, levels := image.Pt(t.Width, t.Height), t.Levels
-	for max(size.X, size.Y) > s.device.Info().MaxImageSize && len(levels) > 1 {
+	for max(size.X, size.Y) > limit && len(levels) > 1 {
 		size, levels = texel.LevelSize(size, 1), levels[1:]
 	}
+	if max(size.X, size.Y) > limit {
+		return nil, nil, refusal{fmt.Errorf("%s allows %d texels a side: scale it down, or give it mipmaps", s.device.Info().Name, limit)}
+	}
+	format := s.formatFor(t.Format)
 	picture, err := s.device.NewImage(vk.ImageConfig{
-		Name: "texture " + strconv.Itoa(int(entry.Serial)), Size: size, Format: vk.Format(t.Format),
+		Name: "texture " + strconv.Itoa(int(entry.Serial)), Size: size, Format: vk.Format(format),
 		Levels: len(levels), Layers: t.Layers, Cube: t.Cube,
 	})
 	if err != nil {
 		return nil, nil, err
 	}
+	if format != t.Format {
+		return &texture{image: picture}, s.uploads.ConvertedImage(picture, levels, t.Format), nil
+	}
 	return &texture{image: picture}, s.uploads.Image(picture, levels), nil
 }
 
-func (s *Store) checkFormat(format texel.Format) error {
-	if !s.formats[format] && !s.device.CanSample(vk.Format(format)) {
-		return refusal{fmt.Errorf("%s cannot sample %s textures: use an uncompressed picture", s.device.Info().Name, format.Layout().Name)}
+// formatFor returns the first of a format and its fallbacks that the device can filter.
+func (s *Store) formatFor(wanted texel.Format) texel.Format {
+	format, known := s.formats[wanted]
+	if known {
+		return format
 	}
-	s.formats[format] = true
-	return nil
+	for format = wanted; format.Layout().Fallback != 0 && !s.canFilter(format); {
+		format = format.Layout().Fallback
+	}
+	if format != wanted {
+		s.device.Logger().Debug("textures are converted for this device", "from", wanted.Layout().Name, "to", format.Layout().Name)
+	}
+	s.formats[wanted] = format
+	return format
+}
+
+func (s *Store) canFilter(format texel.Format) bool {
+	return (format.Layout().BlockSide == 1 || s.device.Info().BlockCompression) && s.device.CanSample(vk.Format(format))
 }
 
 // plainTexture uploads a texture of one colour, which lasts as long as the store.

@@ -53,6 +53,7 @@ func (q *Queue) send(frame Frame, all bool) error {
 	}
 	l.frame = frame.Number
 	l.shrink()
+	q.takeMade(all)
 	if q.front() == nil {
 		return nil
 	}

@@ -29,6 +29,7 @@ type Queue struct {
 
 	first, last *Ticket
 	pending     int // Bytes not yet staged.
+	makers      makers
 
 	lanes  [limits.FramesInFlight]lane // By slot.
 	copier copier
@@ -58,7 +59,8 @@ type Ticket struct {
 	image             *vk.Image
 	levels            [][]byte
 	layout            texel.Layout
-	level, layer, row int // The next row of blocks to go.
+	level, layer, row int     // The next row of blocks to go.
+	making            *making // While its levels are being made.
 }
 
 // Ready reports whether the frame last staged, and every later one, may draw the data.
@@ -69,6 +71,9 @@ func (t *Ticket) Ready() bool { return t.frame != 0 }
 func (t *Ticket) Cancel() {
 	if t != nil && t.queue != nil {
 		t.queue.pending -= t.left
+		if t.making != nil {
+			t.making.cancelled.Store(true)
+		}
 		t.release()
 	}
 }
@@ -105,13 +110,17 @@ func (q *Queue) Image(to *vk.Image, levels [][]byte) *Ticket {
 func (q *Queue) push(t *Ticket) *Ticket {
 	t.queue = q
 	q.pending += t.left
+	q.link(t)
+	return t
+}
+
+func (q *Queue) link(t *Ticket) {
 	if q.first == nil {
 		q.first = t
 	} else {
 		q.last.next = t
 	}
 	q.last = t
-	return t
 }
 
 // front returns the oldest live ticket, and unlinks those before it.
@@ -128,6 +137,10 @@ func (q *Queue) Pending() int { return q.pending }
 
 // Destroy cancels every upload and frees the staging memory. No frame may be in flight.
 func (q *Queue) Destroy() {
+	for _, m := range q.makers.started {
+		m.ticket.Cancel()
+	}
+	q.takeMade(true)
 	for q.front() != nil {
 		q.first.Cancel()
 	}
