@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"slices"
 
 	schema "github.com/qmuntal/gltf"
 
@@ -131,14 +132,14 @@ func (c *converter) texture(index int) (use textureUse, err error) {
 		return use, err
 	}
 	// The plain source is the fallback, so it serves if the others are missing too.
-	for _, image := range []*int{basis.Source, webp.Source, source.Source} {
-		if image != nil && use.picture == nil {
-			if use.picture, err = once(c.images, *image, func() (*picture, error) { return c.picture(*image) }); err != nil {
-				return use, err
-			}
+	images := slices.DeleteFunc([]*int{basis.Source, webp.Source, source.Source}, func(image *int) bool { return image == nil })
+	for i := 0; i < len(images) && use.picture == nil; i++ {
+		create := func() (*picture, error) { return c.picture(*images[i], i < len(images)-1) }
+		if use.picture, err = once(c.images, *images[i], create); err != nil {
+			return use, err
 		}
 	}
-	if cmp.Or(basis.Source, webp.Source, source.Source) == nil {
+	if len(images) == 0 {
 		c.warnings.add("texture %d has no image that weft reads, and is replaced by a placeholder", index)
 	}
 	if source.Sampler != nil && use.picture != nil {
@@ -152,13 +153,17 @@ func (c *converter) texture(index int) (use textureUse, err error) {
 }
 
 // picture returns nil for an image that is missing.
-func (c *converter) picture(index int) (*picture, error) {
+func (c *converter) picture(index int, hasFallback bool) (*picture, error) {
 	source, err := c.file.Picture(index)
 	if err != nil {
 		return nil, err
 	}
 	if source.Absent != nil {
-		c.warnings.add("image %s is missing, and is replaced by a placeholder: %v", source.Name, source.Absent)
+		replacement := "a placeholder"
+		if hasFallback {
+			replacement = "its fallback"
+		}
+		c.warnings.add("image %s is missing, and is replaced by %s: %v", source.Name, replacement, source.Absent)
 		return nil, nil
 	}
 	return c.pictures.get(source, func() (*picture, error) { return &picture{Picture: source}, nil })

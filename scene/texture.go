@@ -31,7 +31,7 @@ type Texture struct {
 
 // NewTexture copies a picture at 8 bits a channel and builds its mipmaps in linear light. The clear texels of a
 // premultiplied picture, such as an *image.RGBA, take their neighbours' colour, so that edges don't darken.
-// So do those of any picture as the base colour of a Mask or Blend material, which gets a second copy for that.
+// So do those of any 8-bit texture as the base colour of a Mask or Blend material, which gets a second copy for that.
 //
 // A *FloatImage is linear whatever the encoding, and is kept as 16-bit floats: up to 65504, with NaN as 0.
 func NewTexture(picture image.Image, encoding Encoding) (*Texture, error) {

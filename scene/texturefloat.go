@@ -66,11 +66,16 @@ func (f *FloatImage) check() error {
 	if f == nil {
 		return errors.New("texture has no picture")
 	}
-	size := f.Rect.Size()
-	if err := checkTextureSize(size); err != nil {
+	if err := checkTextureSize(f.Rect.Size()); err != nil {
 		return err
 	}
-	if f.Stride < 4*size.X || f.Stride > math.MaxInt/size.Y || len(f.Pix) < (size.Y-1)*f.Stride+4*size.X {
+	return f.checkLength()
+}
+
+// checkLength is for a picture that is not empty.
+func (f *FloatImage) checkLength() error {
+	size := f.Rect.Size()
+	if f.Stride/4 < size.X || f.Stride > math.MaxInt/size.Y || len(f.Pix) < (size.Y-1)*f.Stride+4*size.X {
 		return fmt.Errorf("a FloatImage of %dx%d does not fit %d numbers with a stride of %d", size.X, size.Y, len(f.Pix), f.Stride)
 	}
 	return nil

@@ -62,7 +62,7 @@ func (p *Picture) Replace(plain *Texture) bool {
 }
 
 func (t *Texture) forAlpha(step int) *Texture {
-	if t.Format != texel.RGBA8 && t.Format != texel.RGBA8SRGB || t.Layers != 0 || t.OwnMipmaps {
+	if t.Format != texel.RGBA8 && t.Format != texel.RGBA8SRGB || t.Layers != 0 || t.OwnMipmaps || t.Canvas != nil {
 		return t
 	}
 	alphas := countAlphas(t.Levels[0])

@@ -17,6 +17,10 @@ type Texture struct {
 	Levels        [][]byte // Largest first, each with all its layers. Colour is not premultiplied. A target has none.
 	OwnMipmaps    bool     // They came from a file, so no version of it has others.
 	ScreenScale   float32  // For a target that follows the screen: its share of each side.
+
+	// Canvas is set once the texture is changed in place. The bytes of its Levels are then the canvas's alone.
+	Canvas   *Canvas
+	revision int64 // Under the canvas's mutex.
 }
 
 // IsTarget reports whether a view draws the texture.

@@ -70,7 +70,7 @@ func (b *uastcBlock) readEndpoints(in word128) (rest word128) {
 	var digits, filled uint64
 	for _, group := range m.groups {
 		digits |= uint64(m.digits[uint8(in.take(group.bits))]) << (filled & 63)
-		filled += 4 * uint64(group.count)
+		filled += 3 * uint64(group.count)
 	}
 	depth := m.endpointBits & 15
 	mask := uint64(1)<<depth - 1
@@ -79,9 +79,9 @@ func (b *uastcBlock) readEndpoints(in word128) (rest word128) {
 		first[3], second[3] = 255, 255
 		for channel := range m.channels {
 			pair := in.take(2 * depth)
-			first[channel&3] = m.endpoints[uint8(digits&15<<depth|pair&mask)]
-			second[channel&3] = m.endpoints[uint8(digits>>4&15<<depth|pair>>depth)]
-			digits >>= 8
+			first[channel&3] = m.endpoints[uint8(digits&7<<depth|pair&mask)]
+			second[channel&3] = m.endpoints[uint8(digits>>3&7<<depth|pair>>depth)]
+			digits >>= 6
 		}
 		if m.channels == 2 {
 			*first = color{first[0], first[0], first[0], first[1]}

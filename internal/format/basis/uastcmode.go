@@ -50,7 +50,7 @@ type uastcMode struct {
 	shapeBits uint
 
 	groups    []digitGroup
-	digits    [256]uint32 // A group's digits, 4 bits each.
+	digits    [256]uint32 // A group's digits, 3 bits each.
 	endpoints [256]uint8  // By digit and bits.
 	shares    [32]uint8   // Of the second endpoint, in 64ths, by weight.
 
@@ -120,7 +120,7 @@ func (m *uastcMode) tabulateEndpoints() {
 	}
 	for group := range m.digits {
 		for place, rest := uint(0), uint(group); place < most; place, rest = place+1, rest/m.radix {
-			m.digits[group] |= uint32(rest%m.radix) << (4 * place)
+			m.digits[group] |= uint32(rest%m.radix) << (3 * place)
 		}
 	}
 }

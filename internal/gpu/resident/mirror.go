@@ -19,6 +19,8 @@ type mirror[Asset any, Copy Resource] struct {
 	// refuse reports whether an upload's error concerns that asset alone. The row then stays as it is.
 	refuse      func(asset.Entry[Asset], error) bool
 	needsUpload func(*Asset) bool
+	// continues, if set, reports that the copy of an earlier asset serves for a later one too.
+	continues func(later, earlier *Asset) bool
 	// busy reports that enough is waiting already. Making a copy allocates, so that is spread over frames too.
 	busy func() bool
 	// changed hears that a row shows something else. An empty row has a zero entry.
@@ -69,6 +71,13 @@ func (m *mirror[Asset, Copy]) request(rows table.View[asset.Entry[Asset]]) (err 
 
 func (m *mirror[Asset, Copy]) requestRow(i int, wanted asset.Entry[Asset], newRound bool) (err error) {
 	r := &m.rows[i]
+	if m.continues != nil && wanted.Value != nil {
+		for _, known := range [...]*asset.Entry[Asset]{&r.shown.Entry, &r.coming.Entry, &r.refused} {
+			if known.Serial == wanted.Serial && m.continues(wanted.Value, known.Value) {
+				*known = wanted
+			}
+		}
+	}
 	if wanted == r.coming.Entry && wanted.Value != nil || wanted == r.shown.Entry && r.coming.Value == nil {
 		return nil
 	}

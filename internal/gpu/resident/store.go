@@ -50,7 +50,9 @@ type Store struct {
 	blocksMade                  uint64
 	blocks                      []*Block
 	textures                    mirror[asset.Texture, *texture]
-	changedTextures             []int       // Rows, in this frame.
+	changedTextures             []int // Rows, in this frame.
+	patched                     []int // Rows, in this frame.
+	patchVersion                uint64
 	targets                     []int       // Rows.
 	screen                      image.Point // That the targets were fitted to.
 	materialVersion, setVersion uint64
@@ -76,7 +78,7 @@ func New(device *vk.Device, layouts *pipelines.Layouts, config Config) (*Store, 
 	}
 	s.textures = mirror[asset.Texture, *texture]{
 		retire: config.Retire, upload: s.uploadTexture, refuse: s.refuseTexture, busy: s.busy,
-		changed:     s.showTexture,
+		changed: s.showTexture, continues: (*asset.Texture).Continues,
 		needsUpload: func(t *asset.Texture) bool { return !t.IsTarget() },
 	}
 	if err := s.create(); err != nil {
@@ -122,11 +124,18 @@ func (s *Store) Update(frame upload.Frame, screen image.Point, tables asset.Tabl
 	}
 	s.meshes.promote()
 	s.textures.promote()
+	if err := s.patchTextures(frame, tables); err != nil {
+		return err
+	}
 	if err := s.fitTargets(screen); err != nil {
 		return err
 	}
 	s.updateMaterials(tables)
-	return s.updateTextureSets()
+	if err := s.updateTextureSets(); err != nil {
+		return err
+	}
+	s.reportPatches()
+	return nil
 }
 
 func (s *Store) busy() bool {
@@ -155,7 +164,7 @@ func (s *Store) Clear() {
 		s.ShaderDropped = s.ShaderDropped || textures.Shader != nil
 	}
 	s.Assets, s.Meshes, s.TextureSets = drawlist.Assets{}, nil, nil
-	s.materialVersion, s.setVersion = 0, 0
+	s.materialVersion, s.setVersion, s.patchVersion = 0, 0, 0
 	s.changedTextures, s.setsWith, s.waiting = nil, nil, waitingRows{}
 }
 

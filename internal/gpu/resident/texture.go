@@ -16,6 +16,9 @@ import (
 type texture struct {
 	image *vk.Image
 	size  image.Point // That a target was last given, or refused.
+
+	revision  int64  // Of its canvas, if it has or gets one.
+	patchedIn uint64 // The last frame that changed it in place.
 }
 
 func (t *texture) Destroy() { t.image.Destroy() }
@@ -57,6 +60,9 @@ func (s *Store) uploadTexture(entry asset.Entry[asset.Texture]) (*texture, *uplo
 	})
 	if err != nil {
 		return nil, nil, err
+	}
+	if t.Canvas != nil {
+		return &texture{image: picture, revision: asset.Unread}, nil, nil
 	}
 	if format != t.Format {
 		return &texture{image: picture}, s.uploads.ConvertedImage(picture, levels, t.Format), nil

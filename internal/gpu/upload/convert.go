@@ -25,7 +25,7 @@ type making struct {
 }
 
 // ConvertedImage is Image for levels in a format that falls back to the image's. They are converted in the background,
-// and join the queue when they are ready, so that Send waits for none of it, and nor does any other upload.
+// and join the queue when they are ready, so Send never waits for one. SendAll does.
 func (q *Queue) ConvertedImage(to *vk.Image, levels [][]byte, from texel.Format) *Ticket {
 	format, size, layers := texel.Format(to.Format()), to.Size(), to.Layers()
 	m := &making{done: make(chan struct{})}

@@ -20,6 +20,8 @@ type lane struct {
 	staging  *vk.Buffer   // As large as the budget.
 	overflow []*vk.Buffer // Kept for one frame only.
 
+	patches patches
+
 	pool   *vk.CommandPool // These two are for a transfer queue.
 	copied *vk.Semaphore
 }
@@ -53,6 +55,7 @@ func (q *Queue) send(frame Frame, all bool) error {
 	}
 	l.frame = frame.Number
 	l.shrink()
+	l.patches.begin()
 	q.takeMade(all)
 	if q.front() == nil {
 		return nil
@@ -162,6 +165,9 @@ func (l *lane) shrink() {
 
 func (l *lane) destroy() {
 	l.shrink()
+	for _, buffer := range l.patches.buffers {
+		buffer.Destroy()
+	}
 	l.staging.Destroy()
 	l.pool.Destroy()
 	l.copied.Destroy()

@@ -19,7 +19,7 @@ type Options struct {
 	TransferQueue bool
 	// PresentQueue adds a last queue family, which alone can present and cannot draw.
 	PresentQueue bool
-	// HiddenFormats are reported as unsupported.
+	// HiddenFormats are reported as unsupported for images.
 	HiddenFormats []Format
 	// SurfaceFormats limits the formats that a surface offers.
 	SurfaceFormats Encoding

@@ -67,12 +67,18 @@ static bool hidden(VkFormat format) {
   return option.discrete && (format == VK_FORMAT_D24_UNORM_S8_UINT || format == VK_FORMAT_X8_D24_UNORM_PACK32);
 }
 
+// Only images lose a hidden format: Vulkan promises some for vertices that it leaves optional for textures.
 static void GetPhysicalDeviceFormatProperties(VkPhysicalDevice p, VkFormat format, VkFormatProperties *out) {
-  real.GetPhysicalDeviceFormatProperties(p, hidden(format) ? VK_FORMAT_UNDEFINED : format, out);
+  real.GetPhysicalDeviceFormatProperties(p, format, out);
+  if (hidden(format)) out->linearTilingFeatures = out->optimalTilingFeatures = 0;
 }
 
 static void GetPhysicalDeviceFormatProperties2(VkPhysicalDevice p, VkFormat format, VkFormatProperties2 *out) {
   real.GetPhysicalDeviceFormatProperties2(p, hidden(format) ? VK_FORMAT_UNDEFINED : format, out);
+  if (!hidden(format)) return;
+  GetPhysicalDeviceFormatProperties(p, format, &out->formatProperties);
+  for (VkBaseOutStructure *link = out->pNext; link; link = link->pNext)
+    if (link->sType == VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3) ((VkFormatProperties3 *)link)->bufferFeatures = out->formatProperties.bufferFeatures;
 }
 
 static VkResult disguise_image_format(VkResult result, VkFormat format, VkImageType type, VkImageFormatProperties *p) {
