@@ -2,8 +2,11 @@ package render_test
 
 import (
 	"bytes"
+	"errors"
 	"image"
 	"image/color"
+	"runtime"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -166,4 +169,36 @@ func expectCompressedTexturesToArrive(t *testing.T) {
 		s.SetMaterial(square, testscene.Unlit(textureInFile(t, file)))
 		return nil
 	}, 2)
+}
+
+func TestAnyGoroutineMayUpdateWhileFramesRun(t *testing.T) {
+	inBothPacings(t, func(t *testing.T, config render.Config) {
+		black := image.NewGray(image.Rect(0, 0, 130, 70))
+		texture, err := scene.NewTexture(black, scene.EncodingSRGB)
+		vktest.Check(t, err)
+		s, r := showingMiddleOf(t, texture, scene.Mask), newTiny(t, config)
+		var stop atomic.Bool
+		var group sync.WaitGroup
+		for _, replaces := range []bool{false, true} {
+			group.Go(func() {
+				for i := 0; !stop.Load(); i++ {
+					err := texture.Update(image.Rect(i%130, 0, i%130+9, 70), primaries[i%3], image.Point{})
+					if replaces && i%50 == 0 {
+						err = errors.Join(err, texture.Replace(black))
+					}
+					if err != nil {
+						t.Error(err)
+					}
+					runtime.Gosched()
+				}
+			})
+		}
+		func() {
+			defer group.Wait()
+			defer stop.Store(true)
+			r.Step(s, nil, 30)
+		}()
+		vktest.Check(t, texture.Update(black.Rect, primaries[2], image.Point{}))
+		expectMiddle(t, r.Step(s, nil, 5), testscene.Blue)
+	})
 }

@@ -138,9 +138,15 @@ func BenchmarkUpdate(b *testing.B) {
 			var gpu mirror
 			b.SetBytes(int64(len(p.want.Pix)))
 			b.ReportAllocs()
-			for b.Loop() {
+			update := func() {
 				p.Update(p.Load(), p.want.Rect, Patch{Picture: p.noise})
 				gpu.follow(p.endTick())
+			}
+			for range 3 { // The first make the canvas, and its spare tiles.
+				update()
+			}
+			for b.Loop() {
+				update()
 			}
 		})
 	}

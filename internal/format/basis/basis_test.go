@@ -123,13 +123,34 @@ func evenTable(symbols int) []int {
 	return []int{symbols, 14, 6, 5, 0, 15, 1, 3, 0, symbols}
 }
 
-func FuzzETC1S(f *testing.F) {
+// smallETC1S has raw selectors, which the encoder seldom writes, and a slice for two squares of blocks.
+func smallETC1S() (data ETC1SData, slice []byte) {
 	tables := func(last, lastBits int) []byte {
 		return writeBits(append(slices.Repeat(evenTable(256), 4), last, lastBits)...)
 	}
 	// Every square of four blocks steps to its endpoints.
-	slice := slices.Repeat([]byte{0xff, 0, 0, 0, 0, 0, 0, 0, 0}, 2)
-	f.Add(uint8(2), uint8(2), tables(0, 80), writeBits(4, 3, 0x1b_e4_00_ff, 64), tables(8, 13), slice)
+	slice = slices.Repeat([]byte{0xff, 0, 0, 0, 0, 0, 0, 0, 0}, 2)
+	return ETC1SData{2, 2, tables(0, 80), writeBits(4, 3, 0x1b_00_ff_e4, 64), tables(8, 13)}, slice
+}
+
+func TestRawSelectors(t *testing.T) {
+	data, slice := smallETC1S()
+	transcoder, err := NewETC1S(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	out := newImage(RGBA8, 7, 13)
+	if err := transcoder.Transcode(out, slice, nil); err != nil {
+		t.Fatal(err)
+	}
+	if got := [4]byte{out.Bytes[0], out.Bytes[4], out.Bytes[8], out.Bytes[12]}; got != [4]byte{124, 130, 134, 140} {
+		t.Errorf("the first row's reds are %v", got)
+	}
+}
+
+func FuzzETC1S(f *testing.F) {
+	data, slice := smallETC1S()
+	f.Add(uint8(2), uint8(2), data.Endpoints, data.Selectors, data.Tables, slice)
 	f.Fuzz(func(t *testing.T, endpointCount, selectorCount uint8, endpoints, selectors, tables, slice []byte) {
 		transcoder, err := NewETC1S(ETC1SData{uint16(endpointCount), uint16(selectorCount), endpoints, selectors, tables})
 		if err != nil {

@@ -32,12 +32,12 @@ func (f *File) Decode() (levels [][]byte, err error) {
 	return levels, nil
 }
 
-// Scratch returns how much memory Decode may need for a while beside its result, apart from tables of a fixed size.
+// Scratch returns how much memory Read and Decode need for a while beside the result, apart from tables of a fixed size.
 func (f *File) Scratch() int {
 	if f.channels > 0 || f.Format == texel.RGBA8 {
-		return f.storedBytes(0)
+		return f.length + f.storedBytes(0)
 	}
-	return 0
+	return f.length
 }
 
 // target describes a level for a transcoder. Its bytes are made unless they are given.

@@ -55,6 +55,7 @@ type File struct {
 	WantsMipmaps bool
 
 	contents
+	length  int
 	scheme  scheme
 	levels  [][]byte
 	global  []byte
@@ -103,6 +104,7 @@ func Parse(data []byte) (*File, error) {
 		return nil, errTruncated
 	}
 	f := &File{Size: image.Pt(int(h.Width), int(h.Height)), scheme: h.Scheme, global: section(h.GlobalOffset, h.GlobalSize)}
+	f.length = len(data)
 	for _, entry := range index {
 		f.levels = append(f.levels, section(entry.Offset, entry.Length))
 	}
