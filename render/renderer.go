@@ -142,13 +142,13 @@ func (r *Renderer) open() (err error) {
 	})
 	r.group = workers.New(r.pool, c.Timeline)
 	r.commands = indirect.New(r.group)
+	r.meter.init(c.Timeline, c.Workers)
+	r.builder = job.NewPool(job.Config{Workers: c.Workers, Name: workers.Label(r)})
+	r.pipelines = pipelines.NewCache(r.device, r.builder)
 	r.passes = &passes.Passes{Config: passes.Config{
 		Device: r.device, Graph: r.graph, Layouts: r.layouts, Pipelines: r.pipelines, Store: r.store, Buffers: r.buffers, Commands: r.commands,
 		Samples: samples, ShadowSize: c.ShadowSize, Realtime: c.Realtime, Transparent: c.Transparent,
 	}}
-	r.meter.init(c.Timeline, c.Workers)
-	r.builder = job.NewPool(job.Config{Workers: c.Workers, Name: workers.Label(r)})
-	r.pipelines = pipelines.NewCache(r.device, r.builder)
 	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: r.group, Pipelines: r.pipelines, Store: r.store, Buffers: r.buffers, Graph: r.graph, Commands: r.commands})
 	r.budget = budgetWatch{read: r.device.VideoMemory, logger: c.Logger}
 	r.SetWorkers(c.Workers)

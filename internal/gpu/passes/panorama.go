@@ -48,7 +48,7 @@ func (p *Passes) prefilterPanorama() {
 		return
 	}
 	source := p.Store.Texture(wanted)
-	if source != s.source && source != nil {
+	if source != nil && (source != s.source || p.Store.Patched(wanted)) {
 		// A picture that changes in every frame goes on where the last left off, or it would never show.
 		if s.source == nil || s.faces == cubeFaces || !p.Hurried {
 			s.faces = 0

@@ -2,6 +2,7 @@ package resident
 
 import (
 	"image"
+	"slices"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/gpu/upload"
@@ -71,3 +72,6 @@ func (s *Store) reportPatches() {
 		}
 	}
 }
+
+// Patched reports whether this frame has changed a texture in place.
+func (s *Store) Patched(ref asset.Ref) bool { return slices.Contains(s.patched, int(ref.Index)) }
