@@ -19,6 +19,9 @@ func (s *Surface) pack(lobes asset.Lobes) *asset.Material {
 			source.bind(m, i)
 			m.Class |= 1 << i
 		}
+		if s.Decal && source.Scale == (mgl32.Vec2{}) && source.Offset == (mgl32.Vec2{}) { // The far edge must not show at the near one.
+			m.Samplers[i].WrapU, m.Samplers[i].WrapV = asset.Clamp, asset.Clamp
+		}
 	}
 	if picture := m.Pictures[asset.BaseColorMap]; picture != nil && s.Alpha != Opaque && (s.Shader == nil || s.Shader.code.Fragment == nil) {
 		m.Textures[asset.BaseColorMap] = picture.ForAlpha(when(s.Alpha == Mask, m.Factors.AlphaCutoff/m.Factors.BaseColor[3]))

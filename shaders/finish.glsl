@@ -105,7 +105,7 @@ WeftSurface readFinish() {
   finish.sheen = factors(1).rgb * texelOf(SHEEN_COLOR_MAP).rgb;
   finish.sheenRoughness = max(factors(1).w * texelOf(SHEEN_ROUGHNESS_MAP).a, 0.07);
   finish.transmission = hasTransmission ? factors(4).w * texelOf(TRANSMISSION_MAP).r : 0;
-  finish.thickness = hasVolume ? factors(2).w * texelOf(THICKNESS_MAP).g * scale : 0;
+  finish.thickness = hasVolume ? factors(2).w * texelOf(THICKNESS_MAP).g * placeAndScale.w : 0;
   finish.transmittance = hasVolume ? exp(-factors(2).rgb * finish.thickness) : vec3(1);
   finish.dispersion = factors(6).w;
   finish.diffuseShare = hasDiffuseTransmission ? factors(3).w * texelOf(DIFFUSE_SHARE_MAP).a : 0;

@@ -27,5 +27,6 @@ WeftSurface partOfSurface() {
   if (part != WHOLE && (s.baseColor.a >= SOLID_ALPHA) != (part == SOLID)) discard;
   if (part != WHOLE && entry >> 30 == (gl_FrontFacing ? 1 : 2)) discard;
   if (part == SOLID) s.baseColor.a = 1;
+  if (weftBillboard) weftOwnReach = distance(weftPosition, placeAndScale.xyz);
   return s;
 }

@@ -7,5 +7,5 @@ void emit(WeftVertex v) {
   entry = weftInSlot;
   innerUVs = weftMapUVs;
   mat4x3 matrix = transpose(weftRows());
-  scale = weftGlass ? (length(matrix[0]) + length(matrix[1]) + length(matrix[2])) / 3 : 1;
+  placeAndScale = weftGlass || weftBillboard ? vec4(matrix[3], (length(matrix[0]) + length(matrix[1]) + length(matrix[2])) / 3) : vec4(1);
 }

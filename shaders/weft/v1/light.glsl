@@ -77,6 +77,12 @@ float weftCompare(vec3 clip, float layer) {
   return lit / 4;
 }
 
+// A billboard casts its shadow from another pose, which may lie up to this much nearer to a light.
+float weftOwnReach = 0;
+
+// Where a surface looks for shadows.
+vec3 weftPastItself(vec3 position, vec3 toLight) { return weftBillboard ? position + toLight * weftOwnReach : position; }
+
 // Moves a point off its surface, by enough texels that no comparison meets the surface itself.
 vec3 weftLift(vec3 normal, vec3 toLight) { return 1.5 * normal + 0.5 * toLight; }
 
@@ -155,12 +161,13 @@ vec3 weftPunctual(WeftSurface s, vec3 toEye, uint index) {
   float cone = clamp(dot(light.direction, -toLight) * light.coneScale + light.coneOffset, 0, 1);
   float strength = (1 - reach * reach) / squared * cone * cone;
   if (weftHasSpotShadows && light.shadow != WEFT_NONE && strength > 0 && weftView.shadows[light.shadow].layer >= 0) {
-    vec3 lifted = s.position + weftLift(weftLitSide(s, toLight), toLight) * weftView.shadows[light.shadow].texel * sqrt(squared);
+    vec3 lifted = weftPastItself(s.position, toLight) + weftLift(weftLitSide(s, toLight), toLight) * weftView.shadows[light.shadow].texel * sqrt(squared);
     vec4 clip = weftView.shadows[light.shadow].clipFromWorld * vec4(lifted, 1);
     strength *= weftCompare(clip.xyz / clip.w, weftView.shadows[light.shadow].layer);
   }
   if (weftHasPointShadows && light.pointShadow != 0) {
-    strength *= weftPointLight(weftView.pointShadows[light.pointShadow - 1], -offset, weftLift(weftLitSide(s, toLight), toLight));
+    vec3 lift = weftLift(weftLitSide(s, toLight), toLight);
+    strength *= weftPointLight(weftView.pointShadows[light.pointShadow - 1], weftPastItself(-offset, toLight), lift);
   }
   return light.color * strength * weftReflect(s, toEye, toLight);
 }
@@ -207,7 +214,8 @@ vec3 weftSkyLight(WeftSurface s, vec3 toEye) {
 // Adds the sun and the lights to a sum.
 vec3 weftAddLights(vec3 sum, WeftSurface s, vec3 toEye) {
   if (weftFaces(s, weftView.sunDirection)) {
-    sum += weftView.sunColor * weftSunlight(s.position, weftLitSide(s, weftView.sunDirection)) * weftReflect(s, toEye, weftView.sunDirection);
+    float sunlight = weftSunlight(weftPastItself(s.position, weftView.sunDirection), weftLitSide(s, weftView.sunDirection));
+    sum += weftView.sunColor * sunlight * weftReflect(s, toEye, weftView.sunDirection);
   }
   if (!weftHasLights) return sum;
   for (uint i = weftView.firstLight; i < weftView.firstLight + weftView.directionalLights; i++) {
