@@ -1,0 +1,9 @@
+//go:build !purego
+
+package meshopt
+
+func withoutVectors(run func()) {
+	defer func(was bool) { vector = was }(vector)
+	vector = false
+	run()
+}
