@@ -119,11 +119,8 @@ func TestBrokenModels(t *testing.T) {
 	nan := float32(math.NaN())
 
 	for cause, damage := range map[string]func(builder){
-		"KHR_draco_mesh_compression, which weft does not support: its meshes are Draco, so decompress": require("KHR_draco_mesh_compression"),
-		"EXT_meshopt_compression, which weft does not support: its buffers are meshopt, so decompress": require("EXT_meshopt_compression"),
-		"KHR_texture_basisu, which weft does not support: its textures are KTX2, so convert":           require("KHR_texture_basisu"),
 		"requires ACME_glow": require("ACME_glow"),
-		"requires KHR_draco": func(b builder) {
+		"KHR_draco_mesh_compression has no buffer view": func(b builder) {
 			delete(b.At("accessors", 0), "bufferView")
 			primitiveOf(b)["extensions"] = object{"KHR_draco_mesh_compression": object{}}
 		},

@@ -34,6 +34,8 @@ type converter struct {
 	geometry   []task // primitives, instances, skins and keys
 	channels   []channel
 
+	decoderKiB int64 // spent on working memory
+
 	model *scene.Model
 }
 
@@ -58,6 +60,9 @@ func (c *converter) run(fsys fs.FS, name string, maxBytes int64) (err error) {
 		return err
 	}
 	c.progress.total = c.file.Spent()
+	if err := decodeAll(c, c.packedViews()); err != nil {
+		return err
+	}
 	if err := decodeAll(c, c.geometry); err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ func (c *converter) mesh(index int) (*mesh, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		// Exporters repeat a primitive to give it another material. As one mesh, the copies share memory and draws.
-		key := fmt.Sprintf("%#v %#v %d %d %d", part.Attributes, part.Targets, part.Mode, valueOr(part.Indices, -1), material.sets)
+		key := fmt.Sprintf("%#v %#v %d %d %d %s", part.Attributes, part.Targets, part.Mode, valueOr(part.Indices, -1), material.sets, part.Extensions)
 		primitive, err := c.primitives.get(key, func() (*primitive, error) { return c.primitive(name, part, material.sets) })
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -65,17 +65,28 @@ func (c *converter) mesh(index int) (*mesh, error) {
 type attributes struct {
 	file    *gltffile.File
 	indices map[string]int
-	count   int // -1 until the first sets it
+	draco   *gltffile.DracoMesh // may be nil
+	count   int                 // -1 until the first sets it
+	plain   bool                // One is not from draco.
 	err     error
 }
 
 // open returns nil if there is no such attribute.
 func (s *attributes) open(name string, kinds ...schema.AccessorType) *gltffile.Accessor {
+	return s.openAs(name, false, kinds)
+}
+
+// fractions is open, for an attribute whose integers can only be normalised.
+func (s *attributes) fractions(name string, kinds ...schema.AccessorType) *gltffile.Accessor {
+	return s.openAs(name, true, kinds)
+}
+
+func (s *attributes) openAs(name string, fractions bool, kinds []schema.AccessorType) *gltffile.Accessor {
 	index, found := s.indices[name]
 	if !found || s.err != nil {
 		return nil
 	}
-	accessor, err := s.file.Accessor(index, kinds...)
+	accessor, err := s.accessor(name, index, fractions, kinds)
 	switch {
 	case err != nil:
 		s.err = fmt.Errorf("%s: %w", name, err)
@@ -88,20 +99,24 @@ func (s *attributes) open(name string, kinds ...schema.AccessorType) *gltffile.A
 	return nil
 }
 
-// fractions is open, for an attribute whose integers can only be normalised.
-func (s *attributes) fractions(name string, kinds ...schema.AccessorType) *gltffile.Accessor {
-	if accessor := s.open(name, kinds...); accessor != nil {
-		return accessor.Normalized()
+func (s *attributes) accessor(name string, index int, fractions bool, kinds []schema.AccessorType) (*gltffile.Accessor, error) {
+	if s.draco.Has(name) {
+		return s.draco.Accessor(name, index, fractions, kinds...)
 	}
-	return nil
+	s.plain = true
+	accessor, err := s.file.Accessor(index, kinds...)
+	if err == nil && fractions {
+		return accessor.Normalized(), nil
+	}
+	return accessor, err
 }
 
 func (c *converter) primitive(name string, source *schema.Primitive, sets [2]int) (*primitive, error) {
-	if position, err := gltffile.At(c.file.Accessors, source.Attributes[schema.POSITION], "accessor"); err == nil &&
-		position.BufferView == nil && gltffile.Has(source.Extensions, gltffile.Draco) {
-		return nil, gltffile.Unsupported(gltffile.Draco) // It is required, though the file doesn't say so.
+	draco, err := c.file.Draco(source)
+	if err != nil {
+		return nil, err
 	}
-	set := attributes{file: c.file, indices: source.Attributes, count: -1}
+	set := attributes{file: c.file, indices: source.Attributes, draco: draco, count: -1}
 	p := &primitive{
 		name: name, mode: source.Mode,
 		positions: set.open(schema.POSITION, schema.AccessorVec3),
@@ -129,7 +144,7 @@ func (c *converter) primitive(name string, source *schema.Primitive, sets [2]int
 		return nil, set.err
 	}
 	for i, target := range source.Targets {
-		set.indices = target
+		set.indices, set.draco = target, nil
 		p.targets = append(p.targets, morphTarget{
 			positions: set.open(schema.POSITION, schema.AccessorVec3),
 			normals:   set.open(schema.NORMAL, schema.AccessorVec3),
@@ -144,8 +159,11 @@ func (c *converter) primitive(name string, source *schema.Primitive, sets [2]int
 			return nil, fmt.Errorf("morph target %d: %w", i, set.err)
 		}
 	}
+	c.geometry = append(c.geometry, p)
+	if draco != nil {
+		return p, c.planDraco(p, source, draco, set.plain)
+	}
 	if source.Indices != nil {
-		var err error
 		if p.indices, err = c.file.Accessor(*source.Indices, schema.AccessorScalar); err != nil {
 			return nil, fmt.Errorf("indices: %w", err)
 		}
@@ -153,24 +171,32 @@ func (c *converter) primitive(name string, source *schema.Primitive, sets [2]int
 			return nil, errors.New("its indices are floats, and must be integers")
 		}
 	}
-	c.geometry = append(c.geometry, p)
 	return p, c.spendOn(p)
 }
 
-// spendOn counts the mesh that p will become, and its further joints as they are decoded.
-func (c *converter) spendOn(p *primitive) error {
+// spendOn counts the mesh that p will become.
+func (c *converter) spendOn(p *primitive) (err error) {
 	vertices, indices := p.positions.Count, p.positions.Count
 	if p.indices != nil {
 		vertices, indices = min(vertices, p.indices.Count), p.indices.Count
 	}
+	p.bytes, err = c.spendOnMesh(p, vertices, listLength(p.mode, indices))
+	return err
+}
+
+func (c *converter) spendOnMesh(p *primitive, vertices, indices int) (int64, error) {
+	if err := cmp.Or(c.file.Spend(vertices, p.vertexBytes()), c.file.Spend(indices, 4)); err != nil {
+		return 0, err
+	}
+	bytes := int64(vertices)*int64(p.vertexBytes()) + 4*int64(indices)
+	if bytes > scene.MaxMeshBytes {
+		return 0, fmt.Errorf("it takes %d MiB, and the limit is %d: split it", bytes>>20, scene.MaxMeshBytes>>20)
+	}
+	return bytes, nil
+}
+
+// vertexBytes includes the further joints as they are decoded.
+func (p *primitive) vertexBytes() int {
 	layout := asset.Layout{Wide: p.uv2 != nil || len(p.influences)+len(p.targets) > 0, MoreMorphs: slices.ContainsFunc(p.targets, morphTarget.hasMore)}
-	vertexBytes := layout.Stride() + layout.Rows(len(p.targets))*asset.DeltaSize + max(0, len(p.influences)-1)*8*floatBytes
-	before := c.file.Spent()
-	if err := cmp.Or(c.file.Spend(vertices, vertexBytes), c.file.Spend(listLength(p.mode, indices), 4)); err != nil {
-		return err
-	}
-	if p.bytes = c.file.Spent() - before; p.bytes > scene.MaxMeshBytes {
-		return fmt.Errorf("it takes %d MiB, and the limit is %d: split it", p.bytes>>20, scene.MaxMeshBytes>>20)
-	}
-	return nil
+	return layout.Stride() + layout.Rows(len(p.targets))*asset.DeltaSize + max(0, len(p.influences)-1)*8*floatBytes
 }

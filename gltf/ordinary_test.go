@@ -145,24 +145,24 @@ func TestTextInAWindowsCodePage(t *testing.T) {
 
 func TestAnIgnoredExtensionGetsOneWarning(t *testing.T) {
 	b := gltftest.Quad()
-	b.Use("KHR_materials_sheen")
+	b.Use("ACME_velvet")
 	b.Use("KHR_materials_unlit")
 	for range 3 {
-		b.ShowSquare(object{"extensions": object{"KHR_materials_sheen": object{}, "ACME_undeclared": object{}}})
+		b.ShowSquare(object{"extensions": object{"ACME_velvet": object{}, "ACME_undeclared": object{}}})
 	}
-	wantWarnings(t, b, "ACME_undeclared", "KHR_materials_sheen")
+	wantWarnings(t, b, "ACME_undeclared", "ACME_velvet")
 }
 
-func TestOptionalCompressionFallsBack(t *testing.T) {
+func TestOptionalCompressionFallsBackIfItIsMissing(t *testing.T) {
 	b := gltftest.Quad()
 	clean := load(t, b)
 	b.Root["buffers"] = []object{{"byteLength": len(b.Buffer)}, {"byteLength": 9, "uri": "not shipped.bin"}}
 	primitiveOf(b)["extensions"] = object{"KHR_draco_mesh_compression": object{"bufferView": b.Add("bufferViews", object{"buffer": 1, "byteLength": 9})}}
-	b.At("textures", 0)["extensions"] = object{"KHR_texture_basisu": object{"source": b.Add("images", object{"uri": "paint.ktx2"})}}
+	b.At("bufferViews", 0)["extensions"] = object{"EXT_meshopt_compression": object{"buffer": 1, "byteLength": 9}}
 	if !sameModel(clean, load(t, b)) {
 		t.Error("it differs from the clean model")
 	}
-	wantWarnings(t, b, "KHR_draco_mesh_compression", "KHR_texture_basisu")
+	wantWarnings(t, b)
 }
 
 func TestWarningsAreBounded(t *testing.T) {

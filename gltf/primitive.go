@@ -22,6 +22,7 @@ type primitive struct {
 	uv, uv2, colors, indices     *gltffile.Accessor
 	influences                   []influences
 	targets                      []morphTarget
+	draco                        *dracoSource // fills some of the accessors, and takes the place of indices
 	bytes                        int64
 
 	mesh *scene.Mesh
@@ -37,6 +38,9 @@ func (t morphTarget) hasMore() bool { return cmp.Or(t.tangents, t.uv, t.uv2, t.c
 func (p *primitive) cost() int64 { return p.bytes }
 
 func (p *primitive) decode(context.Context) error {
+	if p.draco != nil {
+		defer p.draco.mesh.Release()
+	}
 	geometry, err := p.geometry()
 	if err == nil {
 		p.mesh, err = scene.NewMesh(geometry)
@@ -81,6 +85,9 @@ func (p *primitive) geometry() (g scene.Geometry, err error) {
 }
 
 func (p *primitive) readIndices() ([]uint32, error) {
+	if p.draco != nil {
+		return p.draco.mesh.Decode(p.draco.admit)
+	}
 	if p.indices == nil {
 		indices := make([]uint32, p.positions.Count)
 		for i := range indices {

@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	schema "github.com/qmuntal/gltf"
-
-	"github.com/weft/weft/internal/asset"
 )
 
-// Accessor is an array whose every byte is known to be in the file. Any goroutine may read it.
+// Accessor is an array whose every byte is known to be in the file. Any goroutine may read it,
+// once the File's PackedViews have been unpacked.
 type Accessor struct {
 	Count int // Elements.
 	Width int // Components in one.
@@ -52,6 +50,21 @@ func layoutOf(component schema.ComponentType, kind schema.AccessorType) layout {
 
 // Accessor checks an accessor, which must be of one of the kinds, and reads its buffer if that is new.
 func (f *File) Accessor(index int, kinds ...schema.AccessorType) (*Accessor, error) {
+	source, err := f.accessorOfKind(index, kinds)
+	if err != nil {
+		return nil, err
+	}
+	if f.accessors[index] == nil {
+		a, err := f.openAccessor(source)
+		if err != nil {
+			return nil, fmt.Errorf("accessor %d: %w", index, err)
+		}
+		f.accessors[index] = a
+	}
+	return f.accessors[index], nil
+}
+
+func (f *File) accessorOfKind(index int, kinds []schema.AccessorType) (*schema.Accessor, error) {
 	source, err := At(f.Accessors, index, "accessor")
 	if err != nil {
 		return nil, err
@@ -63,14 +76,7 @@ func (f *File) Accessor(index int, kinds ...schema.AccessorType) (*Accessor, err
 		}
 		return nil, fmt.Errorf("accessor %d is %v, and must be %s", index, source.Type, strings.Join(names, " or "))
 	}
-	if f.accessors[index] == nil {
-		a, err := f.openAccessor(source)
-		if err != nil {
-			return nil, fmt.Errorf("accessor %d: %w", index, err)
-		}
-		f.accessors[index] = a
-	}
-	return f.accessors[index], nil
+	return source, nil
 }
 
 func (f *File) openAccessor(source *schema.Accessor) (*Accessor, error) {
@@ -100,7 +106,7 @@ func (f *File) openAccessor(source *schema.Accessor) (*Accessor, error) {
 
 // elements returns the part of a buffer view from offset on, if count elements fit there.
 func (f *File) elements(view, offset, count, size int, strided bool) (data []byte, stride int, err error) {
-	if data, stride, err = f.view(view); err != nil {
+	if data, stride, err = f.lateView(view); err != nil {
 		return nil, 0, err
 	}
 	if stride == 0 || !strided {
@@ -123,6 +129,9 @@ func (f *File) openSparse(a *Accessor, sparse *schema.Sparse) error {
 		return errors.New("its indices must be integers")
 	}
 	data, _, err := f.elements(sparse.Indices.BufferView, sparse.Indices.ByteOffset, sparse.Count, indices.size, false)
+	if err == nil {
+		err = f.unpackNow(sparse.Indices.BufferView)
+	}
 	if err != nil {
 		return err
 	}
@@ -153,104 +162,4 @@ func (a *Accessor) Normalized() *Accessor {
 	other := *a
 	other.normalized = true
 	return &other
-}
-
-// element returns the bytes from an element on, or nil for zeros.
-func (a *Accessor) element(i int) []byte {
-	if len(a.patches) > 0 {
-		if k, found := slices.BinarySearchFunc(a.patches, uint32(i), func(p patch, i uint32) int { return cmp.Compare(p.element, i) }); found {
-			return a.patchData[int(a.patches[k].slot)*a.size:]
-		}
-	}
-	if a.data == nil {
-		return nil
-	}
-	return a.data[i*a.stride:]
-}
-
-// Indices returns a scalar accessor's integers.
-func (a *Accessor) Indices() []uint32 {
-	out := make([]uint32, a.Count)
-	for i := range out {
-		if data := a.element(i); data != nil {
-			out[i] = a.unsigned(data)
-		}
-	}
-	return out
-}
-
-// Vector is a value made of floats alone.
-type Vector interface {
-	~[1]float32 | ~[2]float32 | ~[3]float32 | ~[4]float32 | ~[16]float32
-}
-
-// Read returns the chosen elements, or all if chosen is nil. A T may be wider than an element, and then ends in zeros.
-// A nil accessor has no elements.
-func Read[T Vector](a *Accessor, chosen []uint32) []T {
-	if a == nil {
-		return nil
-	}
-	count := len(chosen)
-	if chosen == nil {
-		count = a.Count
-	}
-	var zero T
-	out := make([]T, count)
-	floats := asset.Cast[float32](asset.Bytes(out))
-	for i := range out {
-		source := i
-		if chosen != nil {
-			source = int(chosen[i])
-		}
-		a.decode(floats[i*len(zero):][:min(a.Width, len(zero))], a.element(source))
-	}
-	return out
-}
-
-// Floats returns the components of all elements, end to end.
-func (a *Accessor) Floats() []float32 {
-	out := make([]float32, a.Count*a.Width)
-	for i := range a.Count {
-		a.decode(out[i*a.Width:][:a.Width], a.element(i))
-	}
-	return out
-}
-
-func (a *Accessor) decode(out []float32, data []byte) {
-	switch {
-	case data == nil:
-	case a.IsFloat(): // Its columns never need padding.
-		for i := range out {
-			out[i] = math.Float32frombits(little.Uint32(data[4*i:]))
-		}
-	default:
-		for i := range out {
-			out[i] = a.integer(data[i/a.rows*a.columnSize+i%a.rows*a.componentSize:])
-		}
-	}
-}
-
-func (a *Accessor) integer(data []byte) float32 {
-	bits := a.unsigned(data)
-	value, full := float32(bits), float32(uint64(1)<<(8*a.componentSize)-1)
-	switch a.component {
-	case schema.ComponentByte:
-		value, full = float32(int8(bits)), math.MaxInt8
-	case schema.ComponentShort:
-		value, full = float32(int16(bits)), math.MaxInt16
-	}
-	if a.normalized {
-		return max(value/full, -1)
-	}
-	return value
-}
-
-func (l *layout) unsigned(data []byte) uint32 {
-	switch l.componentSize {
-	case 1:
-		return uint32(data[0])
-	case 2:
-		return uint32(little.Uint16(data))
-	}
-	return little.Uint32(data)
 }

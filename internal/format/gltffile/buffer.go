@@ -13,18 +13,48 @@ import (
 
 // view returns the bytes of a buffer view, and its stride or 0.
 func (f *File) view(index int) (data []byte, stride int, err error) {
+	if data, stride, err = f.lateView(index); err == nil {
+		err = f.unpackNow(index)
+	}
+	return data, stride, err
+}
+
+// unpackNow is for the few views whose bytes decide what else is read, and so cannot wait for the workers.
+func (f *File) unpackNow(index int) error {
+	if packed := f.packed[index]; packed != nil {
+		return packed.Unpack()
+	}
+	return nil
+}
+
+// lateView is view, but the bytes of a compressed one are zeros until its Unpack.
+func (f *File) lateView(index int) (data []byte, stride int, err error) {
 	view, err := At(f.BufferViews, index, "buffer view")
 	if err != nil {
 		return nil, 0, err
 	}
-	if data, err = f.buffer(view.Buffer); err != nil {
+	packed, err := f.packedView(index, view)
+	switch {
+	case err != nil:
 		return nil, 0, err
+	case packed != nil:
+		return packed.data, view.ByteStride, nil
 	}
-	if view.ByteOffset < 0 || view.ByteLength < 0 || view.ByteLength > len(data)-view.ByteOffset {
-		return nil, 0, fmt.Errorf("buffer view %d claims %d bytes at offset %d, which buffer %d of %d bytes cannot hold",
-			index, view.ByteLength, view.ByteOffset, view.Buffer, len(data))
+	data, err = f.span(index, view.Buffer, view.ByteOffset, view.ByteLength)
+	return data, view.ByteStride, err
+}
+
+// span returns the part of a buffer that a view claims.
+func (f *File) span(view, buffer, offset, length int) ([]byte, error) {
+	data, err := f.buffer(buffer)
+	if err != nil {
+		return nil, err
 	}
-	return data[view.ByteOffset:][:view.ByteLength], view.ByteStride, nil
+	if offset < 0 || length < 0 || length > len(data)-offset {
+		return nil, fmt.Errorf("buffer view %d claims %d bytes at offset %d, which buffer %d of %d bytes cannot hold",
+			view, length, offset, buffer, len(data))
+	}
+	return data[offset:][:length], nil
 }
 
 func (f *File) buffer(index int) ([]byte, error) {
@@ -57,12 +87,10 @@ func (f *File) readBuffer(buffer *schema.Buffer, index int) ([]byte, error) {
 		return f.decodeDataURI(buffer.URI)
 	case buffer.URI != "":
 		return f.readBufferFile(buffer)
-	case Has(buffer.Extensions, Meshopt):
-		return nil, Unsupported(Meshopt)
-	case Has(buffer.Extensions, MeshoptRatified):
-		return nil, Unsupported(MeshoptRatified)
 	case index == 0 && f.chunk != nil:
 		return f.chunk, nil
+	case meshoptName(buffer.Extensions) != "":
+		return nil, errors.New("it only stands in for compressed data, but a buffer view reads from it")
 	case index == 0 && f.Binary:
 		return nil, errors.New("the file is truncated: it has no binary chunk")
 	}

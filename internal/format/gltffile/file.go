@@ -11,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"sync"
 
 	schema "github.com/qmuntal/gltf"
 )
@@ -33,8 +34,13 @@ type File struct {
 	pictures  map[pictureKey]*Picture
 	extras    map[extrasKey][]byte
 	held      int // bytes of the model and its buffers, so far
-	spent     int64
-	limit     int64
+
+	packed      map[int]*PackedView // nil for one whose fallback is read
+	packedOrder []*PackedView
+
+	budget sync.Mutex
+	spent  int64
+	limit  int64
 }
 
 // Open reads and checks a model's JSON. limit is how many bytes Spend allows in all.
@@ -42,6 +48,7 @@ func Open(ctx context.Context, fsys fs.FS, name string, limit int64) (*File, err
 	f := &File{
 		ctx: ctx, folders: newFolders(fsys), limit: limit,
 		buffers: map[int][]byte{}, accessors: map[int]*Accessor{}, pictures: map[pictureKey]*Picture{},
+		packed: map[int]*PackedView{},
 	}
 	found, err := f.folders.findModel(name)
 	if err != nil {
@@ -72,7 +79,7 @@ func Open(ctx context.Context, fsys fs.FS, name string, limit int64) (*File, err
 	return f, nil
 }
 
-// SourceError is a fault of a whole buffer or image. Which part of the model first asked for it doesn't matter.
+// SourceError is a fault of a whole buffer, compressed view or image. Which part of the model first asked for it doesn't matter.
 type SourceError struct {
 	kind, name string
 	cause      error
@@ -83,7 +90,10 @@ func (e *SourceError) Error() string { return fmt.Sprintf("%s %s: %v", e.kind, e
 func (e *SourceError) Unwrap() error { return e.cause }
 
 // Spend counts memory against the load's limit. Call it before allocating whatever the file's numbers ask for.
+// Any goroutine may call it.
 func (f *File) Spend(count, size int) error {
+	f.budget.Lock()
+	defer f.budget.Unlock()
 	if size > 0 && int64(count) > (f.limit-f.spent)/int64(size) {
 		return fmt.Errorf("the model needs more than the limit of %.6g MiB of memory: simplify it, or raise Loader.MaxBytes", float64(f.limit)/(1<<20))
 	}
@@ -92,7 +102,11 @@ func (f *File) Spend(count, size int) error {
 }
 
 // Spent returns the total of Spend.
-func (f *File) Spent() int64 { return f.spent }
+func (f *File) Spent() int64 {
+	f.budget.Lock()
+	defer f.budget.Unlock()
+	return f.spent
+}
 
 // At returns an element of one of the Document's lists. kind names it in the error.
 func At[T any](list []T, index int, kind string) (element T, err error) {
