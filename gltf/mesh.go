@@ -3,6 +3,7 @@ package gltf
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -48,8 +49,12 @@ func (c *converter) mesh(index int) (*mesh, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
+		var draco json.RawMessage
+		if err := gltffile.Extension(part.Extensions, gltffile.Draco, &draco); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
 		// Exporters repeat a primitive to give it another material. As one mesh, the copies share memory and draws.
-		key := fmt.Sprintf("%#v %#v %d %d %d %s", part.Attributes, part.Targets, part.Mode, valueOr(part.Indices, -1), material.sets, part.Extensions)
+		key := fmt.Sprintf("%#v %#v %d %d %d %s", part.Attributes, part.Targets, part.Mode, valueOr(part.Indices, -1), material.sets, draco)
 		primitive, err := c.primitives.get(key, func() (*primitive, error) { return c.primitive(name, part, material.sets) })
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)

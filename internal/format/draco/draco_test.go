@@ -190,14 +190,14 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 	}
 }
 
-// survive checks what holds for any input.
-func survive(t *testing.T, data []byte, requests []Request) {
+// survive checks what holds for any input, and reports whether it was decoded.
+func survive(t interface{ Fatalf(string, ...any) }, data []byte, requests []Request) bool {
 	mesh, _, err := decode(data, requests, 4<<20)
 	if err != nil {
 		if strings.Contains(err.Error(), "\n") {
 			t.Fatalf("%q is not one line", err)
 		}
-		return
+		return false
 	}
 	if len(mesh.Indices) > 0 && int(slices.Max(mesh.Indices)) >= mesh.Points {
 		t.Fatalf("index %d of %d points", slices.Max(mesh.Indices), mesh.Points)
@@ -207,6 +207,7 @@ func survive(t *testing.T, data []byte, requests []Request) {
 			t.Fatalf("got %d values for %d points", got, mesh.Points)
 		}
 	}
+	return true
 }
 
 func TestAnyFlippedBitIsSurvived(t *testing.T) {

@@ -78,7 +78,8 @@ func (d *decoder) restore(a *attribute, method int8) {
 	case byProjection:
 		d.restoreCoordinates(a)
 	case byFaceNormals:
-		d.fail(corrupt("attribute %d is predicted as a normal, and is not stored as one", a.id))
+		// Some releases of the encoder write this for integer normals, and store none of their values.
+		d.fail(corrupt("its encoder lost the integer normals of attribute %d: compress the model again with float normals", a.id))
 	}
 }
 
