@@ -12,7 +12,7 @@ var layers = [][]string{
 	{"job", "shaders", "internal/arena", "internal/atomicfile", "internal/geom", "internal/limits", "internal/mainthread",
 		"internal/stats", "internal/table", "internal/texel", "internal/format/spirv"},
 	{"vk", "internal/format/ktx2", "internal/asset", "internal/kernel", "internal/workers"},
-	{"internal/font", "internal/simplify", "internal/rig", "internal/format/gltffile"},
+	{"internal/font", "internal/text", "internal/simplify", "internal/rig", "internal/format/gltffile"},
 	{"internal/state", "internal/detail"},
 	{"scene", "internal/game", "internal/drawlist"},
 	{"gltf", "extract", "internal/ticker", "internal/gpu/upload", "internal/gpu/pipelines"},
