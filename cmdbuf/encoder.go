@@ -77,6 +77,9 @@ func (e *encoder) plainDraw(draw *graph.Draw) {
 	if draw.Vertices*draw.Instances == 0 || !e.bindPipeline(pipelines.Key{Program: draw.Program, Signature: e.pass.Signature, Shader: e.pass.Shader}) {
 		return
 	}
+	if draw.Set != nil {
+		e.stream.BindSet(e.pass.Signature.Layout, pipelines.PassSet, draw.Set)
+	}
 	if draw.Buffer != nil {
 		e.stream.BindVertices(0, draw.Buffer, draw.Offset)
 	}

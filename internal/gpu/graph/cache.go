@@ -9,10 +9,12 @@ type objects struct {
 	// These name images and buffers, which come and go.
 	framebuffers cache[framebufferKey, *vk.Framebuffer]
 	sets         cache[setKey, *vk.Set]
+	pictureSets  pictureSets
 }
 
 func (o *objects) destroy() {
 	o.sets.destroy()
+	o.pictureSets.destroy()
 	o.framebuffers.destroy()
 	o.samplers.destroy()
 	o.renderPasses.destroy()

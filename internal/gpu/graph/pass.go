@@ -51,6 +51,11 @@ type Draw struct {
 	Offset                           int
 	Vertices, Instances, FirstVertex int
 
+	// Picture, if set, takes the place of the pass's first binding, in a Set that Compile makes. The pass must Read it
+	// if any pass writes it. Once one draw of a pass has a picture, those after it must have one.
+	Picture *vk.Image
+	Set     *vk.Set
+
 	Workgroups [3]int
 }
 

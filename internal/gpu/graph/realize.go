@@ -83,7 +83,10 @@ func (g *Graph) realizePass(p *Pass) (err error) {
 	}
 	key.signature = p.Signature
 	p.Set, err = g.objects.sets.get(g.frame, key, func() (*vk.Set, error) { return key.create(p.Name) })
-	return err
+	if err != nil {
+		return err
+	}
+	return g.realizeDraws(p, key)
 }
 
 // setKey is all that a pass's descriptor set holds.
