@@ -70,6 +70,7 @@ type Extractor struct {
 	joiner      joiner
 	blender     blender
 	nested      []nested
+	overlay     overlay
 
 	// This frame's buffers.
 	objects       []drawlist.ObjectPage
@@ -125,6 +126,9 @@ func (x *Extractor) Cull(in Input) error {
 	x.workers.For("cull", len(x.pages), x.steps.visit)
 	for _, v := range x.cameras {
 		x.nest(v)
+	}
+	if err := x.writeOverlay(); err != nil {
+		return err
 	}
 	x.version, x.in.Snapshot = in.Snapshot.Version(), state.Snapshot{}
 	x.noteWrittenRigs()

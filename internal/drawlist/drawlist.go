@@ -25,7 +25,8 @@ const (
 	Instances               // Objects' IDs, which draws index by firstInstance.
 	Sorted                  // The same, for the lists that each frame makes anew.
 	Patches                 // See Memory.Copied.
-	DebugDraw               // Debug lines, X-ray lines, and then quads.
+	DebugDraw               // Debug lines, X-ray lines, quads, and then sprites.
+	Glyphs                  // The pixels of a text.Atlas.
 	Effects                 // See Frame.Effects.
 	Spheres                 // By ID, the bounds of objects that rigs deform, for culling on the GPU.
 	Indirect                // Draw commands. Package indirect writes these,
@@ -34,7 +35,7 @@ const (
 )
 
 func (b Buffer) String() string {
-	return [Buffers]string{"views", "objects", "materials", "joints", "lights", "light bins", "instances", "sorted instances", "patches", "lines and text", "effects", "bounds", "draw commands", "batches"}[b]
+	return [Buffers]string{"views", "objects", "materials", "joints", "lights", "light bins", "instances", "sorted instances", "patches", "lines and text", "glyphs", "effects", "bounds", "draw commands", "batches"}[b]
 }
 
 // Memory is the buffers of one frame slot.
