@@ -15,10 +15,7 @@ func (x *Extractor) reserveScene() (err error) {
 	if err := x.reserveRigs(); err != nil {
 		return err
 	}
-	if err := x.writeMaterials(); err != nil {
-		return err
-	}
-	return x.writeDebugDraw()
+	return x.writeMaterials()
 }
 
 func (x *Extractor) reserveViews() error {
@@ -48,15 +45,19 @@ func (x *Extractor) reserveSorted() (err error) {
 	return err
 }
 
-func (x *Extractor) writeDebugDraw() error {
-	lines, xray, quads := asset.Bytes(x.globals.Lines), asset.Bytes(x.globals.XRay), asset.Bytes(x.globals.Quads)
-	memory, err := rewrite[byte](x, drawlist.DebugDraw, len(lines)+len(xray)+len(quads))
+// writeJoined fills a buffer with some lists, one after another.
+func (x *Extractor) writeJoined(buffer drawlist.Buffer, lists ...[]byte) error {
+	size := 0
+	for _, list := range lists {
+		size += len(list)
+	}
+	memory, err := rewrite[byte](x, buffer, size)
 	if err != nil {
 		return err
 	}
-	_ = append(append(append(memory[:0], lines...), xray...), quads...)
-	x.frame.LineVertices, x.frame.XRayVertices, x.frame.Quads = len(x.globals.Lines), len(x.globals.XRay), len(x.globals.Quads)
-	x.frame.Font = x.globals.Font
+	for _, list := range lists {
+		memory = memory[copy(memory, list):]
+	}
 	return nil
 }
 

@@ -12,7 +12,7 @@ import (
 // What one tick can draw. More is a mistake.
 const (
 	MaxLines = 1 << 22
-	MaxQuads = 1 << 22 // Rectangles and letters together.
+	MaxQuads = 1 << 22 // Rectangles and letters together. A Canvas has as many again, with its images.
 )
 
 // Pen says how debug lines look. The zero value is white, and hidden by what is in front.
@@ -54,8 +54,8 @@ func (s *Scene) DrawBox(box Box, pen Pen) {
 func (s *Scene) DrawRect(r Rect, color mgl32.Vec4) { s.addQuad(r, s.mark(r, color), font.Solid) }
 
 // DrawText writes on the screen for this tick, as DrawRect does, with its top left corner at x and y. The font is
-// Go Mono: a line is height pixels high, and a character half as wide. It has Latin-1, and shows the rest as "?".
-// Tabs stop at every fourth character.
+// Go Mono: a line is height pixels high, and a character half as wide. It has European Latin, Greek and Cyrillic, and
+// shows the rest as "?". Tabs stop at every fourth character. For other fonts and scripts, see [Canvas.DrawText].
 // DrawText doesn't keep text, so a conversion from bytes doesn't allocate for up to 32 of them.
 func (s *Scene) DrawText(text string, x, y, height float32, color mgl32.Vec4) {
 	packed, width, left := s.mark(Rect{X: x, Y: y, Height: height}, color), height*font.Advance, x
@@ -85,9 +85,22 @@ func (s *Scene) addQuad(r Rect, color, glyph uint32) {
 		return
 	}
 	if s.world.Font == (asset.Ref{}) {
-		s.world.Font = s.world.UseTexture(font.Atlas())
+		s.world.Font = s.world.UseTexture(font.Atlas(0))
+	}
+	if page := font.Page(glyph); page > 0 {
+		s.useFontPage(page)
 	}
 	s.world.Quads = append(s.world.Quads, asset.Quad{Min: mgl32.Vec2{r.X, r.Y}, Max: mgl32.Vec2{r.X + r.Width, r.Y + r.Height}, Color: color, Glyph: glyph})
+}
+
+func (s *Scene) useFontPage(page int) {
+	w := s.world
+	for len(w.FontPages) <= page {
+		w.FontPages = append(w.FontPages, asset.Ref{})
+	}
+	if w.FontPages[page] == (asset.Ref{}) {
+		w.FontPages[page] = w.UseTexture(font.Atlas(page))
+	}
 }
 
 var (

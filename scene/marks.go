@@ -7,6 +7,7 @@ import (
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/text"
 )
 
 // marks remembers what the tick before drew with DrawLine, DrawRect and DrawText. Those calls name nothing, so one is
@@ -14,6 +15,9 @@ import (
 type marks struct {
 	calls, callsBefore      []call
 	linesBefore, xRayBefore []asset.LineVertex
+
+	anchors anchors
+	setter  *text.Setter // Made for the first text on a canvas.
 }
 
 // call is one DrawRect, or one DrawText, whose width is 0.
@@ -53,6 +57,7 @@ func (m *marks) end(w *state.World) {
 	if w.Interpolates() {
 		m.linesBefore, m.xRayBefore = append(m.linesBefore[:0], w.Lines...), append(m.xRayBefore[:0], w.XRay...)
 	}
+	m.anchors.end(w)
 	m.calls, m.callsBefore = m.callsBefore[:0], m.calls
 }
 

@@ -14,5 +14,5 @@ void main() {
   vec2 corner = vec2(0x32 >> gl_VertexIndex & 1, 0x2C >> gl_VertexIndex & 1);
   gl_Position = vec4(mix(corners.xy, corners.zw, corner) / weftView.screen * 2 - 1, 0, 1);
   color = weftDecodeColor(storedColor);
-  place = glyph == WEFT_NONE ? vec3(0, 0, 1) : vec3((vec2(glyph % COLUMNS, glyph / COLUMNS) + corner) / COLUMNS, 0);
+  place = glyph == WEFT_NONE ? vec3(0, 0, 1) : vec3((vec2(glyph % COLUMNS, glyph / COLUMNS % COLUMNS) + corner) / COLUMNS, 0);
 }

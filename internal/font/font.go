@@ -1,4 +1,4 @@
-// Package font draws Go Mono, once, into the grid of cells from which text on the screen is cut.
+// Package font draws Go Mono into the grids of cells from which Scene.DrawText cuts its letters.
 package font
 
 import (
@@ -9,12 +9,14 @@ import (
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gomono"
 	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 
 	"github.com/weft/weft/internal/asset"
 )
 
-// The grid has Columns by Columns cells, one for each character of Latin-1. shaders/overlay.vert relies on it.
+// A page has Columns by Columns cells, for as many code points in a row, and is drawn when it is first needed.
+// shaders/overlay.vert relies on it.
 const (
 	Columns = 16
 	// Advance is a character's width, as a share of the line's height.
@@ -34,33 +36,76 @@ const (
 // Margin is how far a cell reaches beyond its letter on each side, as a share of the letter's width or height.
 const Margin = float32(cellHeight-lineHeight) / 2 / lineHeight
 
-// Glyph returns the cell of a character, or of a question mark for one that the grid lacks.
+const pageCells = Columns * Columns
+
+// Glyph returns the cell of a character, or of a question mark for one that the font lacks.
 func Glyph(r rune) uint32 {
-	if r < ' ' || r >= 0x7F && r < 0xA0 || r >= Columns*Columns {
+	if r < ' ' || r >= 0x7F && r < 0xA0 || r >= pageCells && !has(r) {
 		return '?'
 	}
 	return uint32(r)
 }
 
-// Atlas returns the grid, with coverage in every channel. Scenes use it as they do any texture.
-var Atlas = sync.OnceValue(func() *asset.Cell[asset.Texture] {
+// Page returns the page that a cell is on. The first is Latin-1, and will do for Solid.
+func Page(glyph uint32) int {
+	if glyph == Solid {
+		return 0
+	}
+	return int(glyph / pageCells)
+}
+
+var goMono = sync.OnceValue(func() *opentype.Font {
 	parsed, err := opentype.Parse(gomono.TTF)
 	if err != nil {
 		panic(err) // The font is a constant.
 	}
-	face, err := opentype.NewFace(parsed, &opentype.FaceOptions{Size: size, DPI: 72})
+	return parsed
+})
+
+// buffers keep a look-up from making garbage.
+var buffers struct {
+	sync.Mutex
+	sfnt.Buffer
+}
+
+func has(r rune) bool {
+	buffers.Lock()
+	defer buffers.Unlock()
+	index, err := goMono().GlyphIndex(&buffers.Buffer, r)
+	return err == nil && index != 0
+}
+
+var pages struct {
+	sync.Mutex
+	drawn map[int]*asset.Cell[asset.Texture]
+}
+
+// Atlas returns a page's grid, with coverage in every channel. Scenes use it as they do any texture.
+func Atlas(page int) *asset.Cell[asset.Texture] {
+	pages.Lock()
+	defer pages.Unlock()
+	if pages.drawn == nil {
+		pages.drawn = map[int]*asset.Cell[asset.Texture]{}
+	}
+	if pages.drawn[page] == nil {
+		pages.drawn[page] = new(asset.Cell[asset.Texture])
+		pages.drawn[page].Init(asset.NewTexture(drawPage(page), true))
+	}
+	return pages.drawn[page]
+}
+
+func drawPage(page int) *image.Gray {
+	face, err := opentype.NewFace(goMono(), &opentype.FaceOptions{Size: size, DPI: 72})
 	if err != nil {
 		panic(err)
 	}
 	grid := image.NewGray(image.Rect(0, 0, Columns*cellWidth, Columns*cellHeight))
 	drawer := font.Drawer{Dst: grid, Src: image.White, Face: face}
-	for r := range rune(Columns * Columns) {
-		if Glyph(r) == uint32(r) {
-			drawer.Dot = fixed.P(int(r)%Columns*cellWidth+(cellWidth-lineHeight*Advance)/2, int(r)/Columns*cellHeight+baseline)
+	for cell := range pageCells {
+		if r := rune(page*pageCells + cell); Glyph(r) == uint32(r) {
+			drawer.Dot = fixed.P(cell%Columns*cellWidth+(cellWidth-lineHeight*Advance)/2, cell/Columns*cellHeight+baseline)
 			drawer.DrawString(string(r))
 		}
 	}
-	cell := new(asset.Cell[asset.Texture])
-	cell.Init(asset.NewTexture(grid, true))
-	return cell
-})
+	return grid
+}

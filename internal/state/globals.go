@@ -13,7 +13,8 @@ type Globals struct {
 	Views       []View
 	Cut         bool // The cameras have jumped.
 
-	Font asset.Ref // The texture that quads are cut from, once there has been one.
+	Font      asset.Ref   // The texture that quads are cut from, once there has been one.
+	FontPages []asset.Ref // Its further pages, by their numbers, up to the last that has been used.
 
 	// For this tick only.
 	Lines []asset.LineVertex // Pairs. Those that show through objects are in XRay.
@@ -22,11 +23,13 @@ type Globals struct {
 	// The way back to where each vertex of Lines and then XRay, and each quad, was a tick ago. They may be empty.
 	LineMotion []mgl32.Vec3
 	QuadMotion []mgl32.Vec2
+	Canvas
 }
 
 func (s *Globals) beginTick() {
 	s.Lines, s.XRay, s.Quads = s.Lines[:0], s.XRay[:0], s.Quads[:0]
 	s.LineMotion, s.QuadMotion, s.Cut = s.LineMotion[:0], s.QuadMotion[:0], false
+	s.Canvas.beginTick()
 	for i := range s.Views {
 		s.Views[i].Previous = s.Views[i].Camera
 	}
@@ -41,9 +44,11 @@ func (s *Globals) copyFrom(master *Globals) {
 	s.Quads = append(s.Quads[:0], master.Quads...)
 	s.LineMotion = append(s.LineMotion[:0], master.LineMotion...)
 	s.QuadMotion = append(s.QuadMotion[:0], master.QuadMotion...)
+	s.FontPages = append(s.FontPages[:0], master.FontPages...)
+	s.Canvas.copyFrom(&master.Canvas)
 }
 
-// Rewind moves the lines and quads back by a share of a tick.
+// Rewind moves the lines, quads and anchors back by a share of a tick.
 func (s *Globals) Rewind(share float32) {
 	if share == 0 {
 		return
@@ -54,6 +59,10 @@ func (s *Globals) Rewind(share float32) {
 			list, i = s.XRay, i-len(list)
 		}
 		list[i].Position = list[i].Position.Add(back.Mul(share))
+	}
+	for i := range s.Anchors {
+		anchor := &s.Anchors[i]
+		anchor.Point = anchor.Point.Add(anchor.Back.Mul(share))
 	}
 	for i, back := range s.QuadMotion {
 		quad := &s.Quads[i]
