@@ -22,6 +22,7 @@ func (s *shaper) face(file *File) face {
 	if !known {
 		f.Face = file.newFace()
 		f.shaping = harfbuzz.NewFont(f.Face)
+		mendDigests(f.shaping)
 		s.faces[file] = f
 	}
 	return f

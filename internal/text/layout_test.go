@@ -135,6 +135,21 @@ func TestShapingJoinsKernsAndPlacesMarks(t *testing.T) {
 	}
 }
 
+func TestALookupAppliesToEachOfItsRanges(t *testing.T) {
+	var characters []rune
+	for i := range rune(300) {
+		characters = append(characters, '一'+i)
+	}
+	tables := fonttest.Boxes(string(characters))
+	tables.Substitute([2]uint16{1, 70}, [2]uint16{200, 200})
+	format := plain(parsed(t, tables.File()))
+	for glyph, want := range map[int]uint32{70: 71, 100: 100, 200: 201} {
+		if got := glyphsOf(set(t, string(characters[glyph-1]), format))[0].ID; got != want {
+			t.Errorf("glyph %d became %d, not %d", glyph, got, want)
+		}
+	}
+}
+
 func TestEachCharacterComesFromTheFirstFontThatHasIt(t *testing.T) {
 	first, last := parsed(t, fonttest.Boxes("a1").File()), parsed(t, fonttest.Boxes("a語e\u0301").File())
 	var got []*File

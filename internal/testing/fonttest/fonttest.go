@@ -73,6 +73,20 @@ func Boxes(characters string) Tables {
 	return t
 }
 
+// Substitute makes the font put the next glyph in place of each in some ranges, given by their first and last.
+func (t Tables) Substitute(ranges ...[2]uint16) {
+	scripts := pack(uint16(1), []byte("DFLT"), []uint16{8, 4, 0, 0, 0xFFFF, 1, 0})
+	features := pack(uint16(1), []byte("ccmp"), []uint16{8, 0, 1, 0})
+	lookups := pack([]uint16{1, 4}, []uint16{1, 0, 1, 8}, []uint16{1, 6, 1}, []uint16{2, uint16(len(ranges))})
+	var covered uint16
+	for _, r := range ranges {
+		lookups = append(lookups, pack(r, covered)...)
+		covered += r[1] - r[0] + 1
+	}
+	const header = 10
+	t["GSUB"] = pack([]uint16{1, 0, header, uint16(header + len(scripts)), uint16(header + len(scripts) + len(features))}, scripts, features, lookups)
+}
+
 // File returns a font file.
 func (t Tables) File() []byte { return t.appendTo(nil) }
 
