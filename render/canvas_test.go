@@ -135,6 +135,24 @@ func TestClearTexelsLeaveNoDarkRim(t *testing.T) {
 	}
 }
 
+func TestAShrunkenImageIsTheAverageOfItsTexels(t *testing.T) {
+	t.Parallel()
+	e, checks := newEasel(t, 64, 64), image.NewGray(image.Rect(0, 0, 256, 256))
+	for i := range checks.Pix {
+		checks.Pix[i] = uint8((i + i/256) % 2 * 255)
+	}
+	texture := textureOf(t, checks)
+	for _, size := range []int{4, 8, 16, 21, 32, 50, 64} {
+		picture := e.draw(func(c scene.Canvas) {
+			c.DrawImage(scene.Image{Texture: texture}, area(0, 0, float32(size), float32(size)), untinted)
+		})
+		const half = 188 // In sRGB. Below an eighth of the size, samples stand for the texels, and leave some noise.
+		if off := countPixels(picture, image.Rect(0, 0, size, size), func(c color.RGBA) bool { return c.R < half-24 || c.R > half+24 }); off > 0 {
+			t.Errorf("at %d pixels, %d are not grey, and the first is %v", size, off, picture.RGBAAt(0, 0))
+		}
+	}
+}
+
 func TestAPanelKeepsItsBorderAndHasNoSeams(t *testing.T) {
 	t.Parallel()
 	e, art := newEasel(t, 96, 96), testscene.Picture(12, testscene.Red)

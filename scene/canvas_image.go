@@ -62,7 +62,7 @@ func (c Canvas) DrawImage(image Image, r Rect, tint mgl32.Vec4) {
 	if border != (mgl32.Vec4{}) {
 		d.Rim = rim(border.Mul(cmp.Or(image.BorderScale, 1)*c.scale), &d.Pane)
 	}
-	d.Texture = c.scene.world.UseTexture(image.Texture.cell.ForAlpha(0))
+	d.Texture = c.scene.world.UseTexture(&image.Texture.cell.Cell)
 	c.add(method, &d, tint)
 }
 

@@ -1,5 +1,6 @@
 #version 450
-// Filters by hand. A sampler would reach across the edge of a region, and would let clear texels lend their colour.
+// Filters by hand, from the first level. Samplers and mipmaps reach across the edge of a region, and let clear texels
+// lend their colour.
 #include "screen.glsl"
 #define PASSED in
 #include "canvas.glsl"
@@ -40,46 +41,26 @@ float letter(vec2 at) {
   return mix(1 - pow(1 - coverage, 2.0), pow(coverage, 1.4), lightness);
 }
 
-// The texels of a level that may be read, and how many of them there are to one of the source's.
-struct Level {
-  int number;
-  ivec2 first, last;
-  vec2 scale;
-};
-
-// Finds the smallest level that has detail enough, and some texel made only of those from low to high.
-Level chooseLevel(vec2 low, vec2 high, vec2 stride) {
-  const float slack = 1.0 / 256;
-  ivec2 full = textureSize(picture, 0);
-  stride *= full / sizes.zw;
-  float wanted = ceil(log2(max(max(min(stride.x, stride.y) / 4, max(stride.x, stride.y) / 8), 1)));
-  for (int number = min(int(wanted), textureQueryLevels(picture) - 1); number > 0; number--) {
-    ivec2 size = max(full >> number, 1);
-    vec2 scale = size / sizes.zw;
-    ivec2 first = ivec2(ceil(low * scale - slack)), end = min(ivec2(high * scale + slack), size);
-    // Where a side was odd on the way down, a texel has a little of its neighbours.
-    ivec2 spread = ivec2(notEqual(size << number, full));
-    first += spread * ivec2(greaterThan(low, vec2(0)));
-    end -= spread * ivec2(lessThan(high, sizes.zw));
-    if (all(lessThan(first, end))) return Level(number, first, end - 1, scale);
-  }
-  vec2 scale = full / sizes.zw;
-  ivec2 first = clamp(ivec2(low * scale + slack), ivec2(0), full - 1);
-  return Level(0, first, clamp(ivec2(high * scale - slack), first, full - 1), scale);
-}
-
-// Averages what a pixel covers, in premultiplied colour. Over one texel, that is the bilinear filter.
-vec4 average(vec2 middle, vec2 stride, Level level) {
-  vec2 width = clamp(stride * level.scale, (kind & PIXELATED) != 0 ? 1.0 / 1024 : 1, 8);
-  width *= 0.99; // So that rounding doesn't bring in a neighbour where texels and pixels line up.
-  vec2 from = middle * level.scale - width / 2, to = from + width;
-  ivec2 first = ivec2(floor(from)), last = min(ivec2(floor(to)), first + 8);
+// Averages, in premultiplied colour, what a pixel covers of the texels from low to high. Over one texel that is the
+// bilinear filter. Over too many to read, it takes a sample from each cell of a grid, at places that don't line up.
+vec4 average(vec2 middle, vec2 stride, vec2 low, vec2 high) {
+  const float most = 8, slack = 1.0 / 256;
+  ivec2 size = textureSize(picture, 0);
+  vec2 scale = size / sizes.zw; // Below 1 where the device has had to shrink the texture.
+  ivec2 lowest = clamp(ivec2(low * scale + slack), ivec2(0), size - 1), highest = clamp(ivec2(high * scale - slack), lowest, size - 1);
+  // A little less, so that rounding doesn't bring in a neighbour where texels and pixels line up.
+  vec2 width = max(stride * scale, (kind & PIXELATED) != 0 ? 1.0 / 1024 : 1) - min(stride * scale, 1) / 128;
+  vec2 from = middle * scale - width / 2, to = from + width;
+  bvec2 sparse = greaterThan(width, vec2(most));
+  vec2 count = mix(floor(to) - floor(from) + 1, vec2(most), sparse);
   vec4 sum = vec4(0);
   float total = 0;
-  for (int y = first.y; y <= last.y; y++) {
-    for (int x = first.x; x <= last.x; x++) {
-      vec2 share = max(min(to, vec2(x, y) + 1) - max(from, vec2(x, y)), 1e-6);
-      vec4 texel = max(texelFetch(picture, clamp(ivec2(x, y), level.first, level.last), level.number), 0);
+  for (int y = 0; y < int(min(count.y, most + 1)); y++) {
+    for (int x = 0; x < int(min(count.x, most + 1)); x++) {
+      vec2 at = floor(from) + vec2(x, y), share = max(min(to, at + 1) - max(from, at), 1e-6);
+      at = mix(at, from + (vec2(x, y) + (vec2(y, x) + 0.5) / count.yx) * width / most, sparse);
+      share = mix(share, vec2(1), sparse);
+      vec4 texel = max(texelFetch(picture, clamp(ivec2(floor(at)), lowest, highest), 0), 0);
       texel.a = min(texel.a, 1);
       if ((kind & PREMULTIPLIED) == 0) texel.rgb *= texel.a;
       sum += texel * share.x * share.y;
@@ -103,7 +84,7 @@ vec4 image(vec2 at) {
   vec2 low = bySlice(before, after, region.xy, region.xy + border.xy, region.zw - border.zw);
   vec2 high = bySlice(before, after, region.xy + border.xy, region.zw - border.zw, region.zw);
   vec2 stride = (high - low) / max(pixels, 1e-3);
-  return average(low + (at - start) * stride, stride, chooseLevel(low, high, stride));
+  return average(low + (at - start) * stride, stride, low, high);
 }
 
 void main() {
