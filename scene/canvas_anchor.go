@@ -25,7 +25,7 @@ type Anchor struct {
 // way from the nearest one of the tick before, as a line is. Nothing is drawn for an anchor that is behind the camera,
 // clipped away or under a later view; objects don't hide it.
 //
-// The canvas keeps its scale, rotation and opacity. Clips from before At stay where they are on the screen.
+// The canvas keeps its scale, rotation and opacity. Clips from before At stay where they are on the screen, upright.
 func (c Canvas) At(anchor Anchor) Canvas {
 	if !c.finite("Canvas.At", anchor.Point[0]+anchor.Point[1]+anchor.Point[2]) {
 		return c.Faded(0)

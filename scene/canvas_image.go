@@ -31,7 +31,7 @@ type Image struct {
 type Border struct{ Left, Top, Right, Bottom float32 }
 
 // DrawImage stretches an image over a rectangle, and multiplies it by a tint. A released texture draws nothing.
-// In real time a texture shows from the frame in which it has reached the GPU.
+// In real time a texture shows from the frame in which it has reached the GPU, and is sent there even at no opacity.
 func (c Canvas) DrawImage(image Image, r Rect, tint mgl32.Vec4) {
 	const method = "Canvas.DrawImage"
 	border := mgl32.Vec4{image.Border.Left, image.Border.Top, image.Border.Right, image.Border.Bottom}
