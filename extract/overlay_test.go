@@ -145,8 +145,7 @@ func BenchmarkLabelsAndBars(b *testing.B) {
 		enemies = append(enemies, s.Add(scene.Spec{Pose: scene.At(float32(i%20-10), float32(i/20-5), 0)}))
 	}
 	var name []byte
-	b.ReportAllocs()
-	for tick := 0; b.Loop(); tick++ {
+	draw := func(tick int) {
 		for i, enemy := range enemies {
 			c := s.Canvas(1.5).At(scene.Anchor{Object: enemy, Point: mgl32.Vec3{0, 1, 0}})
 			c.DrawRect(scene.Rect{X: -20, Width: 40, Height: 4}, mgl32.Vec4{3: 1})
@@ -155,5 +154,12 @@ func BenchmarkLabelsAndBars(b *testing.B) {
 			c.DrawText(string(name), scene.Rect{}, scene.TextStyle{Align: scene.AlignCenter | scene.AlignBottom})
 		}
 		r.Draw()
+	}
+	for tick := range 1000 { // Until buffers have seen the longest names.
+		draw(tick)
+	}
+	b.ReportAllocs()
+	for tick := 0; b.Loop(); tick++ {
+		draw(tick)
 	}
 }

@@ -235,6 +235,32 @@ func TestATargetIsAnImageOfThisFrame(t *testing.T) {
 	}
 }
 
+func TestImagesComeAndGoByTheThousand(t *testing.T) {
+	t.Parallel()
+	e, textures := newEasel(t, 16, 16), make([]*scene.Texture, 120)
+	for i := range textures {
+		textures[i] = testscene.Texture(t, 1, testscene.Red)
+	}
+	paint := func(c scene.Canvas) {
+		for _, texture := range textures {
+			c.DrawImage(scene.Image{Texture: texture}, area(8, 8, 1, 1), untinted)
+		}
+	}
+	for round := range uint8(40) { // Enough for old descriptor sets to be swept.
+		want := color.RGBA{round, 200, 0, 255}
+		for _, texture := range textures {
+			vktest.Check(t, texture.Replace(testscene.Picture(1+int(round%2), want)))
+		}
+		expectMiddle(t, e.draw(paint), want)
+	}
+	expectMiddle(t, e.draw(func(c scene.Canvas) {
+		paint(c)
+		for _, texture := range textures {
+			texture.Release()
+		}
+	}), testscene.Black)
+}
+
 func TestTextDoesNotDependOnEarlierFrames(t *testing.T) {
 	t.Parallel()
 	write := func(size float32) func(scene.Canvas) {

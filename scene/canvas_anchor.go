@@ -73,7 +73,7 @@ func (a *anchors) end(w *state.World) {
 // findMotion lets only the nearest point continue one, so that a label which is new doesn't slide out of its neighbour.
 func (a *anchors) findMotion(w *state.World) {
 	const fastest = 240 // Metres a second.
-	reach := fastest * float32(w.Clock.Delta)
+	reach := fastest * float32(w.Unscaled.Delta)
 	a.nearest = slices.Grow(a.nearest[:0], len(a.before))[:len(a.before)]
 	for i := range a.nearest {
 		a.nearest[i] = reach * reach
