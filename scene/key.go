@@ -1,6 +1,6 @@
 package scene
 
-// Key is a key or a mouse button. Keys are named by their place on a US keyboard, whatever the layout.
+// Key is a key, or a button of the mouse or a gamepad. Keys are named by their place on a US keyboard, whatever the layout.
 // One that prints is its character: Down('W'), Pressed('1'), Pressed('['). A window's events have letters in
 // upper case, and Input takes either case.
 type Key uint16
@@ -56,5 +56,27 @@ const (
 	KeyF10
 	KeyF11
 	KeyF12
+)
+
+// The parts of a gamepad, named by their place on an Xbox pad: PadA is the lowest of the four on the right.
+// A stick is down while it is pressed in, and a trigger while it is pulled half way.
+const (
+	PadA Key = 224 + iota
+	PadB
+	PadX
+	PadY
+	PadLeftBumper
+	PadRightBumper
+	PadBack
+	PadStart
+	PadGuide
+	PadUp
+	PadRight
+	PadDown
+	PadLeft
+	PadLeftStick
+	PadRightStick
+	PadLeftTrigger
+	PadRightTrigger
 	keyCount
 )
