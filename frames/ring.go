@@ -104,6 +104,14 @@ func (r *Ring) Resize(size image.Point) error {
 	return target.resize(size)
 }
 
+// SetPresentMode changes Config.PresentMode from the next Begin, which then waits for the device to be idle.
+// Offscreen it does nothing.
+func (r *Ring) SetPresentMode(mode vk.PresentMode) {
+	if target, ok := r.target.(*window); ok && mode != target.wanted {
+		target.want(mode)
+	}
+}
+
 // Begin starts the next frame. It waits until the GPU has finished the slot's previous frame,
 // and destroys what was retired up to then. It returns [ErrNoArea] without waiting.
 func (r *Ring) Begin() (*Slot, error) {

@@ -18,7 +18,9 @@ type window struct {
 	screen
 	device  *vk.Device
 	display display
-	mode    vk.PresentMode
+
+	wanted, mode vk.PresentMode
+	modes        []vk.PresentMode // That the display offers.
 
 	chain  swapchain
 	images []screenImage
@@ -43,12 +45,21 @@ func newWindow(device *vk.Device, system display, config Config) (target, error)
 	preferred := slices.IndexFunc(info.Formats, func(f vk.Format) bool { return !f.IsSRGB() })
 	w := &window{
 		screen: screen{format: info.Formats[max(0, preferred)], then: system.shows(), readable: info.Readable},
-		device: device, display: system, mode: chooseMode(config.PresentMode, info.Modes),
+		device: device, display: system, modes: info.Modes,
 	}
-	if w.mode != config.PresentMode {
-		device.Logger().Warn("the window lacks that present mode", "wanted", config.PresentMode, "using", w.mode)
-	}
+	w.want(config.PresentMode)
 	return w, w.create(device)
+}
+
+func (w *window) want(wanted vk.PresentMode) {
+	mode := chooseMode(wanted, w.modes)
+	if mode != wanted {
+		w.device.Logger().Warn("the window lacks that present mode", "wanted", wanted, "using", mode)
+	}
+	if mode != w.mode {
+		w.fit = vk.OutOfDate
+	}
+	w.wanted, w.mode = wanted, mode
 }
 
 // chooseMode falls back from one unthrottled mode to the other before it accepts vsync.

@@ -262,3 +262,20 @@ func TestPresentModeFallsBack(t *testing.T) {
 		}
 	}
 }
+
+func TestThePresentModeChangesWithOneNewSwapchain(t *testing.T) {
+	t.Parallel()
+	p, d := startWindow(t)
+	for _, step := range []struct {
+		wanted, mode vk.PresentMode
+		built        int
+	}{{vk.FIFO, vk.FIFO, 1}, {vk.Immediate, vk.Immediate, 2}, {vk.Mailbox, vk.Immediate, 2}, {vk.FIFO, vk.FIFO, 3}} {
+		for range 2 {
+			p.SetPresentMode(step.wanted)
+			p.expectPicture(t, windowSize)
+		}
+		if d.mode != step.mode || d.built != step.built {
+			t.Errorf("%+v: swapchain %d has %v", step, d.built, d.mode)
+		}
+	}
+}

@@ -128,7 +128,7 @@ func (c Config) withDefaults() Config {
 	c.Size = cmp.Or(c.Size, image.Pt(1280, 720))
 	c.Workers = cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), job.MaxWorkers))
 	c.FramesInFlight = cmp.Or(c.FramesInFlight, 2)
-	c.MSAA, c.ShadowSize = cmp.Or(c.MSAA, 4), cmp.Or(c.ShadowSize, 2048)
+	c.MSAA, c.ShadowSize = cmp.Or(c.MSAA, defaultMSAA), cmp.Or(c.ShadowSize, defaultShadowSize)
 	c.TickRate, c.DispatchBudget = cmp.Or(c.TickRate, 60), cmp.Or(c.DispatchBudget, 2*time.Millisecond)
 	c.Serial = c.Serial && !c.Realtime
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))

@@ -7,12 +7,9 @@ import (
 	"github.com/weft/weft/cmdbuf"
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/frames"
-	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/clock"
-	"github.com/weft/weft/internal/detail"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/graph"
-	"github.com/weft/weft/internal/gpu/upload"
 	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
@@ -34,13 +31,14 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	r.graph.Begin(slot.Index)
 	r.group.Start(m.begin(slot, r.graph.Timings()), int(r.workers.Load()))
 
-	quality, counts := r.frameQuality(), r.passes.Counts(slot.Index)
+	counts := r.passes.Counts(slot.Index)
 
 	// Take the newest tick. From here on, the game runs the next one.
 	snapshot, alpha := r.pin()
 	m.pinned(snapshot, r.game.Took())
 	capture = capture || errors.Is(r.game.Pinned(), scene.ErrQuit)
 	r.screenshots.request(r.ring)
+	quality := r.takeSettings()
 	if !r.config.Serial {
 		r.game.Step()
 	}
@@ -50,6 +48,9 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 		return nil, nil, err
 	}
 	list := r.extractor.Order(mode == Direct || mode == Naive)
+	if err := r.serveLoads(slot, mode, quality); err != nil {
+		return nil, nil, err
+	}
 	m.lap(&m.current.Extract, "extract")
 
 	// Declare the passes, derive what lies between them, and record their secondaries.
@@ -88,6 +89,7 @@ func (r *Renderer) await() error {
 	if r.slot != nil {
 		return nil
 	}
+	r.ring.SetPresentMode(PresentMode(r.presentMode.Load()))
 	slot, err := r.ring.Begin()
 	if err == nil {
 		_, _, err = r.ring.Acquire()
@@ -115,28 +117,21 @@ func (r *Renderer) pin() (snapshot state.Snapshot, alpha float32) {
 // cull is all that needs the snapshot, which it releases.
 func (r *Renderer) cull(slot *frames.Slot, snapshot state.Snapshot, alpha float32, mode Mode, quality Quality) error {
 	defer r.world.Release()
-	frame := upload.Frame{Slot: slot.Index, Number: slot.Frame, Commands: &slot.Commands, Waiter: slot}
-	if err := r.store.Update(frame, drawlist.Scaled(slot.Size, quality.Scale), r.withLevels(snapshot.Assets(), quality), r.waits()); err != nil {
+	if err := r.upload(&r.follower, slot, snapshot.Assets(), quality, r.waits()); err != nil {
 		return err
 	}
-	return r.extractor.Cull(extract.Input{
-		Snapshot: snapshot, Alpha: alpha, Assets: &r.store.Assets,
-		Screen: slot.Size, MaxSize: r.device.Info().MaxImageSize, ShadowSize: r.config.ShadowSize,
-		Scale: quality.Scale, DetailError: quality.LOD, Smallest: quality.Smallest, Coarse: mode == GPU, NoOccluders: quality.Without&DepthPass != 0,
-		Slot: slot.Index, Memory: r.buffers.Slot(slot.Index),
-	})
+	input := r.input(&r.follower, slot, snapshot, mode, quality)
+	input.Alpha, input.Memory = alpha, r.memory(slot.Index)
+	return r.extractor.Cull(input)
 }
 
-// withLevels gives meshes levels of detail, once those have been asked for.
-func (r *Renderer) withLevels(tables asset.Tables, quality Quality) asset.Tables {
-	if r.levels == nil && quality.LOD > 0 {
-		r.levels = detail.New(r.pool, r.group, &r.closed)
-		r.store.RereadMeshes()
+// input lacks only Alpha and Memory.
+func (r *Renderer) input(f *follower, slot *frames.Slot, snapshot state.Snapshot, mode Mode, quality Quality) extract.Input {
+	return extract.Input{
+		Snapshot: snapshot, Assets: &f.store.Assets, Slot: slot.Index,
+		Screen: slot.Size, MaxSize: r.device.Info().MaxImageSize, ShadowSize: r.passes.ShadowSize,
+		Scale: quality.Scale, DetailError: quality.LOD, Smallest: quality.Smallest, Coarse: mode == GPU, NoOccluders: quality.Without&DepthPass != 0,
 	}
-	if r.levels != nil {
-		tables.Meshes = r.levels.Follow(tables.Meshes, !r.config.Realtime)
-	}
-	return tables
 }
 
 func (r *Renderer) compile(slot *frames.Slot, list *drawlist.Frame, mode Mode, quality Quality) error {
@@ -155,7 +150,7 @@ func (r *Renderer) compile(slot *frames.Slot, list *drawlist.Frame, mode Mode, q
 	if shown != nil {
 		screen = r.graph.ImportBlank(shown, rest)
 	}
-	if err := r.passes.Prepare(list); err != nil {
+	if err := r.prepare(list); err != nil {
 		return err
 	}
 	if err := r.passes.Declare(list, slot.Index, screen); err != nil {
@@ -189,7 +184,7 @@ func (r *Renderer) draw(capture bool) (_ *frames.Capture, shown bool, err error)
 	r.game.StartClock()
 	r.screenshots.deliver(false)
 	if r.store.ShaderDropped {
-		r.store.ShaderDropped = !r.pipelines.Sweep(r.store.Uses, r.retire)
+		r.store.ShaderDropped = !r.pipelines.Sweep(r.usesShader, r.retire)
 	}
 	r.meter.end()
 	return picture, slot.Drawn, nil

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"math"
 
 	"github.com/weft/weft/frames"
+	"github.com/weft/weft/internal/state"
+	"github.com/weft/weft/internal/ticker"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
 )
@@ -31,7 +34,7 @@ func (l *loop) run() (*image.RGBA, error) {
 	}
 	for l.goesOn(nil) {
 		l.limiter.Wait(math.Float64frombits(l.frameRate.Load()))
-		if l.goesOn(l.serve()) {
+		if l.goesOn(l.serve()) && l.goesOn(l.changeScene()) {
 			l.goesOn(l.poll())
 		}
 		// An image that was acquired is always presented: layer 1.3.239 crashes if the device ends with one.
@@ -61,7 +64,23 @@ func (l *loop) serve() error {
 		return err
 	}
 	l.game.ServeMain()
-	return l.game.Err()
+	if err := l.game.Err(); !errors.Is(err, ticker.ErrNext) {
+		return err
+	}
+	return nil
+}
+
+// changeScene goes on to Tick.Next, if a tick has set that. No frame is open, so there need be no game after an error.
+func (l *loop) changeScene() error {
+	if !errors.Is(l.game.Err(), ticker.ErrNext) {
+		return nil
+	}
+	next, err := l.game.BeginNext(max(l.count-l.drawn, 0))
+	if err != nil {
+		return fmt.Errorf("the next scene: %w", err)
+	}
+	l.follow(state.Of(next))
+	return nil
 }
 
 // poll takes a window's events once the display is ready for a frame, or else a new size.

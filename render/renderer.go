@@ -13,18 +13,14 @@ import (
 	"sync/atomic"
 
 	"github.com/weft/weft/cmdbuf"
-	"github.com/weft/weft/extract"
 	"github.com/weft/weft/frames"
 	"github.com/weft/weft/internal/clock"
-	"github.com/weft/weft/internal/detail"
 	"github.com/weft/weft/internal/game"
 	"github.com/weft/weft/internal/gpu/buffers"
 	"github.com/weft/weft/internal/gpu/graph"
 	"github.com/weft/weft/internal/gpu/indirect"
 	"github.com/weft/weft/internal/gpu/passes"
 	"github.com/weft/weft/internal/gpu/pipelines"
-	"github.com/weft/weft/internal/gpu/resident"
-	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/internal/ticker"
 	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/job"
@@ -57,7 +53,11 @@ type Renderer struct {
 	frameRate     atomic.Uint64               // A float64.
 	size          atomic.Pointer[image.Point] // What Resize has asked for.
 	quality       atomic.Pointer[Quality]
+	samples       atomic.Int32
+	shadowSize    atomic.Int32
+	presentMode   atomic.Int32
 	closed        atomic.Bool
+	loads         loads
 	screenshots   screenshots
 	refusals      refusals
 	meter         meter
@@ -68,10 +68,10 @@ type Renderer struct {
 	ring      *frames.Ring
 	layouts   *pipelines.Layouts
 	pipelines *pipelines.Cache
-	store     *resident.Store
 	buffers   *buffers.Scene
 	graph     *graph.Graph
 	passes    *passes.Passes
+	resampled *passes.Passes // The planner for an MSAA that is on its way.
 	group     *workers.Group
 	recorder  *cmdbuf.Recorder
 	commands  *indirect.Commands
@@ -80,11 +80,9 @@ type Renderer struct {
 	budget    budgetWatch
 	slot      *frames.Slot // The next frame's, if that has been waited for.
 
-	world     *state.World // That the store and the extractor follow.
-	extractor *extract.Extractor
-	levels    *detail.Maker // Nil until LOD is asked for.
-	screen    image.Point   // The size that the game has been told.
-	warm      bool          // A frame of this world has been drawn.
+	follower
+	screen image.Point // The size that the game has been told.
+	warm   bool        // A frame of this world has been drawn.
 
 	interruption error // A panic that ends the run once this frame is whole.
 }
@@ -110,24 +108,18 @@ func (r *Renderer) open() (err error) {
 	if err := r.SetMode(c.Mode); err != nil {
 		return err
 	}
-	info, samples := r.device.Info(), 1
-	for _, count := range info.SampleCounts {
-		if count <= c.MSAA {
-			samples = count
-		}
+	if err := errors.Join(r.SetMSAA(c.MSAA), r.SetShadowSize(c.ShadowSize)); err != nil {
+		return err
 	}
-	if samples != c.MSAA {
-		c.Logger.Warn("the device lacks that MSAA", "asked", c.MSAA, "using", samples)
-	}
-	c.ShadowSize, c.Anisotropy = min(c.ShadowSize, info.MaxImageSize), cmp.Or(c.Anisotropy, defaultAnisotropy(info))
+	r.presentMode.Store(int32(c.PresentMode))
+	c.Anisotropy = cmp.Or(c.Anisotropy, defaultAnisotropy(r.device.Info()))
 	if r.ring, err = frames.New(r.device, frames.Config{InFlight: c.FramesInFlight, Size: c.Size, PresentMode: c.PresentMode}); err != nil {
 		return err
 	}
 	if r.layouts, err = pipelines.NewLayouts(r.device); err != nil {
 		return err
 	}
-	settings := resident.Config{Anisotropy: float32(c.Anisotropy), UploadBudget: c.UploadBudget, Retire: r.retire}
-	if r.store, err = resident.New(r.device, r.layouts, settings); err != nil {
+	if r.store, err = r.newStore(); err != nil {
 		return err
 	}
 	r.buffers, r.graph = buffers.New(r.device, r.retire), graph.New(r.device, r.layouts, r.retire)
@@ -147,9 +139,9 @@ func (r *Renderer) open() (err error) {
 	r.pipelines = pipelines.NewCache(r.device, r.builder)
 	r.passes = &passes.Passes{Config: passes.Config{
 		Device: r.device, Graph: r.graph, Layouts: r.layouts, Pipelines: r.pipelines, Store: r.store, Buffers: r.buffers, Commands: r.commands,
-		Samples: samples, ShadowSize: c.ShadowSize, Realtime: c.Realtime, Transparent: c.Transparent,
+		Samples: int(r.samples.Load()), ShadowSize: int(r.shadowSize.Load()), Realtime: c.Realtime, Transparent: c.Transparent,
 	}}
-	r.recorder = cmdbuf.New(cmdbuf.Config{Device: r.device, Crew: r.group, Pipelines: r.pipelines, Store: r.store, Buffers: r.buffers, Graph: r.graph, Commands: r.commands})
+	r.recorder = r.newRecorder()
 	r.budget = budgetWatch{read: r.device.VideoMemory, logger: c.Logger}
 	r.SetWorkers(c.Workers)
 	r.SetMaxFrameRate(c.MaxFrameRate)
@@ -185,6 +177,7 @@ func (r *Renderer) Close() error {
 	r.graph.Destroy()
 	r.buffers.Destroy()
 	r.store.Destroy()
+	r.loads.destroy()
 	r.pipelines.Destroy()
 	r.layouts.Destroy()
 	r.world, r.extractor, r.levels = nil, nil, nil

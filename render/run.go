@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/weft/weft/extract"
 	"github.com/weft/weft/internal/state"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
@@ -49,10 +48,11 @@ func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tic
 	if err := r.usable(ctx); err != nil {
 		return nil, err
 	}
-	r.follow(state.Of(s))
+	r.introduce()
 	if err := r.game.Begin(s, tick, count); err != nil {
 		return nil, err
 	}
+	r.follow(state.Of(s))
 	defer func() {
 		if ended := r.game.End(); err == nil && !errors.Is(ended, scene.ErrQuit) {
 			err = ended
@@ -65,6 +65,7 @@ func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tic
 		}
 		if r.failure = cmp.Or(r.failure, r.ring.Err()); r.failure != nil {
 			r.screenshots.fail(r.failure)
+			r.loads.fail(r.failure)
 		}
 		if err != nil {
 			picture = nil
@@ -93,15 +94,8 @@ func (r *Renderer) usable(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-// follow lets go of another scene's assets, and tells the game the screen's size before its first tick.
-func (r *Renderer) follow(world *state.World) {
-	if r.world != world {
-		r.store.Clear()
-		r.passes.ForgetShadows()
-		r.levels.Cancel()
-		r.levels = nil
-		r.world, r.extractor, r.warm = world, extract.New(r.group), false
-	}
+// introduce tells the game the screen's size before its first tick.
+func (r *Renderer) introduce() {
 	size := r.config.Size
 	if r.config.Surface != nil {
 		size = image.Pt(r.config.Surface.FramebufferSize())

@@ -22,6 +22,10 @@ type Tick struct {
 	// UnscaledTime and UnscaledDelta are what Time and Delta would be without SetTimeScale, for menus.
 	UnscaledTime, UnscaledDelta float64
 
+	// Next, if a tick sets it, is the scene of the ticks after this one, which have its Number and Time. The loop, the
+	// tick function and the input go on. To change scenes with no pause, take it from render.Renderer.Load.
+	Next *Scene
+
 	// Realtime says that ticks follow the wall clock. Without it each frame shows exactly one tick, and a game that
 	// wants the same pixels each time should wait for the background work that is due.
 	Realtime bool

@@ -114,6 +114,9 @@ func (l *Loop) Begin(world *state.World, game Game, limit int) error {
 // End waits for the running tick, gives the scene back, and returns what ended the game, if anything did.
 func (l *Loop) End() error {
 	r := l.run
+	if r == nil { // Begin has failed.
+		return nil
+	}
 	close(r.stop)
 	l.gameBell.ring()
 	var failure error

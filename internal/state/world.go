@@ -134,8 +134,24 @@ func (w *World) Begin() {
 	if w.open {
 		return
 	}
-	w.open = true
 	w.stepClocks()
+	w.reopen()
+}
+
+// Preview publishes and pins the open tick, so that a scene can be read before it runs.
+func (w *World) Preview() Snapshot {
+	w.End()
+	return w.Pin()
+}
+
+// EndPreview opens the same tick again.
+func (w *World) EndPreview() {
+	w.Release()
+	w.reopen()
+}
+
+func (w *World) reopen() {
+	w.open = true
 	w.back, w.front, w.swapped = w.swapper.Begin()
 	for len(w.back.pages) < len(w.books) {
 		w.back.pages = append(w.back.pages, new(page))
