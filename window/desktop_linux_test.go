@@ -27,12 +27,15 @@ type witness struct {
 	sync.Mutex
 	events       []scene.Event
 	size, cursor mgl32.Vec2
+	motion       mgl32.Vec2 // In all.
+	input        scene.Input
 }
 
 func (w *witness) tick(t *scene.Tick) error {
 	w.Lock()
 	defer w.Unlock()
 	w.events, w.size, w.cursor = append(w.events, t.Input.Events...), t.Input.Size, t.Input.Cursor
+	w.motion, w.input = w.motion.Add(t.Input.Motion), t.Input
 	return nil
 }
 
@@ -145,7 +148,8 @@ func TestInputReachesTicksOnceAndInOrder(t *testing.T) {
 	tool(t, "xdotool", "key", "alt+F4") // The desktop's way to close a window.
 	vktest.Check(t, p.end())
 	got := slices.DeleteFunc(seen.events, func(e scene.Event) bool {
-		return e.Kind == scene.Resized || e.Kind == scene.CursorMoved || e.Kind == scene.CursorPlaced || e.Key == scene.KeyAlt
+		return e.Kind == scene.Resized || e.Kind == scene.CursorMoved || e.Kind == scene.CursorPlaced || e.Key == scene.KeyAlt ||
+			e.Kind == scene.FocusLost || e.Kind == scene.FocusGained || e.Kind == scene.KeyRepeated
 	})
 	if !slices.Equal(got, want) || seen.cursor != (mgl32.Vec2{30, 20}) {
 		t.Errorf("with the cursor at %v, got\n%v, want\n%v", seen.cursor, got, want)
@@ -169,6 +173,9 @@ func TestADenseScreenIsFilledWithPixels(t *testing.T) {
 	p := play(t, small(render.Config{}), s, seen.tick)
 	p.shows(firstSize.Mul(2), testscene.Blue)
 	p.until("the game knows the size", seen.sees(func() bool { return seen.size == mgl32.Vec2{192, 128} }))
+	p.until("the game knows the scale", seen.sees(func() bool { return seen.input.Scale == 2 }))
+	vktest.Check(t, p.SetSize(image.Pt(100, 50)))
+	p.shows(image.Pt(200, 100), testscene.Blue)
 
 	// X11 reports the cursor in pixels, but Wayland and macOS in the desktop's units.
 	if got := toPixels(10, 5.5, firstSize, firstSize.Mul(2)); got != (mgl32.Vec2{20, 11}) {
@@ -176,15 +183,13 @@ func TestADenseScreenIsFilledWithPixels(t *testing.T) {
 	}
 }
 
-func TestTitleFullscreenAndCursorFromAnotherGoroutine(t *testing.T) {
+func TestTitleAndFullscreenFromAnotherGoroutine(t *testing.T) {
 	s, _ := testscene.Filled(t, testscene.Red)
 	p := play(t, small(render.Config{}), s, nil)
 	id := p.id()
 	p.SetFullscreen(true)
-	p.CaptureCursor(true)
 	p.shows(image.Pt(640, 480), testscene.Red)
 	p.SetFullscreen(false)
-	p.CaptureCursor(false)
 	p.shows(firstSize, testscene.Red)
 	p.SetTitle("näme")
 	p.until("the title has changed", func() bool { return tool(t, "xdotool", "getwindowname", id) == "näme" })

@@ -2,6 +2,7 @@ package window
 
 import (
 	"image"
+	"runtime"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 	"github.com/go-gl/mathgl/mgl32"
@@ -18,14 +19,19 @@ func (w *Window) listen() {
 			if held[key]++; held[key] == 1 {
 				send(scene.Event{Kind: scene.KeyPressed, Key: key})
 			}
+		} else if held[key] > 0 && action == glfw.Repeat {
+			send(scene.Event{Kind: scene.KeyRepeated, Key: key})
 		} else if held[key] > 0 && action == glfw.Release {
 			if held[key]--; held[key] == 0 {
 				send(scene.Event{Kind: scene.KeyReleased, Key: key})
 			}
 		}
 	}
-	h.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
+	h.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, modifiers glfw.ModifierKey) {
 		press(translate(key), action)
+		if action != glfw.Release && pastes(key, modifiers) {
+			w.paste()
+		}
 	})
 	h.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
 		if button <= glfw.MouseButton5 {
@@ -33,7 +39,12 @@ func (w *Window) listen() {
 		}
 	})
 	h.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) {
-		send(scene.Event{Kind: scene.CursorMoved, Vector: toPixels(x, y, w.units, w.pixels)})
+		if w.shown.captured && w.shown.raw {
+			send(scene.Event{Kind: scene.MouseMoved, Vector: mgl32.Vec2{float32(x - w.cursor[0]), float32(y - w.cursor[1])}})
+		} else {
+			send(scene.Event{Kind: scene.CursorMoved, Vector: toPixels(x, y, w.units, w.pixels)})
+		}
+		w.cursor = [2]float64{x, y}
 	})
 	h.SetScrollCallback(func(_ *glfw.Window, x, y float64) {
 		send(scene.Event{Kind: scene.Scrolled, Vector: mgl32.Vec2{float32(x), float32(y)}})
@@ -57,12 +68,60 @@ func (w *Window) watchSize() {
 	})
 	h.SetRefreshCallback(func(*glfw.Window) { w.held.refresh() })
 	h.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) { w.pixels = image.Pt(width, height) })
-	h.SetIconifyCallback(func(_ *glfw.Window, minimised bool) { w.minimised = minimised })
+}
+
+// watchDesktop tells the game of the focus, of minimising and of the scale.
+func (w *Window) watchDesktop() {
+	h, send := w.handle, w.renderer.Send
+	either := func(state bool, on, off scene.EventKind) {
+		if state {
+			send(scene.Event{Kind: on})
+		} else {
+			send(scene.Event{Kind: off})
+		}
+	}
+	w.focused = true // A desktop gives a new window the focus a moment later, and a game should not start paused.
+	h.SetFocusCallback(func(_ *glfw.Window, focused bool) {
+		if focused != w.focused {
+			w.focused = focused
+			either(focused, scene.FocusGained, scene.FocusLost)
+		}
+	})
+	h.SetIconifyCallback(func(_ *glfw.Window, minimised bool) {
+		w.minimised = minimised
+		either(minimised, scene.Minimized, scene.Restored)
+	})
+	rescale := func(_ *glfw.Window, scale, _ float32) {
+		send(scene.Event{Kind: scene.Rescaled, Vector: mgl32.Vec2{scale}})
+	}
+	h.SetContentScaleCallback(rescale)
+	if x, y := h.GetContentScale(); x != 1 {
+		rescale(h, x, y)
+	}
+}
+
+// pastes reports whether a key is the desktop's for pasting. That is the V of the layout, if it has Latin letters.
+func pastes(key glfw.Key, modifiers glfw.ModifierKey) bool {
+	command := glfw.ModControl
+	if runtime.GOOS == "darwin" {
+		command = glfw.ModSuper
+	}
+	if key == glfw.KeyInsert {
+		return modifiers == glfw.ModShift
+	}
+	if modifiers&^glfw.ModShift != command || key <= glfw.KeySpace || key > glfw.KeyGraveAccent {
+		return false
+	}
+	if name := glfw.GetKeyName(key, 0); len(name) == 1 {
+		return name == "v" || name == "V"
+	}
+	return key == glfw.KeyV
 }
 
 // placeCursor tells the game where the cursor is, when that has changed with no motion to report.
 func (w *Window) placeCursor() {
 	x, y := w.handle.GetCursorPos()
+	w.cursor = [2]float64{x, y}
 	w.renderer.Send(scene.Event{Kind: scene.CursorPlaced, Vector: toPixels(x, y, w.units, w.pixels)})
 	w.shifted = false
 }

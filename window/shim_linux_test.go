@@ -29,7 +29,7 @@ func onShim(t *testing.T, options shim.Options, satisfies func(shim.Report) bool
 	return false
 }
 
-func draw(t *testing.T, w *Window, s *scene.Scene, frames int) (picture *image.RGBA, err error) {
+func drawFrames(t *testing.T, w *Window, s *scene.Scene, frames int) (picture *image.RGBA, err error) {
 	err = onMain(func() (err error) {
 		picture, err = w.Renderer().Render(t.Context(), s, nil, frames)
 		return err
@@ -39,7 +39,7 @@ func draw(t *testing.T, w *Window, s *scene.Scene, frames int) (picture *image.R
 
 func expectDraws(t *testing.T, w *Window, s *scene.Scene, frames int, want color.RGBA) {
 	t.Helper()
-	picture, err := draw(t, w, s, frames)
+	picture, err := drawFrames(t, w, s, frames)
 	vktest.Check(t, err)
 	if got := testscene.Middle(picture); got != want {
 		t.Errorf("the window shows %v, not %v", got, want)
@@ -147,7 +147,7 @@ func TestEachWindowCallFailsCleanly(t *testing.T) {
 			}
 			config := small(render.Config{})
 			config.Render.Validate = name != "submit" // Layer 1.3.239 crashes after a failed submission that had an image to wait for.
-			_, err := draw(t, openWindow(t, config), testscene.Flat(), 6)
+			_, err := drawFrames(t, openWindow(t, config), testscene.Flat(), 6)
 			vktest.OneLine(t, err, fault.Call)
 			if errors.Is(err, render.ErrDeviceLost) != (fault.Result == shim.DeviceLost) {
 				t.Errorf("got %v", err)

@@ -56,6 +56,7 @@ func (s surface) Poll(idle bool) error {
 		if s.w.shifted {
 			s.w.placeCursor()
 		}
+		s.w.pads.poll(s.w.focused, clock.Now())
 		if s.w.handle.ShouldClose() {
 			s.w.handle.SetShouldClose(false)
 			return cmp.Or(connectionError(), scene.ErrQuit)

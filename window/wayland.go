@@ -14,6 +14,8 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
 
+const onWayland = true
+
 // connectionError tells a broken connection from a user's wish: GLFW asks every window to close for either.
 func connectionError() error {
 	if code := C.wl_display_get_error(unsafe.Pointer(glfw.GetWaylandDisplay())); code != 0 {

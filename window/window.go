@@ -1,4 +1,4 @@
-// Package window shows a scene in a desktop window, and gives its game the keyboard and the mouse.
+// Package window shows a scene in a desktop window, and gives its game the keyboard, the mouse and gamepads.
 //
 // Window systems want their calls on the process's first thread. Importing this package ties the main goroutine to
 // it, so call Run, or Open and Close, from main.
@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
+	"github.com/weft/weft/internal/clock"
 	"github.com/weft/weft/internal/mainthread"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
@@ -27,6 +28,10 @@ var ErrNoDisplay = errors.New("no display")
 type Config struct {
 	Title      string // Default: "weft".
 	Fullscreen bool
+	Monitor    int         // See Window.SetMonitor. Default: where the desktop puts it, or with Fullscreen the primary one.
+	Icon       image.Image // See Window.SetIcon.
+	// PadMappings are lines of SDL's gamecontrollerdb.txt, for gamepads that GLFW's own list lacks.
+	PadMappings string
 	// Render describes the window's renderer, which is always Realtime. Its Size is the window's,
 	// in the desktop's units; on a dense screen, frames have more pixels than that.
 	Render render.Config
@@ -38,21 +43,21 @@ type Window struct {
 	handle   *glfw.Window
 	renderer *render.Renderer
 	windowed image.Rectangle // Where it was before it filled the screen.
+	filling  bool
 	shown    settings
 
 	units, pixels image.Point
 	minimised     bool
-	shifted       bool // It has moved or changed size under the cursor.
+	focused       bool
+	cursor        [2]float64 // GLFW's, which has no limit while it is captured.
+	shifted       bool       // It has moved or changed size under the cursor.
 	running       bool
 	held          *heldPoll
+	pads          *pads
 
-	mutex  sync.Mutex
-	wanted settings
-}
-
-type settings struct {
-	title                string
-	fullscreen, captured bool
+	mutex    sync.Mutex
+	wanted   settings
+	requests requests
 }
 
 // maxSide stays within X11's 16-bit coordinates, even on a dense screen. Xlib would end the process.
@@ -80,8 +85,17 @@ func Open(config Config) (*Window, error) {
 		return nil, fmt.Errorf("each side of a window's size must be at most %d, not %dx%d", maxSide, size.X, size.Y)
 	}
 	w := &Window{held: new(heldPoll), wanted: settings{title: cmp.Or(config.Title, "weft"), fullscreen: config.Fullscreen}}
+	w.wanted.monitor, w.requests.monitor = config.Monitor, config.Monitor != 0
+	if config.Icon != nil {
+		if err := w.SetIcon(config.Icon); err != nil {
+			return nil, err
+		}
+	}
 	if err := w.create(cmp.Or(config.Render.Size, image.Pt(1280, 720))); err != nil {
 		return nil, err
+	}
+	if err := joysticks.addMappings(config.PadMappings); err != nil {
+		return nil, errors.Join(err, w.Close())
 	}
 	config.Render.Surface, config.Render.Realtime = surface{w}, true
 	var err error
@@ -89,6 +103,9 @@ func Open(config Config) (*Window, error) {
 		return nil, errors.Join(err, w.Close())
 	}
 	w.listen()
+	w.watchDesktop()
+	w.pads = &pads{driver: &joysticks, send: w.renderer.Send}
+	w.pads.poll(false, clock.Now()) // So that the first tick knows of them.
 	return w, nil
 }
 
@@ -136,6 +153,10 @@ func start() error {
 	if err := guard(func() error {
 		err := glfw.Init()
 		glfw.DefaultWindowHints()
+		if err == nil {
+			watchMonitors()
+			joysticks.watch()
+		}
 		return err
 	}); err != nil {
 		return fmt.Errorf("%w: the window system cannot be reached: %s", ErrNoDisplay, advice)
@@ -196,54 +217,4 @@ func (w *Window) Close() (err error) {
 		glfw.Terminate()
 	}
 	return err
-}
-
-// SetTitle changes the title.
-func (w *Window) SetTitle(title string) { w.want(func(s *settings) { s.title = title }) }
-
-// SetFullscreen makes the window fill the primary monitor, or returns it to its place.
-func (w *Window) SetFullscreen(fullscreen bool) {
-	w.want(func(s *settings) { s.fullscreen = fullscreen })
-}
-
-// CaptureCursor hides the cursor and lets it move without limit, for looking around by Input.Motion, or frees it.
-func (w *Window) CaptureCursor(captured bool) { w.want(func(s *settings) { s.captured = captured }) }
-
-func (w *Window) want(change func(*settings)) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	change(&w.wanted)
-}
-
-// apply makes the window what other goroutines have asked for.
-func (w *Window) apply() {
-	w.mutex.Lock()
-	wanted, shown := w.wanted, w.shown
-	w.mutex.Unlock()
-	w.shown = wanted
-	if wanted.title != shown.title {
-		w.handle.SetTitle(wanted.title)
-	}
-	if wanted.captured && !shown.captured {
-		w.handle.SetInputMode(glfw.CursorMode, glfw.CursorDisabled)
-	} else if shown.captured && !wanted.captured {
-		w.handle.SetInputMode(glfw.CursorMode, glfw.CursorNormal)
-	}
-	if wanted.captured != shown.captured { // A captured cursor has a place of its own.
-		w.placeCursor()
-	}
-	if wanted.fullscreen != shown.fullscreen {
-		w.fill(wanted.fullscreen)
-	}
-}
-
-func (w *Window) fill(fullscreen bool) {
-	monitor := glfw.GetPrimaryMonitor()
-	if fullscreen && monitor != nil {
-		corner, mode := image.Pt(w.handle.GetPos()), monitor.GetVideoMode()
-		w.windowed = image.Rectangle{corner, corner.Add(image.Pt(w.handle.GetSize()))}
-		w.handle.SetMonitor(monitor, 0, 0, mode.Width, mode.Height, mode.RefreshRate)
-	} else if was := w.windowed; !fullscreen && !was.Empty() {
-		w.handle.SetMonitor(nil, was.Min.X, was.Min.Y, was.Dx(), was.Dy(), glfw.DontCare)
-	}
 }
