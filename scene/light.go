@@ -73,5 +73,6 @@ func (s *Scene) SetLight(o Object, light Light) {
 	s.world.SetLight(o.id(), state.Light{
 		Kind: state.LightKind(light.Kind), Color: color, Range: cmp.Or(light.Range, geom.Sqrt(brightest/dimmest)),
 		InnerCone: min(light.InnerCone, outer), OuterCone: outer, Shadows: light.Shadows && light.Kind != DirectionalLight, Fades: light.Range == 0,
+		Given: state.GivenLight{Color: light.Color, Intensity: light.Intensity, InnerCone: light.InnerCone, OuterCone: light.OuterCone, Shadows: light.Shadows},
 	})
 }

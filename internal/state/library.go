@@ -17,6 +17,7 @@ type registry[Asset, Row any] struct {
 	table   *table.Table[asset.Entry[Row]]
 	rowFor  func(*Asset) *Row
 	refs    map[*asset.Cell[Asset]]asset.Ref
+	cells   []*asset.Cell[Asset] // By row.
 	inbox   *asset.Inbox[Asset]
 	changed []*asset.Cell[Asset]
 	serial  uint32
@@ -120,6 +121,8 @@ func (r *registry[Asset, Row]) use(cell *asset.Cell[Asset]) asset.Ref {
 	if value := cell.Watch(r.inbox); value != nil && r.admit(value) {
 		ref.Index = r.table.Add(asset.Entry[Row]{Serial: ref.Serial, Value: r.rowFor(value)})
 		r.refs[cell] = ref
+		r.cells = append(r.cells, make([]*asset.Cell[Asset], r.table.Len()-len(r.cells))...)
+		r.cells[ref.Index] = cell
 	}
 	return ref
 }
@@ -140,6 +143,7 @@ func (r *registry[Asset, Row]) update() {
 		} else {
 			r.table.Remove(ref.Index)
 			delete(r.refs, cell)
+			r.cells[ref.Index] = nil
 		}
 	}
 	clear(r.changed)

@@ -11,6 +11,14 @@ type Light struct {
 	InnerCone, OuterCone float32
 	Shadows              bool
 	Fades                bool // Its range is the default.
+	Given                GivenLight
+}
+
+// GivenLight is what the game set, where a Light has something worked out from that.
+type GivenLight struct {
+	Color                           mgl32.Vec3
+	Intensity, InnerCone, OuterCone float32
+	Shadows                         bool
 }
 
 // LightKind has the values of scene.LightKind.
