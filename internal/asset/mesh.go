@@ -164,6 +164,14 @@ func PackColor(c mgl32.Vec4) uint32 {
 	return channel(geom.Sqrt(c[0])) | channel(geom.Sqrt(c[1]))<<8 | channel(geom.Sqrt(c[2]))<<16 | channel(c[3])<<24
 }
 
+// UnpackColor is the reverse of PackColor.
+func UnpackColor(packed uint32) (c mgl32.Vec4) {
+	for i := range c {
+		c[i] = float32(packed>>(8*i)&255) / 255
+	}
+	return mgl32.Vec4{c[0] * c[0], c[1] * c[1], c[2] * c[2], c[3]}
+}
+
 // White is PackColor of opaque white.
 const White = math.MaxUint32
 
