@@ -1,12 +1,11 @@
 package scene
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/internal/rays"
 	"github.com/weft/weft/internal/rig"
 	"github.com/weft/weft/internal/state"
 )
@@ -18,7 +17,11 @@ type query struct {
 	row     uint32 // The rig that is in posed.
 	posed   rig.Posed
 	scratch rig.Scratch
-	points  []mgl32.Vec3
+
+	index     *rays.Index // Nil until the first cast.
+	casts     []Cast
+	hits      []Hit
+	castRange func(worker, begin, end int)
 }
 
 func (q *query) reset() {
@@ -109,63 +112,4 @@ func (b Box) corners() (corners [8]mgl32.Vec3) {
 		}
 	}
 	return corners
-}
-
-// Hit is where a ray meets an object.
-type Hit struct {
-	Object   Object
-	Distance float32
-	Point    mgl32.Vec3
-	Normal   mgl32.Vec3 // The triangle's, of unit length, on the side that the ray came from.
-	Triangle int
-}
-
-// Pick returns where a ray first meets a triangle of a visible object on one of the layers, or with zero on any.
-// Animated meshes are hit in their present pose. Both sides count, and materials don't. It looks at every object.
-func (s *Scene) Pick(ray Ray, layers Layers) (Hit, bool) {
-	q, best := &s.query, Hit{Distance: math.MaxFloat32}
-	q.reset()
-	for id := range state.ID(s.world.Draft().Pages() * state.PageObjects) {
-		if record := s.world.Record(id); record.Mesh.Index == 0 || layers != 0 && record.Layers&uint16(layers) == 0 {
-			continue
-		}
-		mesh, matrix, deformer := q.shape(id)
-		if mesh == nil || mesh.Topology != asset.Triangles {
-			continue
-		}
-		bounds := deformer.Bounds(mesh)
-		if bounds.Transform(&bounds, &matrix); !ray.passes(bounds) {
-			continue
-		}
-		q.points = q.points[:0]
-		for i := range mesh.Vertices {
-			q.points = append(q.points, matrix.Point(deformer.Position(mesh, i)))
-		}
-		for i, indices := 0, mesh.IndexList(); i < len(indices); i += 3 {
-			distance, normal := ray.meets(q.points[indices[i]], q.points[indices[i+1]], q.points[indices[i+2]])
-			if distance >= 0 && distance < best.Distance {
-				best = Hit{Object{s.world.Handle(id)}, distance, ray.At(distance), normal.Normalize(), i / 3}
-			}
-		}
-	}
-	found := best.Object != Object{}
-	return when(found, best), found
-}
-
-func (r Ray) passes(sphere geom.Sphere) bool {
-	along := max(0, sphere.Center.Sub(r.Origin).Dot(r.Direction)/r.Direction.Dot(r.Direction))
-	return r.At(along).Sub(sphere.Center).Len() <= sphere.Radius*1.001
-}
-
-// meets is Möller and Trumbore's test. It returns a negative distance or NaN for a miss.
-func (r Ray) meets(a, b, c mgl32.Vec3) (distance float32, normal mgl32.Vec3) {
-	ab, ac, offset := b.Sub(a), c.Sub(a), r.Origin.Sub(a)
-	p, q := r.Direction.Cross(ac), offset.Cross(ab)
-	determinant := ab.Dot(p)
-	u, v := offset.Dot(p)/determinant, r.Direction.Dot(q)/determinant
-	const slack = 1e-6 // So that a ray through a shared edge hits one of its triangles.
-	if !(u >= -slack && v >= -slack && u+v <= 1+slack) {
-		return -1, normal
-	}
-	return ac.Dot(q) / determinant, ab.Cross(ac).Mul(1 / determinant)
 }

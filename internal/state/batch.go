@@ -63,6 +63,9 @@ func (b *Batch) Scales() []mgl32.Vec3 { return b.scale.lend(b, scales, (*poses).
 
 // Close writes gathered columns back.
 func (b *Batch) Close() {
+	if b.world.watch.on {
+		b.world.stirTogether(b.handles)
+	}
 	if !b.inPlace {
 		b.position.scatter(b, positions, (*poses).positions)
 		b.rotation.scatter(b, rotations, (*poses).rotations)

@@ -90,6 +90,7 @@ func (w *World) Record(s ID) Record { return w.Draft().Record(s) }
 // Edit returns an object's record for writing. Parent, Invisible and Rigged belong to SetParent, SetHidden and Bind.
 func (w *World) Edit(s ID) *Record {
 	w.books[s.Page()].edited.Set(s)
+	w.stir(s)
 	return &w.back.pages[s.Page()].records[s.Offset()]
 }
 
@@ -138,4 +139,5 @@ func set[T comparable](w *World, s ID, column int, of func(*poses) *[PageObjects
 	}
 	p.moved[column].Set(s)
 	*current = value
+	w.stir(s)
 }

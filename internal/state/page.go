@@ -139,6 +139,8 @@ type bookkeeping struct {
 	nudged  Bits // Only its rig has changed, so there is nothing to copy.
 
 	jumped Bits // It must not be interpolated in this tick.
+
+	stirring stirring
 }
 
 // catchUp copies what the other buffer gained while p was the front.

@@ -58,6 +58,7 @@ type World struct {
 	tables
 	library library
 	rigging rigging
+	watch   watch
 	lightOf map[ID]int
 
 	openPages, settlePages func(worker, begin, end int)
@@ -136,6 +137,9 @@ func (w *World) Begin() {
 	}
 	w.stepClocks()
 	w.reopen()
+	if w.AfterBegin != nil {
+		w.AfterBegin()
+	}
 }
 
 // Preview publishes and pins the open tick, so that a scene can be read before it runs.
@@ -158,9 +162,6 @@ func (w *World) reopen() {
 	}
 	w.Pool.For(len(w.books), pageGrain, w.openPages)
 	w.beginTick()
-	if w.AfterBegin != nil {
-		w.AfterBegin()
-	}
 }
 
 func (w *World) openRange(_, begin, end int) {

@@ -1,0 +1,89 @@
+package state
+
+import (
+	"math/bits"
+	"sync/atomic"
+)
+
+// watch lets one reader follow the open tick's objects as they are written, at a cost that follows the writes.
+type watch struct {
+	on      bool
+	rigs    uint64 // The table's version.
+	stirred []ID
+	present buffer
+}
+
+// stirring is a page's objects that have been written since the reader last asked.
+type stirring struct {
+	bits  Bits
+	words uint64 // Those of bits that are not zero.
+}
+
+func (w *World) stir(s ID) {
+	if w.watch.on {
+		marks := &w.books[s.Page()].stirring
+		marks.bits.Set(s)
+		marks.words |= 1 << (s.Offset() / WordObjects)
+	}
+}
+
+// stirTogether is for a batch, beside which others run.
+func (w *World) stirTogether(handles []Handle) {
+	var mask uint64
+	for i, h := range handles {
+		mask |= 1 << (h.ID % WordObjects)
+		if i+1 < len(handles) && handles[i+1].ID/WordObjects == h.ID/WordObjects {
+			continue
+		}
+		marks, word := &w.books[h.ID.Page()].stirring, h.ID.Offset()/WordObjects
+		atomic.OrUint64(&marks.bits[word], mask)
+		atomic.OrUint64(&marks.words, 1<<word)
+		mask = 0
+	}
+}
+
+// Stirred lists the IDs whose record, rig or place in the world may have changed since the last call, or at the first
+// all objects. It leaves out what a clip moves by playing on. The list holds until the next call.
+func (w *World) Stirred() []ID {
+	list := w.watch.stirred[:0]
+	if !w.watch.on {
+		w.watch.on = true
+		for _, l := range w.books {
+			l.stirring = stirring{l.alive, 1<<PageWords - 1}
+		}
+	}
+	for row := range w.Rigs.Changed(w.watch.rigs) {
+		for i := 0; row < len(w.rigging.members) && i < len(w.rigging.members[row]); i++ {
+			w.stir(w.rigging.members[row][i].ID)
+		}
+	}
+	w.watch.rigs = w.Rigs.Version()
+	for page, l := range w.books {
+		for words := l.stirring.words; words != 0; words &= words - 1 {
+			word := bits.TrailingZeros64(words)
+			for mask := l.stirring.bits[word]; mask != 0; mask &= mask - 1 {
+				list = append(list, ID(page*PageObjects+word*WordObjects+bits.TrailingZeros64(mask)))
+			}
+		}
+	}
+	for i := 0; i < len(list); i++ {
+		for child := w.firstChild(list[i]); child != 0; child = w.familyOf(child.ID()).next {
+			if !w.books[child.ID().Page()].stirring.bits.Has(child.ID()) {
+				list = append(list, child.ID())
+			}
+		}
+	}
+	for _, s := range list {
+		marks := &w.books[s.Page()].stirring
+		marks.bits[s.Offset()/WordObjects], marks.words = 0, 0
+	}
+	w.watch.stirred = list
+	return list
+}
+
+// Present is Draft with the open tick's own tables. It holds until the world is next written.
+func (w *World) Present() Snapshot {
+	present := &w.watch.present
+	present.pages, present.tables, present.clock = w.back.pages, w.tables, w.Clock
+	return Snapshot{present}
+}
