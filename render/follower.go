@@ -53,7 +53,7 @@ func (r *Renderer) follow(world *state.World) {
 	r.follower = *loaded
 	r.drop(&old)
 	r.retire(r.recorder)
-	r.passes.Store, r.recorder, r.resampled = r.store, r.newRecorder(), nil
+	r.passes.Store, r.recorder = r.store, r.newRecorder()
 	r.extractor.HandOver(r.group)
 }
 
