@@ -229,3 +229,27 @@ func BenchmarkFirstRay(b *testing.B) {
 		f.Cast(f.casts[0])
 	}
 }
+
+func TestCastsFollowAnUpdateOfSeveralPages(t *testing.T) {
+	pool := job.NewPool(job.Config{Workers: 3})
+	defer pool.Close()
+	s, tile := New(), meshFrom(t, Plane(0.5, 0.5, 1))
+	s.world.Attach(pool, 1, false)
+	var tiles []Object
+	for i := range 9000 {
+		tiles = append(tiles, s.Add(Spec{Mesh: tile, Pose: At(float32(i), 0, 0)}))
+	}
+	s.Cast(Cast{})
+	const first, end = 37, 8301
+	s.Update(tiles[first:end], func(b Batch) {
+		for i := range b.Positions() {
+			b.Positions()[i][2] = 5
+		}
+	})
+	for i, o := range tiles {
+		over := mgl32.Vec3{float32(i), 1, when(i >= first && i < end, float32(5))}
+		if hit, _ := s.Pick(Ray{over, downward}, 0); hit.Object != o {
+			t.Fatalf("over tile %d, got %+v", i, hit)
+		}
+	}
+}

@@ -64,7 +64,7 @@ func (b *Batch) Scales() []mgl32.Vec3 { return b.scale.lend(b, scales, (*poses).
 // Close writes gathered columns back.
 func (b *Batch) Close() {
 	if b.world.watch.on {
-		b.world.stirTogether(b.handles)
+		b.stir()
 	}
 	if !b.inPlace {
 		b.position.scatter(b, positions, (*poses).positions)

@@ -27,18 +27,19 @@ func (w *World) stir(s ID) {
 	}
 }
 
-// stirTogether is for a batch, beside which others run.
-func (w *World) stirTogether(handles []Handle) {
-	var mask uint64
-	for i, h := range handles {
-		mask |= 1 << (h.ID % WordObjects)
-		if i+1 < len(handles) && handles[i+1].ID/WordObjects == h.ID/WordObjects {
-			continue
+// stir marks a batch's objects, while other batches run. Those lent in place are neighbours, and go a word at a time.
+func (b *Batch) stir() {
+	for i := 0; i < len(b.handles); {
+		s, count := b.handles[i].ID, 1
+		if b.inPlace {
+			count = min(len(b.handles)-i, WordObjects-int(s%WordObjects))
 		}
-		marks, word := &w.books[h.ID.Page()].stirring, h.ID.Offset()/WordObjects
-		atomic.OrUint64(&marks.bits[word], mask)
-		atomic.OrUint64(&marks.words, 1<<word)
-		mask = 0
+		marks, word := &b.world.books[s.Page()].stirring, s.Offset()/WordObjects
+		atomic.OrUint64(&marks.bits[word], ^uint64(0)>>(WordObjects-count)<<(s%WordObjects))
+		if atomic.LoadUint64(&marks.words)>>word&1 == 0 {
+			atomic.OrUint64(&marks.words, 1<<word)
+		}
+		i += count
 	}
 }
 
