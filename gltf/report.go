@@ -28,6 +28,7 @@ type Report struct {
 
 	Scenes     []string // Their names.
 	Scene      int      // The one that Spawn shows.
+	Variants   []string // The names of its sets of materials.
 	Animations []AnimationReport
 	Images     []ImageReport
 
@@ -61,7 +62,7 @@ func (c *converter) report(name string) *Report {
 	r := &Report{
 		Name: name, Binary: c.file.Binary, Generator: c.file.Asset.Generator, Copyright: c.file.Asset.Copyright,
 		Nodes: len(data.Nodes), Materials: len(c.materials), Meshes: len(c.primitives.values), Skins: len(c.skins), Scene: data.Scene,
-		Extensions: c.file.Supported, Ignored: c.file.Ignored, Warnings: c.warnings.kept,
+		Extensions: c.file.Supported, Ignored: c.file.Ignored, Warnings: c.warnings.kept, Variants: c.model.Variants(),
 	}
 	for i := range data.Nodes {
 		node := &data.Nodes[i]
@@ -151,6 +152,7 @@ func (r *Report) String() string {
 		}
 		return fmt.Sprintf("%d %.80q", i, name)
 	})...)
+	section("Variants", describeEach(r.Variants, func(i int, name string) string { return fmt.Sprintf("%d %.80q", i, name) })...)
 	section("Animations", describeEach(r.Animations, func(i int, a AnimationReport) string {
 		return list(fmt.Sprintf("%d %.80q: %.2f s", i, a.Name, a.Seconds), count(a.Channels, "channel", "channels"))
 	})...)

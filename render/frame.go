@@ -142,6 +142,9 @@ func (r *Renderer) compile(slot *frames.Slot, list *drawlist.Frame, mode Mode, q
 	}
 	r.passes.NoOcclusion, r.passes.NoKeptShadows = quality.Without&Occlusion != 0, quality.Without&KeptShadows != 0
 	r.passes.Hurried = !r.waits()
+	if list.DropsMaps {
+		r.warnOfDroppedMaps()
+	}
 	shown, rest, err := r.ring.Acquire()
 	if err != nil {
 		return err

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/weft/weft/scene"
 )
 
 // ErrRefused is wrapped by the error for a mesh, a texture or a render target that is past a limit of the device, or
@@ -21,6 +23,8 @@ type refusals struct {
 	sync.Mutex
 	kept  []error
 	first error // Of the run.
+
+	droppedMaps bool // The logger has heard of it. Only frames use this.
 }
 
 // Refusals returns the first thousand errors that wrap ErrRefused, oldest first.
@@ -47,4 +51,12 @@ func (r *Renderer) takeRefusals() {
 		}
 	}
 	r.store.Refused = nil
+}
+
+func (r *Renderer) warnOfDroppedMaps() {
+	if !r.refusals.droppedMaps {
+		r.refusals.droppedMaps = true
+		r.config.Logger.Warn("a material has too many textures, and some maps of its extensions are left out: pack them into fewer",
+			"limit", scene.MaxMaterialTextures)
+	}
 }

@@ -142,10 +142,13 @@ func sunShadows(s *stage) script {
 	}
 }
 
-// spotShadows shows the cone of a spot light on a floor, and the shadow of a card half way down.
-func spotShadows(s *stage) script {
-	const penumbra = 1 // Pixels: some ten texels.
-	light := scene.Light{Kind: scene.SpotLight, Color: rgb{1, 0.9, 0.7}, Intensity: 9000, Range: 200, InnerCone: 0.5, OuterCone: 0.7, Shadows: true}
+func spotShadows(s *stage) script  { return lampShadows(s, scene.SpotLight) }
+func pointShadows(s *stage) script { return lampShadows(s, scene.PointLight) }
+
+// lampShadows shows a lamp's light on a floor, and the shadow of a card half way down.
+func lampShadows(s *stage, kind scene.LightKind) script {
+	const penumbra = 1 // Pixels: several texels.
+	light := scene.Light{Kind: kind, Color: rgb{1, 0.9, 0.7}, Intensity: 9000, Range: 200, InnerCone: 0.5, OuterCone: 0.7, Shadows: true}
 	at := mgl32.Vec3{60, 44, 60}
 	card, cardColor := rect{66, 47, 9, 8}, rgb{0.1, 0.2, 0.8}
 	s.show(whole, 0, litFloor(s))

@@ -213,7 +213,7 @@ var sabotages = map[string]map[string]sabotage{
 		}),
 	},
 	"occlusion": {"what was hidden comes a frame late": losingTick(2)},
-	"levels": {"levels are ignored": editing(func(g *scene.Geometry) { g.Levels = nil })},
+	"levels":    {"levels are ignored": editing(func(g *scene.Geometry) { g.Levels = nil })},
 	"morphs": {
 		"the second target is lost": editing(func(g *scene.Geometry) { clear(g.Targets[1].Positions) }),
 		"weights are stale":         losingTick(1),
@@ -243,6 +243,23 @@ var sabotages = map[string]map[string]sabotage{
 		"no far shadows":    editingEnvironment(func(e *scene.Environment) { e.Sun.ShadowDistance = 400 }),
 		"casters are stale": losingTick(1),
 		"holes are not cut": ignoringAlpha,
+	},
+	"point-shadows": {"no shadows": withoutShadows},
+	"glass": {
+		"it is opaque":       editing(func(s *scene.Surface) { s.Transmission = scene.Transmission{} }),
+		"it absorbs nothing": editing(func(s *scene.Surface) { s.Transmission.AttenuationDistance = 0 }),
+	},
+	"panorama": {
+		"light is clipped at white": editing(func(picture **scene.FloatImage) {
+			for i := range (*picture).Pix {
+				(*picture).Pix[i] = 1
+			}
+		}),
+	},
+	"effects": {
+		"a decal is a box": editing(func(s *scene.Surface) { s.Decal = false }),
+		"no glow":          editing(func(h *scene.Highlight) { *h = scene.Highlight{} }),
+		"no force":         editing(func(p *scene.Particles) { p.Force = mgl32.Vec3{} }),
 	},
 	"spot-shadows": {
 		"no shadows": withoutShadows,

@@ -17,6 +17,45 @@ func (g *gallery) addExhibits() {
 	g.addSculpture(paint(0xd0c8c0, 0.6))
 	g.addSpheres(paint(0x3c4250, 0.45))
 	g.addGlass()
+	g.addFinishes(paint(0x3c4250, 0.45))
+}
+
+// addFinishes stands car paint, solid glass and velvet at the front of the pool.
+func (g *gallery) addFinishes(slate *scene.Material) {
+	flakes := g.texture(relief(dimples), scene.EncodingLinear)
+	flakes.Scale = mgl32.Vec2{16, 8}
+	ball, plinth := g.mesh(scene.Sphere(0.36, 48)), g.mesh(scene.Cylinder(0.3, 0.3, 1, 32))
+	for i, exhibit := range []struct {
+		mesh *scene.Mesh
+		scene.Surface
+	}{
+		{ball, scene.Surface{
+			BaseColor: scene.SRGB(0x1848d8), Metallic: 0.8, Roughness: 0.4, NormalMap: flakes, NormalScale: 0.4,
+			Clearcoat: scene.Clearcoat{Strength: 1, Roughness: 0.03},
+		}},
+		{ball, scene.Surface{Transmission: scene.Transmission{
+			Strength: 1, Thickness: 0.3, AttenuationColor: vec3{0.8, 0.95, 0.9}, AttenuationDistance: 1, Dispersion: 1,
+		}}},
+		{g.mesh(cushion()), scene.Surface{BaseColor: scene.SRGB(0x580c30), Roughness: 1, Sheen: scene.Sheen{Color: vec3{1, 0.45, 0.6}, Roughness: 0.45}}},
+	} {
+		at := vec3{1.5 * float32(i-1), -0.4, 6.6}
+		g.put(plinth, slate, at)
+		g.put(exhibit.mesh, scene.NewMaterial(exhibit.Surface), at.Add(vec3{0, 0.85, 0}))
+	}
+}
+
+// cushion is a ball gathered into folds.
+func cushion() scene.Geometry {
+	const folds, depth = 12, 0.07
+	g := scene.Sphere(0.36, 96)
+	for i, point := range g.Positions {
+		angle := float32(math.Atan2(float64(point[2]), float64(point[0])))
+		outward := vec3{point[0], 0, point[2]}
+		g.Positions[i] = point.Add(outward.Mul(depth * cos(folds*angle)))
+		slope := depth * folds * sin(folds*angle) / 0.36
+		g.Normals[i] = g.Normals[i].Add(outward.Cross(up).Mul(slope)).Normalize()
+	}
+	return g
 }
 
 // addSculpture stands it in the pool. Its base goes on under the water, where the mirror's clip plane must cut it off.

@@ -225,3 +225,24 @@ func TestAPathMeansWhatItDoesToTheSystem(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestDroppingAPanorama(t *testing.T) {
+	s := sit(t, renderer(t), Config{Path: save(t, "first.glb", square(1, 0))}, demo.Host{Window: new(window)})
+	drop := func(path string) *image.RGBA {
+		s.send(scene.Event{Kind: scene.FileDropped, Text: path})
+		if s.panorama != nil {
+			<-s.panorama.Done()
+		}
+		return s.send()
+	}
+	green := append([]byte("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n"), 0, 128, 0, 128, 0, 128, 0, 128)
+	picture := drop(save(t, "green.HDR", green))
+	if sky := picture.RGBAAt(picture.Rect.Dx()-1, picture.Rect.Dy()/2); sky.G < 150 || sky.R > 30 {
+		t.Errorf("the sky is %v", sky)
+	}
+	shown := s.Environment().Sky.Panorama.Texture
+	drop(save(t, "cut.hdr", green[:len(green)-3]))
+	if s.expect("cut.hdr"); s.Environment().Sky.Panorama.Texture != shown {
+		t.Error("a broken file replaced the panorama")
+	}
+}
