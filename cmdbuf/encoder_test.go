@@ -126,7 +126,8 @@ func (d *desk) replay(t *testing.T) (out []drawn, calls int) {
 			}
 			now.key, bound = d.keys[a[0]], true
 		case "BindSet":
-			if *[]*uint64{&now.frame, &now.material, &now.geometry}[a[1]] = a[2]; a[1] == pipelines.FrameSet {
+			*[]*uint64{&now.frame, &now.material, &now.geometry}[a[1]] = a[2]
+			if a[1] == pipelines.FrameSet {
 				now.view = a[3]
 			}
 		case "BindVertices":
@@ -139,11 +140,13 @@ func (d *desk) replay(t *testing.T) (out []drawn, calls int) {
 			out = append(out, drawn{key: now.key, draw: vk.IndirectDraw{Indices: uint32(a[0]), FirstIndex: uint32(a[2])}})
 		case "DrawIndexed", "DrawIndexedEach":
 			add(vk.IndirectDraw{Indices: uint32(a[0]), Instances: uint32(a[1]), FirstIndex: uint32(a[2]), VertexOffset: int32(a[3]), FirstInstance: uint32(a[4])})
-			if calls++; c.Name == "DrawIndexedEach" {
+			calls++
+			if c.Name == "DrawIndexedEach" {
 				calls += int(a[1]) - 1
 			}
 		case "DrawIndexedIndirect":
-			if calls++; int(a[2]) > d.maxIndirect {
+			calls++
+			if int(a[2]) > d.maxIndirect {
 				t.Errorf("a multi-draw of %d is over the device's limit", a[2])
 			}
 			for _, draw := range asset.Cast[vk.IndirectDraw](d.slot.Device[drawlist.Indirect][a[1]:])[:a[2]] {
@@ -193,7 +196,8 @@ func randomPass(r *rand.Rand, runs int) *graph.Pass {
 	list := new(drawlist.List)
 	var state drawlist.State
 	for range runs {
-		if state.Mesh = state.Mesh/3*3 + r.Uint32N(3); r.IntN(4) == 0 {
+		state.Mesh = state.Mesh/3*3 + r.Uint32N(3)
+		if r.IntN(4) == 0 {
 			state = drawlist.State{Textures: r.Uint32N(3), Mesh: r.Uint32N(6), Mirrored: r.IntN(2) == 0}
 			state.Class = asset.Class(min(state.Textures, 1))*textured | asset.Class(r.IntN(2))*asset.Masked
 		}

@@ -90,7 +90,10 @@ func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
 func (x *Extractor) composeWord(p *page, word int, changed uint64, c *composer) {
 	out := state.Shapes{Summary: &c.summary, Matrices: x.wordMatrices(p, word, changed), Spheres: &p.spheres[word], Meshes: &p.meshes[word], Bounds: x.catalog.bounds}
 	c.placer.ComposeWord(out, p.id(word, 1), p.drawable[word])
-	p.valid[word], p.boxes[word], p.grown[word], p.boxStale = c.summary.Valid, c.summary.Box, 0, true
+	p.valid[word] = c.summary.Valid
+	p.boxes[word] = c.summary.Box
+	p.grown[word] = 0
+	p.boxStale = true
 	p.largest[word] = geom.NoSphere.Radius
 	for flipped := (c.summary.Mirrored ^ p.mirrored[word]) & p.drawable[word]; flipped != 0; flipped &= flipped - 1 {
 		p.flip(p.id(word, flipped))

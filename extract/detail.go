@@ -117,7 +117,8 @@ func (x *Extractor) chooseLevel(p *page, word, i int) (slack float32) {
 	if !p.leveled.Has(id) {
 		return slack
 	}
-	if mesh := x.catalog.meshes[p.meshes[word][i]].Value; d.allowed > 0 {
+	mesh := x.catalog.meshes[p.meshes[word][i]].Value
+	if d.allowed > 0 {
 		scale := sphere.Radius / (mesh.Bounds.Radius * d.allowed)
 		for level < len(mesh.Levels) && reaches(mesh.Levels[level].Error*scale) {
 			level++

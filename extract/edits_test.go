@@ -83,7 +83,9 @@ func (m *machine) enter(id state.ID, o *object) {
 	if m.now.objects[id] != nil {
 		m.T.Fatalf("id %d was given out twice", id)
 	}
-	if m.now.objects[id], o.jumped = o, true; o.handle != (scene.Object{}) {
+	m.now.objects[id] = o
+	o.jumped = true
+	if o.handle != (scene.Object{}) {
 		m.handles = append(m.handles, o.handle)
 	}
 	m.learnRefs(id)
@@ -170,7 +172,8 @@ func (m *machine) despawn(_ dice, o *object) {
 func (m *machine) reparent(d dice, o *object) {
 	var handle scene.Object
 	var link state.Link
-	if parent := m.pick(d); !d.oneIn(4) {
+	parent := m.pick(d)
+	if !d.oneIn(4) {
 		handle, link = parent.handle, state.LinkTo(idOf(parent.handle))
 	}
 	m.Scene.SetParent(o.handle, handle)

@@ -12,8 +12,14 @@ import (
 
 func (v *view) setEnvironment(e *state.Environment, settings *state.View) {
 	u := &v.uniforms
-	u.Origin, u.Shading, u.Exposure, u.ToneMap = vector(v.Rect.Min), settings.Shading, e.Exposure, e.ToneMap
-	u.SunDirection, u.SunColor, u.SkyLight, u.Ambient = e.SunDirection, e.SunColor, e.SkyLight, e.Ambient
+	u.Origin = vector(v.Rect.Min)
+	u.Shading = settings.Shading
+	u.Exposure = e.Exposure
+	u.ToneMap = e.ToneMap
+	u.SunDirection = e.SunDirection
+	u.SunColor = e.SunColor
+	u.SkyLight = e.SkyLight
+	u.Ambient = e.Ambient
 	u.SkyColors = [...]mgl32.Vec4{e.Zenith.Vec4(0), e.Horizon.Vec4(0), e.Ground.Vec4(0), e.Cloud.Vec4(0)}
 	sin, cos := math.Sincos(float64(e.Panorama.Rotation))
 	u.Panorama = mgl32.Vec4{float32(cos), float32(sin), e.Panorama.Strength, e.Panorama.Blur}
@@ -24,10 +30,14 @@ func (v *view) setEnvironment(e *state.Environment, settings *state.View) {
 	if settings.Shading != drawlist.ShadingLit {
 		u.Exposure, u.ToneMap = 1, drawlist.ToneMapNone
 	} else if e.FogEnd > 0 {
-		u.FogColor, u.FogFromSky, u.FogStart, u.FogScale = e.FogColor, flag(e.FogFromSky), e.FogStart, 1/max(e.FogEnd-e.FogStart, 1e-6)
+		u.FogColor = e.FogColor
+		u.FogFromSky = flag(e.FogFromSky)
+		u.FogStart = e.FogStart
+		u.FogScale = 1 / max(e.FogEnd-e.FogStart, 1e-6)
 	}
 	// On the screen the background is mixed in after tone mapping, which keeps it exact.
-	if background := settings.Background.Vec3().Mul(settings.Background[3]).Vec4(settings.Background[3]); v.kind == targetView {
+	background := settings.Background.Vec3().Mul(settings.Background[3]).Vec4(settings.Background[3])
+	if v.kind == targetView {
 		v.Clear = background
 	} else {
 		u.Background = background

@@ -127,7 +127,8 @@ func (e *expectation) checkView(view *drawlist.View, index int) {
 		eye = geom.Lerp(m.viewsBefore[index].Camera.Eye, eye, e.alpha)
 	}
 	mirror := v.Mirror != mgl32.Vec4{}
-	if normal := v.Mirror.Vec3(); mirror {
+	normal := v.Mirror.Vec3()
+	if mirror {
 		height := v.Mirror.Dot(eye.Vec4(1))
 		eye, planes = eye.Sub(normal.Mul(2*height/normal.Dot(normal))), append(slices.Clone(planes), v.Mirror.Mul(height))
 	}
@@ -140,7 +141,8 @@ func (e *expectation) checkView(view *drawlist.View, index int) {
 		if wanted := e.model.sun && !v.NoShadows; !mirror && wanted != (shadow.Texel > 0) {
 			e.T.Fatalf("view %d: cascade %d is %+v", index, i, shadow)
 		}
-		if drawn = nil; !mirror && shadow.Layer >= 0 {
+		drawn = nil
+		if !mirror && shadow.Layer >= 0 {
 			drawn = e.checkLists(&e.Frame.Shadows[int(shadow.Layer)], layers, nil, true)
 		}
 		if !mirror {

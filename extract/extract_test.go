@@ -36,7 +36,9 @@ func TestBlendedObjectsGoFarToNearAndThenByID(t *testing.T) {
 		for i := range objects {
 			z := float32(d.IntN(8000)-1000) / 4 // Some are equally far, and some behind the eye.
 			id := idOf(s.Add(scene.Spec{Mesh: box, Material: glass[d.IntN(2)], Pose: scene.At(0, 0, z)}))
-			if want, depths[id] = append(want, id), 1000-z; i%3 == 0 {
+			want = append(want, id)
+			depths[id] = 1000 - z
+			if i%3 == 0 {
 				s.Add(scene.Spec{Mesh: box})
 			}
 		}
@@ -138,7 +140,8 @@ func TestAVeryDeepHierarchy(t *testing.T) {
 			slices.Reverse(chain)
 		}
 		for i := 1; i < depth; i++ {
-			if s.SetParent(chain[i], chain[i-1]); i > depth-2*state.PageObjects {
+			s.SetParent(chain[i], chain[i-1])
+			if i > depth-2*state.PageObjects {
 				s.SetMesh(chain[i], box)
 			}
 		}
@@ -149,10 +152,12 @@ func TestAVeryDeepHierarchy(t *testing.T) {
 		if matrix, _ := b.object(idOf(last)); matrix.Column(3) != (mgl32.Vec3{depth * step, 5, 0}) || matrix.Mat4() != s.World(last) {
 			t.Errorf("the last link is at %v", matrix.Column(3))
 		}
-		if s.SetVisible(chain[0], false); b.Draw().Screens[0].Objects() != 0 {
+		s.SetVisible(chain[0], false)
+		if b.Draw().Screens[0].Objects() != 0 {
 			t.Error("hiding the root left links in sight")
 		}
-		if s.Despawn(chain[0]); s.Len() != 0 {
+		s.Despawn(chain[0])
+		if s.Len() != 0 {
 			t.Errorf("%d links outlived the root", s.Len())
 		}
 	}
@@ -212,7 +217,8 @@ func TestAnOverrideAppliesWhileItIsResident(t *testing.T) {
 	if got := b.Draw().Screens[0].Override; got != 1 || b.lastView().Override != 1 {
 		t.Errorf("got row %d", got)
 	}
-	if override.Release(); b.Draw().Screens[0].Override != drawlist.None || b.lastView().Override != drawlist.None {
+	override.Release()
+	if b.Draw().Screens[0].Override != drawlist.None || b.lastView().Override != drawlist.None {
 		t.Error("a released material still overrides")
 	}
 }

@@ -141,7 +141,8 @@ func (g *groups) sweep(pages []*page) {
 		if used[full] {
 			return false
 		}
-		if key := g.keys[number]; number == full {
+		key := g.keys[number]
+		if number == full {
 			delete(g.numbers, key)
 			g.free[key.levels] = append(g.free[key.levels], number)
 		}

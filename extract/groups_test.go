@@ -92,7 +92,8 @@ func TestOpaqueObjectsGoByGroupAndThenByID(t *testing.T) {
 	}
 	expect(objects)
 	s.SetVisible(handles[objects-1], false)
-	if b.Draw(); b.Uploaded > 8*state.PageObjects {
+	b.Draw()
+	if b.Uploaded > 8*state.PageObjects {
 		t.Errorf("with two meshes left, hiding one object uploaded %d bytes", b.Uploaded)
 	}
 }

@@ -139,7 +139,8 @@ func (l *placedLight) place(bounds *geom.Sphere, light *state.Light, matrix *geo
 		inner, outer := float32(math.Cos(float64(light.InnerCone))), float32(math.Cos(float64(light.OuterCone)))
 		l.ConeScale = 1 / max(inner-outer, 0.001)
 		l.ConeOffset = -outer * l.ConeScale
-		if radius := light.Range / (2 * outer); outer > 0.5 { // The sphere through the tip and the rim.
+		radius := light.Range / (2 * outer)
+		if outer > 0.5 { // The sphere through the tip and the rim.
 			*bounds = geom.Sphere{Center: l.Position.Add(l.Direction.Mul(radius)), Radius: radius}
 		}
 	}

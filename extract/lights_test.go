@@ -78,7 +78,8 @@ func TestBinsLoseNoLightThatReachesAPoint(t *testing.T) {
 				if offset.Len() >= l.Range || l.Kind == scene.SpotLight && float64(offset.Normalize().Dot(l.axis)) <= math.Cos(float64(l.OuterCone)) {
 					continue
 				}
-				if reached++; !lights[l.position] {
+				reached++
+				if !lights[l.position] {
 					t.Fatalf("view %d: light %+v reaches %v, but is not in its bins", i, l, point)
 				}
 			}

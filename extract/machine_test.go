@@ -44,7 +44,8 @@ func TestFramesMatchAPlainModel(t *testing.T) {
 		actions := map[string]func(*rapid.T){}
 		add := func(name string, step func(dice)) {
 			actions[name] = func(t *rapid.T) {
-				if step(newDice(rapid.Uint64().Draw(t, "seed"))); m.Scene.Err() != nil {
+				step(newDice(rapid.Uint64().Draw(t, "seed")))
+				if m.Scene.Err() != nil {
 					t.Fatal(m.Scene.Err())
 				}
 			}
@@ -138,7 +139,8 @@ func (m *machine) frames(d dice) {
 		}
 		m.Cull(m.snapshot, alpha, 1+d.IntN(5), func() bool { return !m.uploadsLate || d.oneIn(3) })
 		want := m.pinned.expect(m.bench, m.snapshot, alpha)
-		if m.release(); d.oneIn(4) {
+		m.release()
+		if d.oneIn(4) {
 			m.begin() // The game may write over the snapshot before Order runs.
 			m.update(d)
 		}

@@ -28,7 +28,8 @@ func (x *Extractor) followPanorama() {
 	if entry.Value != p.source {
 		p.measure(entry.Value)
 	}
-	if strength := e.Panorama.Strength; p.known {
+	strength := e.Panorama.Strength
+	if p.known {
 		e.Zenith, e.Horizon, e.Ground = p.bands[0].Mul(strength), p.bands[1].Mul(strength), p.bands[2].Mul(strength)
 		e.Cloud = e.Zenith
 	}

@@ -76,7 +76,8 @@ func (x *Extractor) planView(index int, kind viewKind, rect image.Rectangle, mai
 		p.blendsAll = x.catalog.materials[v.Override.Index].Value.Class&asset.Sorted != 0
 	}
 	aspect, viewFromWorld, planes := ratio(rect.Size()), p.camera.View(), p.uniforms.ClipPlanes[:0]
-	if p.uniforms.Eye = p.camera.Eye; p.Mirrored {
+	p.uniforms.Eye = p.camera.Eye
+	if p.Mirrored {
 		reflection, side := geom.Reflection(v.Mirror), v.Mirror
 		if side.Dot(p.camera.Eye.Vec4(1)) < 0 {
 			side = side.Mul(-1)

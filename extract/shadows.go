@@ -163,7 +163,8 @@ func (v *view) shade(size int) {
 	v.uniforms.ShadowTexel = 1 / float32(size)
 	for i, source := range v.shadows {
 		shadow := &v.uniforms.Shadows[i]
-		if shadow.Layer = -1; source == nil {
+		shadow.Layer = -1
+		if source == nil {
 			continue
 		}
 		shadow.ClipFromWorld, shadow.Texel = source.uniforms.ClipFromWorld, source.uniforms.Shadows[0].Texel

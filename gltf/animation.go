@@ -129,7 +129,9 @@ func (c *converter) animations() []scene.Animation {
 		animations[i].Name = source.Name
 	}
 	for _, planned := range c.channels {
-		if planned.Times, planned.Values = planned.times.floats, planned.convert(planned.values.floats); !allFinite(planned.Values) {
+		planned.Times = planned.times.floats
+		planned.Values = planned.convert(planned.values.floats)
+		if !allFinite(planned.Values) {
 			c.warnings.add("animation %d has values that are not finite, and their channels are left out", planned.animation)
 			continue
 		}

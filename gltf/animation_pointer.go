@@ -81,7 +81,8 @@ func (p *pointers) resolve(pointer string) (t target, playable bool) {
 	}
 	if i, path, found := element(pointer, "/cameras", len(p.file.Cameras)); found {
 		field, known := cameraFields[path]
-		if t = onNodes(p.cameraNodes[i], scene.CameraField, field); field.field == "Height" {
+		t = onNodes(p.cameraNodes[i], scene.CameraField, field)
+		if field.field == "Height" {
 			t.scale = 2
 		}
 		return t, known && strings.HasPrefix(path, "perspective/") == (p.file.Cameras[i].Perspective != nil)

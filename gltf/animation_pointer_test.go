@@ -20,7 +20,8 @@ func playAt(t *testing.T, b *gltftest.Builder, time float64) (*scene.Scene, scen
 	t.Helper()
 	s := scene.New()
 	root := s.Spawn(load(t, b))
-	if s.PlayAll(root, scene.Playback{Time: time, Once: true}); s.Err() != nil {
+	s.PlayAll(root, scene.Playback{Time: time, Once: true})
+	if s.Err() != nil {
 		t.Fatal(s.Err())
 	}
 	return s, root

@@ -192,7 +192,8 @@ func TestDracoAsExportersWriteIt(t *testing.T) {
 		},
 	} {
 		b := compressed(t, "draco-skin")
-		if change(b); !sameModel(clean, load(t, b)) {
+		change(b)
+		if !sameModel(clean, load(t, b)) {
 			t.Errorf("with %s, it differs", habit)
 		}
 	}

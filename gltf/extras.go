@@ -13,7 +13,8 @@ func (c *converter) readExtras(data *scene.ModelData) {
 	byMesh := map[int]json.RawMessage{}
 	for i, source := range c.file.Nodes {
 		node := &data.Nodes[i]
-		if node.Extras = c.file.Extras("nodes", i); source.Mesh != nil {
+		node.Extras = c.file.Extras("nodes", i)
+		if source.Mesh != nil {
 			node.MeshExtras, _ = once(byMesh, *source.Mesh, func() (json.RawMessage, error) { return c.file.Extras("meshes", *source.Mesh), nil })
 		}
 	}

@@ -92,7 +92,8 @@ func TestCancellingAtAnyMoment(t *testing.T) {
 			} else {
 				_, err = loader.Load(ctx, folder, "model.glb")
 			}
-			if cancel(nil); !errors.Is(err, errStop) {
+			cancel(nil)
+			if !errors.Is(err, errStop) {
 				t.Fatalf("cancelled at call %d, got %v", stopAt, err)
 			}
 		}

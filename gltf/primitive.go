@@ -61,7 +61,8 @@ func (p *primitive) geometry() (g scene.Geometry, err error) {
 	g.Positions, g.Normals = gltffile.Read[mgl32.Vec3](p.positions, used), gltffile.Read[mgl32.Vec3](p.normals, used)
 	g.Tangents = gltffile.Read[mgl32.Vec4](p.tangents, used)
 	g.UV, g.UV2 = gltffile.Read[mgl32.Vec2](p.uv, used), gltffile.Read[mgl32.Vec2](p.uv2, used)
-	if g.Colors = gltffile.Read[mgl32.Vec4](p.colors, used); p.colors != nil && p.colors.Width == 3 {
+	g.Colors = gltffile.Read[mgl32.Vec4](p.colors, used)
+	if p.colors != nil && p.colors.Width == 3 {
 		for i := range g.Colors {
 			g.Colors[i][3] = 1
 		}

@@ -23,7 +23,8 @@ func TestRunKeepsToItsBudget(t *testing.T) {
 			budget time.Duration
 			total  int
 		}{{3 * time.Millisecond, 3}, {time.Nanosecond, 4}, {0, 10}} {
-			if d.Run(step.budget); !slices.Equal(order, indices(step.total)) {
+			d.Run(step.budget)
+			if !slices.Equal(order, indices(step.total)) {
 				t.Fatalf("after a budget of %v: %v", step.budget, order)
 			}
 		}
@@ -36,7 +37,8 @@ func TestWorkPostedDuringRunWaitsForTheNext(t *testing.T) {
 	var again func(error)
 	again = func(error) { calls++; d.Post(again); d.Run(0) }
 	d.Post(again)
-	if d.Run(0); calls != 1 {
+	d.Run(0)
+	if calls != 1 {
 		t.Errorf("%d calls in one Run", calls)
 	}
 }
@@ -181,7 +183,8 @@ func TestRoutineDefersRunHoweverItEnds(t *testing.T) {
 			elsewhere(d.Close)
 		}
 		d.Run(0)
-		if wantSettled(t, f, want); !cleaned {
+		wantSettled(t, f, want)
+		if !cleaned {
 			t.Errorf("%s: the defer didn't run", ending)
 		}
 		cancel(nil)
@@ -215,7 +218,8 @@ func TestRunPostedLeavesRoutinesAndSaysWhenItIsCutShort(t *testing.T) {
 		if more := d.RunPosted(0); more || posted != 2 || resumed != 0 {
 			t.Errorf("%d functions ran, the routine resumed %d times, and more is %v", posted, resumed, more)
 		}
-		if d.Run(0); resumed != 1 {
+		d.Run(0)
+		if resumed != 1 {
 			t.Errorf("Run resumed the routine %d times", resumed)
 		}
 	})

@@ -48,7 +48,10 @@ func (p *Pool) For(n, grain int, body func(worker, begin, end int)) {
 		forInline(n, grain, body)
 		return
 	}
-	l.body, l.n, l.grain, l.chunks = body, n, grain, (n-1)/grain+1
+	l.body = body
+	l.n = n
+	l.grain = grain
+	l.chunks = (n-1)/grain + 1
 	wanted := min(l.chunks, p.workers) - 1
 	l.next.Store(0)
 	l.vacancies.Store(int32(wanted))

@@ -56,7 +56,8 @@ func TestRandomGraphs(t *testing.T) {
 					t.Errorf("task %d ran, though its input %d had not, or had stopped the run", i, input)
 				}
 			}
-			if runs[i]++; i == stopper {
+			runs[i]++
+			if i == stopper {
 				return stop()
 			}
 			return nil

@@ -113,7 +113,8 @@ func (r *runner) findLocal() bool {
 }
 
 func (r *runner) end() {
-	if c := r.counter; r.local != nil {
+	c := r.counter
+	if r.local != nil {
 		c.mu.Lock()
 		if c.pool == r.pool {
 			c.recall(c.lent & r.bit)

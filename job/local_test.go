@@ -86,7 +86,8 @@ func TestGoexitLosesNoOtherJob(t *testing.T) {
 		var c job.Counter
 		var ran atomic.Int32
 		queueBehindAGate(p, &c, 1000, func(i int) {
-			if ran.Add(1); i%50 == 20 {
+			ran.Add(1)
+			if i%50 == 20 {
 				runtime.Goexit()
 			}
 		})
@@ -103,7 +104,8 @@ func TestAForCallLeavesQueuedJobsInOrder(t *testing.T) {
 		var order []int
 		resume := make(chan struct{})
 		queueBehindAGate(p, &c, 1000, func(i int) {
-			if order = append(order, i); i == 100 {
+			order = append(order, i)
+			if i == 100 {
 				<-resume
 			}
 		})
@@ -114,7 +116,8 @@ func TestAForCallLeavesQueuedJobsInOrder(t *testing.T) {
 				synctest.Wait()
 			}
 		})
-		if p.Wait(&c); len(order) != 1000 || !slices.IsSorted(order) {
+		p.Wait(&c)
+		if len(order) != 1000 || !slices.IsSorted(order) {
 			t.Errorf("the jobs started in the order %v", order)
 		}
 	})

@@ -46,7 +46,8 @@ func TestNotifyIsSilentWhenNothingIsQueued(t *testing.T) {
 	d.Post(func(error) {})
 	d.Notify(wake)
 	d.Close()
-	if d.Post(func(error) {}); wakes != 1 {
+	d.Post(func(error) {})
+	if wakes != 1 {
 		t.Errorf("woken %d times, want only for the first Post", wakes)
 	}
 }

@@ -50,7 +50,8 @@ func (p *Pool) Wait(c *Counter) {
 			spins = 0
 		case spins < p.waiterSpins():
 			relax()
-			if spins++; p.hasJobs.Load() {
+			spins++
+			if p.hasJobs.Load() {
 				spins += 15 // a stand-in would make better use of this core
 			}
 		default:

@@ -80,7 +80,8 @@ func TestRandomWaitsFinish(t *testing.T) {
 				submit(&all, func() {
 					defer done[i].Done()
 					for _, input := range inputs[i] {
-						if p.Wait(&done[input]); runs[input] != 1 {
+						p.Wait(&done[input])
+						if runs[input] != 1 {
 							rt.Errorf("job %d woke before job %d ran", i, input)
 						}
 					}

@@ -58,7 +58,8 @@ func TestSwapperNeitherTearsNorStarves(t *testing.T) {
 		for range writes {
 			s.Write(nil, func(next *state) {
 				for i := range next {
-					if next[i]++; i == 8 {
+					next[i]++
+					if i == 8 {
 						runtime.Gosched()
 					}
 				}
@@ -107,7 +108,8 @@ func TestSwapperIsBehindExactlyWhenPinWouldWait(t *testing.T) {
 		want(true, "while the newest state is being written over")
 		pinned := make(chan *int, 1)
 		go func() { pinned <- s.Pin() }()
-		if synctest.Wait(); len(pinned) > 0 {
+		synctest.Wait()
+		if len(pinned) > 0 {
 			t.Fatal("Pin did not wait")
 		}
 		s.End()

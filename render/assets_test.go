@@ -39,7 +39,8 @@ func newFilm(t *testing.T, config render.Config) *film {
 			return nil
 		}
 		f.building = append(f.building, s.PipelinesPending)
-		if f.pending = append(f.pending, s.UploadsPending); f.done() {
+		f.pending = append(f.pending, s.UploadsPending)
+		if f.done() {
 			return scene.ErrQuit
 		}
 		f.shots = append(f.shots, f.Screenshot(t.Context()))

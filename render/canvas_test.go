@@ -333,7 +333,8 @@ func TestACanvasMakesNoGarbage(t *testing.T) {
 			return nil
 		}
 		s := testscene.Flat()
-		if vktest.Check(t, newTiny(t, config).Run(t.Context(), s, hud(t, s))); garbage.Last() > 0 {
+		vktest.Check(t, newTiny(t, config).Run(t.Context(), s, hud(t, s)))
+		if garbage.Last() > 0 {
 			t.Errorf("with Realtime %v, the last spell of frames made %d allocations", config.Realtime, garbage.Last())
 		}
 	}

@@ -152,7 +152,8 @@ func TestCancellationAtAnyMoment(t *testing.T) {
 				_ = tick.Main.Call(ctx, func() error { moment(); return nil }) // It fails once ctx has ended.
 				return nil
 			})
-			if cancelling.Wait(); !errors.Is(err, errOnPurpose) || ticking.Load() != 0 {
+			cancelling.Wait()
+			if !errors.Is(err, errOnPurpose) || ticking.Load() != 0 {
 				t.Errorf("moment %d gave %v, with %d ticks running", nth, err, ticking.Load())
 			}
 		}
@@ -204,7 +205,8 @@ func TestCloseDuringRun(t *testing.T) {
 			_, err := pending[0].Wait(t.Context()) // Only Close can end this wait.
 			return err
 		}))
-		if closers.Wait(); !errors.Is(err, render.ErrClosed) {
+		closers.Wait()
+		if !errors.Is(err, render.ErrClosed) {
 			t.Errorf("Run gave %v", err)
 		}
 		for i, future := range pending {
@@ -274,7 +276,8 @@ func TestStaleHandlesEndRunAndTouchNothing(t *testing.T) {
 		if err := r.Run(t.Context(), s, func(t *scene.Tick) error { t.SetVisible(object, false); return nil }); !errors.Is(err, scene.ErrStale) {
 			t.Errorf("a %s object in a tick gave %v", name, err)
 		}
-		if s.Despawn(object); !errors.Is(r.Run(t.Context(), s, nil), scene.ErrStale) {
+		s.Despawn(object)
+		if !errors.Is(r.Run(t.Context(), s, nil), scene.ErrStale) {
 			t.Errorf("a %s object before the run was not reported", name)
 		}
 		expectStillDraws(t, r, s, testscene.Green)

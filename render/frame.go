@@ -176,10 +176,13 @@ func (r *Renderer) draw(capture bool) (_ *frames.Capture, shown bool, err error)
 		r.meter.current.FenceWait += clock.Since(start)
 		r.game.Step()
 	}
-	if r.failure = err; errors.Is(err, frames.ErrNoArea) {
+	r.failure = err
+	if errors.Is(err, frames.ErrNoArea) {
 		r.failure = nil
 	}
-	if err, r.interruption = cmp.Or(r.interruption, err), nil; err != nil {
+	err = cmp.Or(r.interruption, err)
+	r.interruption = nil
+	if err != nil {
 		return nil, false, err
 	}
 	r.warm = true

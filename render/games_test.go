@@ -90,7 +90,8 @@ func TestLinesAndRectanglesStayOnAMovingObject(t *testing.T) {
 		now.DrawRect(scene.Rect{X: 32*x + 28, Y: 2, Width: 8, Height: 4}, scene.SRGB(0x0000ff))
 	}) {
 		object, line, label := leftmost(picture, testscene.Red), leftmost(picture, testscene.Green), leftmost(picture, testscene.Blue)
-		if places[object] = true; max(object, line, label)-min(object, line, label) > 1 {
+		places[object] = true
+		if max(object, line, label)-min(object, line, label) > 1 {
 			t.Fatalf("the object is at %d, its line at %d and its label at %d", object, line, label)
 		}
 	}

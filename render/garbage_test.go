@@ -24,7 +24,8 @@ func TestFramesMakeNoGarbage(t *testing.T) {
 			vktest.Check(t, r.SetMode(render.Indirect))
 		}
 		s, tick := testscene.Busy(t)
-		if vktest.Check(t, r.Run(t.Context(), s, tick)); garbage.Last() > 0 {
+		vktest.Check(t, r.Run(t.Context(), s, tick))
+		if garbage.Last() > 0 {
 			t.Errorf("with Realtime %v, no spell of frames was free of garbage, and the last made %d allocations", config.Realtime, garbage.Last())
 		}
 	}

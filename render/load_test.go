@@ -135,7 +135,8 @@ func TestLoadsThatFailOrAreNeverShownLeaveNothing(t *testing.T) {
 		finish := func(loading *job.Future[*scene.Scene]) (outcome error) {
 			vktest.Check(t, r.Run(withPatience(t), screen, func(*scene.Tick) error {
 				_, done, err := loading.Poll()
-				if outcome = err; done {
+				outcome = err
+				if done {
 					return scene.ErrQuit
 				}
 				return nil

@@ -51,7 +51,8 @@ func TestMissingPiecesAreNamed(t *testing.T) {
 			_, errNew := render.New(render.Config{Validate: true})
 			_, errDevices := render.Devices(render.Config{Validate: true})
 			for _, err := range []error{errNew, errDevices} {
-				if vktest.OneLine(t, err, name, "install"); !errors.Is(err, piece.want) {
+				vktest.OneLine(t, err, name, "install")
+				if !errors.Is(err, piece.want) {
 					t.Errorf("got %v", err)
 				}
 			}
@@ -196,7 +197,8 @@ func TestEachCallFailsCleanly(t *testing.T) {
 				return
 			}
 			// The loader reports some failures of a driver as having none.
-			if vktest.OneLine(t, err); !errors.Is(err, sweep.want) && !errors.Is(err, render.ErrNoDriver) {
+			vktest.OneLine(t, err)
+			if !errors.Is(err, sweep.want) && !errors.Is(err, render.ErrNoDriver) {
 				t.Errorf("got %v", err)
 			}
 		})

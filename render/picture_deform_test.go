@@ -27,7 +27,8 @@ func TestDeformedMeshesMatchRigidOnes(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := yard(t)
-		if root := s.Spawn(model); len(data.Animations) > 0 {
+		root := s.Spawn(model)
+		if len(data.Animations) > 0 {
 			s.Play(root, "arrive", scene.Playback{Once: true})
 		}
 		return r.Step(s, nil, 4)

@@ -188,7 +188,10 @@ func TestLayersOverrideAndBlendOrder(t *testing.T) {
 	s.Add(scene.Spec{Mesh: sheet, Material: film(mgl32.Vec4{0, 1, 0, 0.5}), Pose: scene.At(0, 1, 0), Layers: 2})
 	s.Add(scene.Spec{Mesh: sheet, Material: glow(mgl32.Vec4{1, 0, 0, 1})})
 	quarter := func(i float32, v scene.View) scene.View {
-		v.Camera, v.Viewport, v.NoSky, v.Background = overhead, scene.Rect{X: i / 4, Width: 0.25, Height: 1}, true, mgl32.Vec4{1, 1, 1, 1}
+		v.Camera = overhead
+		v.Viewport = scene.Rect{X: i / 4, Width: 0.25, Height: 1}
+		v.NoSky = true
+		v.Background = mgl32.Vec4{1, 1, 1, 1}
 		return v
 	}
 	s.SetViews(quarter(0, scene.View{}), quarter(1, scene.View{Layers: 1}), quarter(2, scene.View{Layers: 2}), quarter(3, scene.View{Override: glow(mgl32.Vec4{0.1, 0.2, 0.3, 1})}))

@@ -133,7 +133,8 @@ func TestResizeAndEventsReachTheGame(t *testing.T) {
 			}
 			return nil
 		}, 3)
-		if expectMiddle(t, picture, testscene.Red); picture.Rect.Size() != size || presses != 1 {
+		expectMiddle(t, picture, testscene.Red)
+		if picture.Rect.Size() != size || presses != 1 {
 			t.Errorf("at size %v, the picture is %v, and %d ticks saw the key", size, picture.Rect, presses)
 		}
 	}

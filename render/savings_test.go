@@ -210,7 +210,8 @@ func TestLargeSimpleObjectsHaveTheirDepthDrawnFirst(t *testing.T) {
 		for i := range walls {
 			s.Add(scene.Spec{Mesh: box, Pose: scene.At(0, 0, float32(i))})
 		}
-		if r.Step(s, nil, 1); lastStats(r).Triangles != want {
+		r.Step(s, nil, 1)
+		if lastStats(r).Triangles != want {
 			t.Errorf("%d walls took %d triangles, not %d", walls, lastStats(r).Triangles, want)
 		}
 	}

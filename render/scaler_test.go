@@ -21,10 +21,12 @@ func TestTheScaleSettlesWhereFramesFitAndComesBack(t *testing.T) {
 			t.Errorf("with costs %v the scale is %g and the load %.2f, after %d late changes", cost, scale, load, changes)
 		}
 	}
-	if run(5, 1); scale != 0.25 {
+	run(5, 1)
+	if scale != 0.25 {
 		t.Errorf("a hopeless load gives %g", scale)
 	}
-	if run(0.1, 0.3); scale != 1 {
+	run(0.1, 0.3)
+	if scale != 1 {
 		t.Errorf("a light load gives %g", scale)
 	}
 }

@@ -52,7 +52,8 @@ func TestNothingVanishesWhileMSAAChanges(t *testing.T) {
 	var first, last render.Stats
 	settled := 0
 	r = newTiny(t, render.Config{Realtime: true, TickRate: 500, OnFrame: func(stats *render.Stats) error {
-		if last = *stats; stats.PipelinesPending {
+		last = *stats
+		if stats.PipelinesPending {
 			t.Errorf("frame %d leaves something out", stats.Number)
 		}
 		if stats.Number == 0 {

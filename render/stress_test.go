@@ -67,7 +67,8 @@ func TestStress(t *testing.T) {
 
 	config.Realtime = false
 	want := newTiny(t, config).Step(s, nil, 1)
-	if rendertest.Identical(t, settled(t, r, s, want), want); slices.Equal(want.Pix, testscene.Picture(32, testscene.Black).Pix) {
+	rendertest.Identical(t, settled(t, r, s, want), want)
+	if slices.Equal(want.Pix, testscene.Picture(32, testscene.Black).Pix) {
 		t.Error("the scene ended empty")
 	}
 }

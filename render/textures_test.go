@@ -95,7 +95,8 @@ func TestAnUpdateReachesKeptShadows(t *testing.T) {
 	}
 	before, kept := draw(0)
 	_, redrawn := draw(render.KeptShadows)
-	if rendertest.Identical(t, kept, redrawn); bytes.Equal(before.Pix, kept.Pix) {
+	rendertest.Identical(t, kept, redrawn)
+	if bytes.Equal(before.Pix, kept.Pix) {
 		t.Error("the update changed nothing")
 	}
 }
@@ -142,7 +143,8 @@ func expectCompressedTexturesToArrive(t *testing.T) {
 	var settled atomic.Bool
 	ticks, quiet := 0, 0
 	r := newTiny(t, render.Config{Realtime: true, TickRate: 200, OnFrame: func(stats *render.Stats) error {
-		if quiet++; stats.UploadsPending > 0 || stats.PipelinesPending || !settled.Load() {
+		quiet++
+		if stats.UploadsPending > 0 || stats.PipelinesPending || !settled.Load() {
 			quiet = 0
 		}
 		if quiet == 5 {

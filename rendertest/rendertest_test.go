@@ -131,7 +131,8 @@ func TestSamePixels(t *testing.T) {
 			games++
 			s, square := testscene.Filled(t, testscene.White)
 			return s, func(t *scene.Tick) error {
-				if workers[t.Jobs.Workers()] = true; fickle && t.Jobs.Workers() == 2 {
+				workers[t.Jobs.Workers()] = true
+				if fickle && t.Jobs.Workers() == 2 {
 					t.SetTint(square, scene.SRGB(0xFDFFFF))
 				}
 				return nil

@@ -65,7 +65,8 @@ func (s *Scene) play(method string, d deck, clip *rig.Clip, playback Playback) {
 		return
 	}
 	layer := playback.layer(s.world.Clock.Time)
-	if layer.Clip = clip; clip != nil && layer.Speed < 0 && layer.Time == 0 {
+	layer.Clip = clip
+	if clip != nil && layer.Speed < 0 && layer.Time == 0 {
 		layer.Time = clip.Duration
 	}
 	s.world.Pools.Play(s.editPlayer(d), layer)

@@ -48,7 +48,8 @@ func (g *Gizmo) Update(s *Scene, in *Input) (hasMouse bool) {
 	for _, e := range in.Events {
 		switch {
 		case e.Kind == CursorMoved:
-			if cursor = e.Vector; g.drag.held {
+			cursor = e.Vector
+			if g.drag.held {
 				g.drag.follow(s, cursor)
 			}
 		case e.Kind == KeyPressed && e.Key == MouseLeft:
@@ -103,12 +104,14 @@ func (g *Gizmo) place(s *Scene, screen mgl32.Vec2) (h handles, visible bool) {
 		right: eye.Row(0).Vec3(), up: eye.Row(1).Vec3(), toward: eye.Row(2).Vec3(),
 	}
 	height := camera.Height
-	if offset := camera.Eye.Sub(h.center); height == 0 {
+	offset := camera.Eye.Sub(h.center)
+	if height == 0 {
 		height, h.toward = 2*offset.Dot(h.toward)*float32(math.Tan(float64(camera.FOV)/2)), offset.Normalize()
 	}
 	h.length, h.pixel = height*cmp.Or(g.Size, 0.15), height/h.size[1]
 	for i := range h.axes {
-		if h.axes[i][i] = 1; g.Mode == GizmoScale && world.Col(i).Len() > 0 {
+		h.axes[i][i] = 1
+		if g.Mode == GizmoScale && world.Col(i).Len() > 0 {
 			h.axes[i] = world.Col(i).Vec3().Normalize()
 		}
 	}

@@ -111,7 +111,8 @@ func TestGizmoLeavesOtherDragsAlone(t *testing.T) {
 		t.Error("the gizmo took a drag that began elsewhere")
 	}
 	d.tick(gizmoPress)
-	if d.Despawn(d.gizmo.Object); d.tick(Event{Kind: CursorMoved}) || len(d.world.XRay) > 0 || d.Err() != nil {
+	d.Despawn(d.gizmo.Object)
+	if d.tick(Event{Kind: CursorMoved}) || len(d.world.XRay) > 0 || d.Err() != nil {
 		t.Errorf("the gizmo outlived its object: %v", d.Err())
 	}
 }
@@ -126,7 +127,8 @@ func TestGizmoHighlightsAndKeepsItsSize(t *testing.T) {
 		}
 		d.tick()
 		plain := d.world.XRay[0].Color
-		if d.tick(d.over(tip)); d.world.XRay[0].Color == plain {
+		d.tick(d.over(tip))
+		if d.world.XRay[0].Color == plain {
 			t.Errorf("at %g m the handle under the cursor is not highlighted", distance)
 		}
 	}

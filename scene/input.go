@@ -171,7 +171,8 @@ func (in *Input) loseFocus() {
 }
 
 func (in *Input) move(step mgl32.Vec2) {
-	if in.Motion = in.Motion.Add(step); in.down[MouseLeft] {
+	in.Motion = in.Motion.Add(step)
+	if in.down[MouseLeft] {
 		in.turned = in.turned.Add(step)
 	} else if in.down[MouseRight] || in.down[MouseMiddle] {
 		in.slid = in.slid.Add(step)

@@ -23,7 +23,8 @@ func TestALetterIsOneKeyInEitherCase(t *testing.T) {
 	if !in.Down('a') || !in.Pressed('Z') || in.Down('[') {
 		t.Errorf("after A and z, a is %t, Z is %t and [ is %t", in.Down('a'), in.Pressed('Z'), in.Down('['))
 	}
-	if in.Advance(Event{Kind: KeyReleased, Key: 'a'}); in.Down('A') || !in.Released('A') {
+	in.Advance(Event{Kind: KeyReleased, Key: 'a'})
+	if in.Down('A') || !in.Released('A') {
 		t.Error("releasing a left A down")
 	}
 }

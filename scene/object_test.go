@@ -179,7 +179,8 @@ func TestSpawnKeepsTheModelsHierarchy(t *testing.T) {
 		t.Error("the leaf is not on the trunk")
 	}
 	s.Draw(mesh, nil, Pose{})
-	if s.Despawn(root); s.Len() != 0 || s.world.LightCount() != 0 || len(s.instances) != 0 || s.Err() != nil {
+	s.Despawn(root)
+	if s.Len() != 0 || s.world.LightCount() != 0 || len(s.instances) != 0 || s.Err() != nil {
 		t.Errorf("%d objects are left, and %v", s.Len(), s.Err())
 	}
 }
@@ -214,12 +215,15 @@ func TestEachPartOfAPoseIsSetAlone(t *testing.T) {
 	s.SetPosition(o, want.Position)
 	s.SetRotation(o, want.Rotation)
 	s.SetScale(o, want.Scale)
-	if nextTick(s); s.Pose(o) != want {
+	nextTick(s)
+	if s.Pose(o) != want {
 		t.Errorf("got %v, want %v", s.Pose(o), want)
 	}
 	s.SetRotation(o, mgl32.Quat{})
 	s.SetScale(o, mgl32.Vec3{})
-	if want.Rotation, want.Scale = mgl32.QuatIdent(), (mgl32.Vec3{Off, Off, Off}); s.Pose(o) != want {
+	want.Rotation = mgl32.QuatIdent()
+	want.Scale = mgl32.Vec3{Off, Off, Off}
+	if s.Pose(o) != want {
 		t.Errorf("got %v, want %v", s.Pose(o), want)
 	}
 }

@@ -21,7 +21,8 @@ func (c Camera) Framing(box Box, size mgl32.Vec2) Camera {
 	if c.Height > 0 {
 		c.Height = float32(2 * radius / narrow)
 	}
-	if c.Near = min(c.Near, float32(distance-radius)); c.Far > 0 {
+	c.Near = min(c.Near, float32(distance-radius))
+	if c.Far > 0 {
 		c.Far = max(c.Far, float32(distance+radius))
 	}
 	c.Target = box.Center()
@@ -40,7 +41,8 @@ func (c Camera) Orbited(in *Input) Camera {
 	offset := camera.Eye.Sub(camera.Target)
 	distance := float64(offset.Len())
 	yaw, pitch := math.Atan2(float64(offset[0]), float64(offset[2])), math.Asin(min(max(float64(offset[1])/distance, -1), 1))
-	if c.Target = camera.Target; turning {
+	c.Target = camera.Target
+	if turning {
 		const steepest = math.Pi/2 - 0.01
 		yaw, pitch = yaw-float64(drag[0])*math.Pi, min(max(pitch+float64(drag[1])*math.Pi, -steepest), steepest)
 		c.Up = mgl32.Vec3{}

@@ -205,7 +205,8 @@ func BenchmarkRays(b *testing.B) {
 			f.castEach()
 			b.ReportAllocs()
 			for b.Loop() {
-				if f.tick(); c.batch {
+				f.tick()
+				if c.batch {
 					f.CastBatch(f.casts, f.hits)
 				} else {
 					f.castEach()

@@ -88,7 +88,9 @@ func (g *Geometry) addSheet(columns, rows int, at func(u, v float32) (position, 
 		for column := range columns + 1 {
 			uv := mgl32.Vec2{float32(column) / float32(columns), float32(row) / float32(rows)}
 			position, normal := at(uv[0], uv[1])
-			if here, below := uint32(len(g.Positions)), uint32(len(g.Positions)+columns+1); row < rows && column < columns {
+			here := uint32(len(g.Positions))
+			below := uint32(len(g.Positions) + columns + 1)
+			if row < rows && column < columns {
 				g.Indices = append(g.Indices, here, below, here+1, here+1, below, below+1)
 			}
 			g.Positions, g.Normals, g.UV = append(g.Positions, position), append(g.Normals, normal), append(g.UV, uv)

@@ -37,7 +37,8 @@ func TestASkinnedMeshBelongsToItsNodeButMovesWithTheRoot(t *testing.T) {
 			t.Errorf("hiding %s left its mesh", name)
 		}
 		before := s.Len()
-		if s.Despawn(cloak); s.Len() != before-2 || s.Err() != nil {
+		s.Despawn(cloak)
+		if s.Len() != before-2 || s.Err() != nil {
 			t.Errorf("despawning %s removed %d objects, with error %v", name, before-s.Len(), s.Err())
 		}
 	}

@@ -47,7 +47,8 @@ func TestClearTexelsOfAPremultipliedPictureDarkenNoEdge(t *testing.T) {
 func TestTextureCopiesItsPicture(t *testing.T) {
 	picture := image.NewNRGBA(image.Rect(0, 0, 1, 1))
 	texture := textureFrom(t, picture, EncodingSRGB)
-	if picture.Pix[0] = 9; texture.cell.Load().Levels[0][0] != 0 {
+	picture.Pix[0] = 9
+	if texture.cell.Load().Levels[0][0] != 0 {
 		t.Error("the texture changed with the picture")
 	}
 }

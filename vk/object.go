@@ -38,7 +38,11 @@ func (d *Device) adopt(o *object, kind, name string, release func()) {
 	r := &d.objects
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	o.device, o.kind, o.name, o.release, o.older = d, kind, name, release, r.newest
+	o.device = d
+	o.kind = kind
+	o.name = name
+	o.release = release
+	o.older = r.newest
 	if r.newest != nil {
 		r.newest.newer = o
 	}

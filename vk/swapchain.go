@@ -158,9 +158,11 @@ func (d *Device) NewSwapchain(config SwapchainConfig) (*Swapchain, error) {
 	var handle C.Handle
 	d.enter()
 	result := C.weft_create_swapchain(d.bridge, info, &handle)
-	if err := d.finish("vkCreateSwapchainKHR", result); vulkan.Result(result) == vulkan.ErrorOutOfDate {
+	err = d.finish("vkCreateSwapchainKHR", result)
+	if vulkan.Result(result) == vulkan.ErrorOutOfDate {
 		return nil, ErrOutOfDate
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	s := &Swapchain{object: object{handle: handle}}

@@ -117,7 +117,8 @@ func TestEveryWayToQuitWorksWhileMinimised(t *testing.T) {
 			p.shows(firstSize, testscene.Black)
 			id := p.id()
 			p.minimise(id)
-			if way.do(p); !errors.Is(p.end(), way.want) {
+			way.do(p)
+			if !errors.Is(p.end(), way.want) {
 				t.Errorf("Run gave %v", p.err)
 			}
 			p.err = nil
@@ -244,7 +245,8 @@ func TestMissingPiecesAreNamed(t *testing.T) {
 			}
 			for range 2 {
 				err := onMain(func() error { return Run(t.Context(), small(render.Config{}), scene.New(), nil) })
-				if vktest.OneLine(t, err); !errors.Is(err, piece.want) || open != 0 {
+				vktest.OneLine(t, err)
+				if !errors.Is(err, piece.want) || open != 0 {
 					t.Errorf("got %v, with %d windows open", err, open)
 				}
 			}

@@ -102,7 +102,11 @@ func tool(t *testing.T, name string, arguments ...any) string {
 }
 
 func small(config render.Config) Config {
-	config.Size, config.Validate, config.Workers, config.MSAA, config.ShadowSize = image.Pt(96, 64), true, 2, 1, 32
+	config.Size = image.Pt(96, 64)
+	config.Validate = true
+	config.Workers = 2
+	config.MSAA = 1
+	config.ShadowSize = 32
 	return Config{Title: "test " + strconv.Itoa(os.Getpid()), Render: config}
 }
 
@@ -141,7 +145,8 @@ func play(t *testing.T, config Config, s *scene.Scene, tick func(*scene.Tick) er
 	p := &session{t: t, ended: make(chan struct{})}
 	onFrame := config.Render.OnFrame
 	config.Render.OnFrame = func(stats *render.Stats) error {
-		if p.frames.Add(1); onFrame != nil {
+		p.frames.Add(1)
+		if onFrame != nil {
 			return onFrame(stats)
 		}
 		time.Sleep(time.Millisecond) // Xvfb has no vsync, and the other tests want the cores.
@@ -154,7 +159,8 @@ func play(t *testing.T, config Config, s *scene.Scene, tick func(*scene.Tick) er
 		defer close(p.ended)
 		p.err = onMain(func() error {
 			return p.Run(ctx, s, func(now *scene.Tick) error {
-				if p.ticks.Add(1); tick != nil {
+				p.ticks.Add(1)
+				if tick != nil {
 					return tick(now)
 				}
 				return nil
@@ -162,7 +168,8 @@ func play(t *testing.T, config Config, s *scene.Scene, tick func(*scene.Tick) er
 		})
 	}()
 	t.Cleanup(func() {
-		if p.cancel(errTestOver); p.end() != nil && !errors.Is(p.err, errTestOver) {
+		p.cancel(errTestOver)
+		if p.end() != nil && !errors.Is(p.err, errTestOver) {
 			t.Errorf("Run gave %v", p.err)
 		}
 	})

@@ -124,7 +124,8 @@ func (w *Window) create(size image.Point) error {
 		presents := len(w.handle.GetRequiredInstanceExtensions()) > 0
 		glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
 		glfw.WindowHint(glfw.ScaleToMonitor, glfw.True) // X11 and Windows would otherwise take the size as pixels.
-		if w.handle, err = glfw.CreateWindow(size.X, size.Y, w.wanted.title, nil, nil); !presents {
+		w.handle, err = glfw.CreateWindow(size.X, size.Y, w.wanted.title, nil, nil)
+		if !presents {
 			return noDriver
 		}
 		return err

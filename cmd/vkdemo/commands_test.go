@@ -14,7 +14,8 @@ func surface(command *cobra.Command) []string {
 	lines := []string{command.CommandPath()}
 	command.InitDefaultVersionFlag()
 	command.Flags().VisitAll(func(f *pflag.Flag) {
-		if lines = append(lines, command.CommandPath()+" --"+f.Name); f.Shorthand != "" {
+		lines = append(lines, command.CommandPath()+" --"+f.Name)
+		if f.Shorthand != "" {
 			lines = append(lines, command.CommandPath()+" -"+f.Shorthand)
 		}
 	})

@@ -62,7 +62,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		err = errors.New("interrupted")
 	}
 	failure := statusError{status: statusFailure}
-	if errors.As(err, &failure); failure.status == statusUsage {
+	errors.As(err, &failure)
+	if failure.status == statusUsage {
 		err = fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	}
 	_, _ = fmt.Fprintln(stderr, "vkdemo:", oneLine(err.Error()))

@@ -74,13 +74,16 @@ func (o *options) play(ctx context.Context, build builder, host *demo.Host, clos
 	host.Logger, host.Overrides = o.render.Logger, o.overrides
 	d, err := build(ctx, host)
 	if err == nil {
-		if tick, busy := d.Tick, milliseconds(o.gameMS); busy > 0 {
+		tick := d.Tick
+		busy := milliseconds(o.gameMS)
+		if busy > 0 {
 			d.Tick = func(t *scene.Tick) error {
 				demo.Spin(busy)
 				return tick(t)
 			}
 		}
-		if err = run(d); d.Close != nil {
+		err = run(d)
+		if d.Close != nil {
 			d.Close()
 		}
 	}
@@ -98,7 +101,8 @@ func (o *options) play(ctx context.Context, build builder, host *demo.Host, clos
 }
 
 func (o *options) announce(r *render.Renderer) {
-	if device := r.Device(); o.render.Validate {
+	device := r.Device()
+	if o.render.Validate {
 		return // It prints findings only.
 	} else if device.Software {
 		o.render.Logger.Warn("drawing on the CPU with " + device.Name + ", which is slow")

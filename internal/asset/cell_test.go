@@ -45,7 +45,8 @@ func TestACellDoesNotKeepItsWatchersAlive(t *testing.T) {
 	}
 	runtime.GC()
 	cell.Replace(new(2))
-	if cell.Watch(new(Inbox[int])); len(cell.watchers) != 1 {
+	cell.Watch(new(Inbox[int]))
+	if len(cell.watchers) != 1 {
 		t.Errorf("it has %d watchers, want 1", len(cell.watchers))
 	}
 }

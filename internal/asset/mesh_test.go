@@ -44,13 +44,15 @@ func TestThePartsOfAMeshDoNotOverlap(t *testing.T) {
 			}
 		}
 		for i := range vertices {
-			if claim(Bytes(m.Deltas(i))); m.Wide {
+			claim(Bytes(m.Deltas(i)))
+			if m.Wide {
 				claim(Bytes(m.WideVertices()[i : i+1]))
 			} else {
 				claim(Bytes(unsafe.Slice(m.Vertex(i), 1)))
 			}
 		}
-		if claim(Bytes(m.IndexList())); len(m.IndexList()) != indices || m.VertexAt%MeshAlignment != 0 {
+		claim(Bytes(m.IndexList()))
+		if len(m.IndexList()) != indices || m.VertexAt%MeshAlignment != 0 {
 			t.Fatalf("it has %d indices, and vertices at %d", len(m.IndexList()), m.VertexAt)
 		}
 	})
@@ -116,7 +118,8 @@ func TestWeightsSumToExactlyOne(t *testing.T) {
 		}
 		total := 0
 		for i, packed := range PackWeights(weights) {
-			if total += int(packed); sum > 0 && geom.Abs(float32(packed)-geom.Max(0, weights[i])/sum*math.MaxUint16) > 2 {
+			total += int(packed)
+			if sum > 0 && geom.Abs(float32(packed)-geom.Max(0, weights[i])/sum*math.MaxUint16) > 2 {
 				t.Fatalf("weight %d became %d", i, packed)
 			}
 		}

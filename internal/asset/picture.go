@@ -115,7 +115,10 @@ func keepCover(texels []byte, size image.Point, cutoff int, wanted float64) {
 	alpha := func(x, y int) int { return int(texels[4*(y%size.Y*size.X+x%size.X)+3]) }
 	for y := range size.Y {
 		for x := range size.X {
-			a, b, c, d := alpha(x, y), alpha(x+1, y), alpha(x, y+1), alpha(x+1, y+1)
+			a := alpha(x, y)
+			b := alpha(x+1, y)
+			c := alpha(x, y+1)
+			d := alpha(x+1, y+1)
 			filtered[(9*a+3*b+3*c+d)/16]++
 			filtered[(3*a+9*b+c+3*d)/16]++
 			filtered[(3*a+b+9*c+3*d)/16]++

@@ -48,10 +48,12 @@ func TestLeavesKeepTheirCoverAndTheirColour(t *testing.T) {
 func TestVersionsFollowTheirPicture(t *testing.T) {
 	p := drawn(2, 2, func(int, int) color.NRGBA { return color.NRGBA{A: 9} })
 	version, opaque := p.ForAlpha(0.5), drawn(1, 1, func(int, int) color.NRGBA { return color.NRGBA{A: 255} }).Load()
-	if p.Replace(opaque); version != p.ForAlpha(0.51) || version.Load() != opaque {
+	p.Replace(opaque)
+	if version != p.ForAlpha(0.51) || version.Load() != opaque {
 		t.Error("a version is not shared, or was not replaced")
 	}
-	if p.Replace(nil); version.Load() != nil {
+	p.Replace(nil)
+	if version.Load() != nil {
 		t.Error("a version outlives its picture")
 	}
 }

@@ -89,7 +89,8 @@ func TestAFrameSeesItsOwnTickWhileLaterOnesWrite(t *testing.T) {
 			for range p.random.IntN(4) {
 				tick()
 			}
-			if gpu.follow(pinned); !slices.EqualFunc(gpu.levels, want.Levels, bytes.Equal) {
+			gpu.follow(pinned)
+			if !slices.EqualFunc(gpu.levels, want.Levels, bytes.Equal) {
 				t.Fatalf("%v, %+v: frame %d differs from a texture made anew", size, options, frame)
 			}
 		}
@@ -108,7 +109,8 @@ func TestARendererFarBehindSkipsAheadAndMemoryStaysBounded(t *testing.T) {
 		t.Errorf("it holds %d tiles and %d revisions", len(c.saved)+len(c.spare), len(c.revisions))
 	}
 	var gpu mirror
-	if gpu.follow(pinned); !slices.EqualFunc(gpu.levels, p.options.FromPicture(p.want).Levels, bytes.Equal) {
+	gpu.follow(pinned)
+	if !slices.EqualFunc(gpu.levels, p.options.FromPicture(p.want).Levels, bytes.Equal) {
 		t.Error("the copy is not the newest revision")
 	}
 }
@@ -121,7 +123,8 @@ func TestAnUpdateUploadsOnlyItsTiles(t *testing.T) {
 		p.paint(image.Rect(60, 1, 70, 9))
 	}
 	next := p.endTick()
-	if gpu.follow(next); gpu.tiles != 2 || !next.Continues(origin) || !bytes.Equal(gpu.levels[0], p.want.Pix) {
+	gpu.follow(next)
+	if gpu.tiles != 2 || !next.Continues(origin) || !bytes.Equal(gpu.levels[0], p.want.Pix) {
 		t.Errorf("%d tiles were read", gpu.tiles)
 	}
 	if slices.Max(origin.Levels[0]) != 0 {

@@ -76,7 +76,8 @@ func locate(path string) (destination, error) {
 		if err != nil {
 			return destination{path, existing, false}, nil
 		}
-		if path = link; !filepath.IsAbs(link) {
+		path = link
+		if !filepath.IsAbs(link) {
 			path = folder + string(filepath.Separator) + link // Join would resolve ".." before links.
 		}
 	}

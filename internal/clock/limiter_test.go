@@ -23,7 +23,8 @@ func TestLimiterKeepsItsRateAndNeverRushes(t *testing.T) {
 			t.Errorf("frames began at %v ms, want %v", starts, want)
 		}
 		begin = time.Now()
-		if l.Wait(0); time.Since(begin) != 0 {
+		l.Wait(0)
+		if time.Since(begin) != 0 {
 			t.Error("no limit made it wait")
 		}
 	})

@@ -34,7 +34,8 @@ func TestGoLayoutsMatchEveryShader(t *testing.T) {
 			theirs := binding.Type
 			if binding.Kind == spirv.StorageBuffer {
 				array := theirs.Members[0].Type
-				if theirs = array.Element; array.Stride != int(own.Size()) {
+				theirs = array.Element
+				if array.Stride != int(own.Size()) {
 					t.Errorf("%s: %s takes %d bytes, want %d", name, own, own.Size(), array.Stride)
 				}
 			}

@@ -14,7 +14,8 @@ func TestEachLetterHasInkAndKeepsToItsCell(t *testing.T) {
 			for y := range cellHeight {
 				for x := range cellWidth {
 					coverage := int(atlas.Levels[0][4*((cell/Columns*cellHeight+y)*atlas.Width+cell%Columns*cellWidth+x)])
-					if ink += coverage; x == 0 || y == 0 || x == cellWidth-1 || y == cellHeight-1 {
+					ink += coverage
+					if x == 0 || y == 0 || x == cellWidth-1 || y == cellHeight-1 {
 						onEdge += coverage
 					}
 				}

@@ -121,7 +121,8 @@ func (l *Loop) End() error {
 	l.gameBell.ring()
 	var failure error
 	for !r.stopped.Load() { // A tick may be waiting for the main thread, even after one of its functions has panicked.
-		if err := job.Catch(func() error { l.await(r.stopped.Load); return nil }); failure == nil {
+		err := job.Catch(func() error { l.await(r.stopped.Load); return nil })
+		if failure == nil {
 			failure = err
 		}
 	}

@@ -89,7 +89,8 @@ func (d driver) play(s *scene.Scene, count int, pinned, rest time.Duration, tick
 		snapshot, alpha := d.Pin()
 		d.Step()
 		number := snapshot.Clock().Number
-		if time.Sleep(pinned); snapshot.Clock().Number != number {
+		time.Sleep(pinned)
+		if snapshot.Clock().Number != number {
 			d.t.Errorf("tick %d was written over while pinned", number)
 		}
 		d.run.world.Release()
@@ -186,7 +187,8 @@ func TestEveryEventReachesExactlyOneTick(t *testing.T) {
 			})
 			time.Sleep(3 * step)
 		}
-		if <-done; !slices.Equal(got, sent) {
+		<-done
+		if !slices.Equal(got, sent) {
 			t.Errorf("got %v", got)
 		}
 	})
@@ -349,7 +351,8 @@ func TestCloseFailsWhatIsPending(t *testing.T) {
 		var got [2]error
 		game.Post(func(err error) { got[0] = err })
 		main.Post(func(err error) { got[1] = err })
-		if d.Close(); got != [2]error{job.ErrClosed, job.ErrClosed} {
+		d.Close()
+		if got != [2]error{job.ErrClosed, job.ErrClosed} {
 			t.Errorf("got %v", got)
 		}
 	})

@@ -28,23 +28,38 @@ func dot(ax, ay, az, bx, by, bz float32) float32 {
 
 // Compose sets a to the pose's matrix. The rotation need not have unit length.
 func (a *Affine) Compose(p *Pose) {
-	w, x, y, z := p.Rotation.W, p.Rotation.V[0], p.Rotation.V[1], p.Rotation.V[2]
+	w := p.Rotation.W
+	x := p.Rotation.V[0]
+	y := p.Rotation.V[1]
+	z := p.Rotation.V[2]
 	k := 2 / (dot(w, x, y, w, x, y) + float32(z*z))
 	kx, ky, kz := k*x, k*y, k*z
 	xx, yy, zz := float32(kx*x), float32(ky*y), float32(kz*z)
 	xy, xz, yz := float32(kx*y), float32(kx*z), float32(ky*z)
 	wx, wy, wz := float32(kx*w), float32(ky*w), float32(kz*w)
 	sx, sy, sz := p.Scale[0], p.Scale[1], p.Scale[2]
-	a[0][0], a[0][1], a[0][2], a[0][3] = (1-yy-zz)*sx, (xy-wz)*sy, (xz+wy)*sz, p.Position[0]
-	a[1][0], a[1][1], a[1][2], a[1][3] = (xy+wz)*sx, (1-xx-zz)*sy, (yz-wx)*sz, p.Position[1]
-	a[2][0], a[2][1], a[2][2], a[2][3] = (xz-wy)*sx, (yz+wx)*sy, (1-xx-yy)*sz, p.Position[2]
+	a[0][0] = (1 - yy - zz) * sx
+	a[0][1] = (xy - wz) * sy
+	a[0][2] = (xz + wy) * sz
+	a[0][3] = p.Position[0]
+	a[1][0] = (xy + wz) * sx
+	a[1][1] = (1 - xx - zz) * sy
+	a[1][2] = (yz - wx) * sz
+	a[1][3] = p.Position[1]
+	a[2][0] = (xz - wy) * sx
+	a[2][1] = (yz + wx) * sy
+	a[2][2] = (1 - xx - yy) * sz
+	a[2][3] = p.Position[2]
 }
 
 // Mul sets a to left × right. It may be either of them.
 func (a *Affine) Mul(left, right *Affine) {
 	r := *right
 	for i := range a {
-		x, y, z, w := left[i][0], left[i][1], left[i][2], left[i][3]
+		x := left[i][0]
+		y := left[i][1]
+		z := left[i][2]
+		w := left[i][3]
 		a[i][0] = dot(x, y, z, r[0][0], r[1][0], r[2][0])
 		a[i][1] = dot(x, y, z, r[0][1], r[1][1], r[2][1])
 		a[i][2] = dot(x, y, z, r[0][2], r[1][2], r[2][2])

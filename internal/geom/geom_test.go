@@ -109,7 +109,10 @@ func TestAViewIsRigidEvenAlongUp(t *testing.T) {
 
 func TestSlerpGoesTheShortWayEvenly(t *testing.T) {
 	check(t, func(d dice) bool {
-		from, axis, angle, share := d.rotation().Normalize(), d.vector(1).Normalize(), 0.99*math.Pi*d.Float32(), d.Float32()
+		from := d.rotation().Normalize()
+		axis := d.vector(1).Normalize()
+		angle := 0.99 * math.Pi * d.Float32()
+		share := d.Float32()
 		to := from.Mul(mgl32.QuatRotate(angle, axis)).Scale(float32(2*d.IntN(2) - 1))
 		return Abs(Slerp(from, to, share).Normalize().Dot(from.Mul(mgl32.QuatRotate(share*angle, axis)))) > 1-1e-5
 	})

@@ -48,7 +48,10 @@ func turnPlain(rotations, steps []mgl32.Quat) {
 		y := float32(a.W*b.V[1]) + float32(a.V[1]*b.W) + float32(a.V[2]*b.V[0]) - float32(a.V[0]*b.V[2])
 		z := float32(a.W*b.V[2]) + float32(a.V[2]*b.W) + float32(a.V[0]*b.V[1]) - float32(a.V[1]*b.V[0])
 		k := 1 / geom.Sqrt(float32(w*w)+float32(x*x)+float32(y*y)+float32(z*z))
-		a.W, a.V[0], a.V[1], a.V[2] = w*k, x*k, y*k, z*k
+		a.W = w * k
+		a.V[0] = x * k
+		a.V[1] = y * k
+		a.V[2] = z * k
 	}
 }
 

@@ -82,7 +82,10 @@ func TestEveryWayToComposeGivesTheSameBits(t *testing.T) {
 	for seed := range uint64(200) {
 		want := randomBlock(seed)
 		want.position[seed%Block][1] = float32(math.NaN())
-		whole, streamed, part, bound := *want, *want, *want, *want
+		whole := *want
+		streamed := *want
+		part := *want
+		bound := *want
 		composePlain(&want.out, &want.matrices, &want.spheres, want.poses(), &want.meshes, want.bounds, Block)
 		Compose(&whole.out, &whole.matrices, &whole.spheres, whole.poses(), &whole.meshes, whole.bounds, Block)
 		ComposeStreamed(&streamed.out, aligned, &streamed.matrices, &streamed.spheres, streamed.poses(), &streamed.meshes, streamed.bounds)
@@ -155,7 +158,8 @@ func TestLerpsAndMulMatchTheirTwins(t *testing.T) {
 	a, b := randomBlock(1), randomBlock(2)
 	var got, want [Block]mgl32.Quat
 	LerpRotations(&got, &a.rotation, &b.rotation, 0.3)
-	if lerpRotationsPlain(&want, &a.rotation, &b.rotation, 0.3); got != want {
+	lerpRotationsPlain(&want, &a.rotation, &b.rotation, 0.3)
+	if got != want {
 		t.Errorf("rotations: got %v, want %v", got, want)
 	}
 
@@ -176,7 +180,8 @@ func TestLerpsAndMulMatchTheirTwins(t *testing.T) {
 		var plain geom.Affine
 		plain.Mul(&left, &right)
 		reference := geom.AffineOf(left.Mat4().Mul4(right.Mat4()))
-		if Mul(&right, &left, &right); !nearMatrix(right, plain) || !nearMatrix(plain, reference) {
+		Mul(&right, &left, &right)
+		if !nearMatrix(right, plain) || !nearMatrix(plain, reference) {
 			t.Fatalf("product: got %v, plain %v, mathgl %v", right, plain, reference)
 		}
 	}

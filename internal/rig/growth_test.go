@@ -39,7 +39,8 @@ func (d dice) creature() (*Skeleton, *asset.Mesh, []Clip) {
 	clips := make([]Clip, 3)
 	for i := range clips {
 		track := Track{Property: Property(d.IntN(4)), Interpolation: Interpolation(d.IntN(3)), Times: []float32{0, 1, 2}}
-		if track.Width = []int{Position: 3, Rotation: 4, Scale: 3, Weights: 1}[track.Property]; track.Property != Weights {
+		track.Width = []int{Position: 3, Rotation: 4, Scale: 3, Weights: 1}[track.Property]
+		if track.Property != Weights {
 			track.Target = d.IntN(bones)
 		}
 		for range 9 * track.Width {
@@ -56,7 +57,10 @@ func TestSweepsHoldEveryPoseUnderLayersAndOverrides(t *testing.T) {
 	for round := range 1500 {
 		s, mesh, clips := d.creature()
 		binding := Binding{Joints: Range{Count: int32(len(s.Rest))}, Weights: Range{Count: 1}}
-		base, pools, posed, scratch := new(Player), new(Pools), new(Posed), new(Scratch)
+		base := new(Player)
+		pools := new(Pools)
+		posed := new(Posed)
+		scratch := new(Scratch)
 		decks := []Link{0}
 		for range d.IntN(3) {
 			overlay := Overlay{Weight: 1, Additive: d.IntN(4) > 0}
@@ -99,7 +103,10 @@ func TestSweepsHoldEveryPoseUnderLayersAndOverrides(t *testing.T) {
 }
 
 func TestScalesMultiplyAlongAChainAndTheTickBeforeCounts(t *testing.T) {
-	s, base, pools, posed := chain(3), new(Player), new(Pools), new(Posed)
+	s := chain(3)
+	base := new(Player)
+	pools := new(Pools)
+	posed := new(Posed)
 	s.Measure(nil)
 	check := func(now float64, height float32) {
 		t.Helper()
@@ -156,7 +163,10 @@ func BenchmarkPoseWith(b *testing.B) {
 		}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			base, pools, posed, scratch := new(Player), new(Pools), new(Posed), new(Scratch)
+			base := new(Player)
+			pools := new(Pools)
+			posed := new(Posed)
+			scratch := new(Scratch)
 			base.Play(Layer{Clip: &clips[0]})
 			c.add(base, pools)
 			for b.Loop() {

@@ -97,7 +97,8 @@ func (m *mixer) overlay(o *Overlay) {
 	if weight == 0 || o.player.idle(m.now) {
 		return
 	}
-	if m.adding = nil; o.Additive {
+	m.adding = nil
+	if o.Additive {
 		m.adding = o
 	}
 	out, above := &m.result, &m.above

@@ -59,7 +59,9 @@ func (p *Pools) SetOverride(base *Player, s *Skeleton, bone int32, change Change
 
 func (p *Pools) dropSpentOverrides(base *Player, tick Tick) {
 	for at := &p.editStack(base).overrides; *at != 0; {
-		if spent, o := *at, p.overrides.edit(*at); o.change.Weight == 0 && o.ramp.end < tick.Time {
+		spent := *at
+		o := p.overrides.edit(*at)
+		if o.change.Weight == 0 && o.ramp.end < tick.Time {
 			*at = o.next
 			p.overrides.remove(spent)
 		} else {
@@ -169,7 +171,8 @@ func (s *Skeleton) compose(bones []geom.Affine, poses []geom.Pose, pools *Pools,
 		}
 		change.changeOwn(&poses[o.bone])
 		s.composeRange(bones, poses, done, int(o.bone)+1)
-		if done = int(o.bone) + 1; change.Mode&InModelSpace != 0 {
+		done = int(o.bone) + 1
+		if change.Mode&InModelSpace != 0 {
 			change.changeInModel(&bones[o.bone])
 		}
 	}

@@ -124,7 +124,8 @@ func (p *Player) faintest(now float64) (index int) {
 	least, uncovered := float32(1), float32(1)
 	for i := int(p.count) - 1; i > 0; i-- {
 		share := uncovered * p.layers[i].weight(now)
-		if uncovered -= share; share < least {
+		uncovered -= share
+		if share < least {
 			index, least = i, share
 		}
 	}

@@ -149,7 +149,8 @@ func (t *Track) takeOffset(start mgl32.Vec3, toModel, toParent mgl32.Mat3, verti
 		if isTangent := t.Interpolation == Cubic && i/3%3 != 1; !isTangent {
 			moved = value.Sub(start)
 		}
-		if moved = toModel.Mul3x1(moved); !vertical {
+		moved = toModel.Mul3x1(moved)
+		if !vertical {
 			moved[1] = 0
 		}
 		value = value.Sub(toParent.Mul3x1(moved))
@@ -180,7 +181,8 @@ func (t *Track) takeYaw(start mgl32.Quat, axis mgl32.Vec3, mirrored bool) Track 
 		yaw += math.Remainder(twist-yaw, 2*math.Pi)
 		rotation = mgl32.QuatRotate(float32(-yaw), axis).Mul(rotation)
 		t.Values = append(t.Values, rotation.X(), rotation.Y(), rotation.Z(), rotation.W)
-		if taken.Values = append(taken.Values, float32(yaw)); mirrored {
+		taken.Values = append(taken.Values, float32(yaw))
+		if mirrored {
 			taken.Values[key] = -float32(yaw)
 		}
 	}

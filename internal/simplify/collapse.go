@@ -93,7 +93,8 @@ func (s *simplifier) collapse(point uint32, limit float32) bool {
 			}
 		}
 	}
-	if s.estimates[point] = best.cost; best.cost > limit {
+	s.estimates[point] = best.cost
+	if best.cost > limit {
 		return false
 	}
 	for _, w := range fan {
@@ -220,9 +221,15 @@ func (s *simplifier) slide(fan []wedge, from, to uint32) float32 {
 			continue
 		}
 		vertex, _ := partner(fan, w.own, to)
-		own, next, previous, there := &s.traits[w.own], &s.traits[w.next], &s.traits[w.previous], &s.traits[vertex]
+		own := &s.traits[w.own]
+		next := &s.traits[w.next]
+		previous := &s.traits[w.previous]
+		there := &s.traits[vertex]
 		alongA, alongB := step.cross(b).dot(normal)/squared, a.cross(step).dot(normal)/squared
-		au, av, bu, bv := next.u-own.u, next.v-own.v, previous.u-own.u, previous.v-own.v
+		au := next.u - own.u
+		av := next.v - own.v
+		bu := previous.u - own.u
+		bv := previous.v - own.v
 		du, dv := own.u+alongA*au+alongB*bu-there.u, own.v+alongA*av+alongB*bv-there.v
 		shifted += (du*du + dv*dv) * normal.length()
 		mappedArea += float32(math.Abs(float64(au*bv - av*bu)))

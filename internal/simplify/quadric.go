@@ -22,7 +22,10 @@ func plane(normal, through vector, weight float32) quadric {
 	if !(length > 0) {
 		return quadric{}
 	}
-	x, y, z, w := float64(normal.x/length), float64(normal.y/length), float64(normal.z/length), float64(weight)
+	x := float64(normal.x / length)
+	y := float64(normal.y / length)
+	z := float64(normal.z / length)
+	w := float64(weight)
 	d := -x*float64(through.x) - y*float64(through.y) - z*float64(through.z)
 	return quadric{w * x * x, w * y * y, w * z * z, w * x * y, w * x * z, w * y * z, w * x * d, w * y * d, w * z * d, w * d * d, w}
 }

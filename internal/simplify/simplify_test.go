@@ -18,7 +18,8 @@ func sheet(cells int, layout asset.Layout, vertex func(u, v float32, out *asset.
 	for i := range m.Vertices {
 		var v asset.WideVertex
 		vertex(float32(i%side)/float32(cells), float32(i/side)/float32(cells), &v)
-		if *m.Vertex(i) = v.Vertex; m.Wide {
+		*m.Vertex(i) = v.Vertex
+		if m.Wide {
 			m.WideVertices()[i] = v
 		}
 		box.Hold(&geom.Sphere{Center: v.Position})

@@ -45,7 +45,8 @@ func (w *World) SetParent(s ID, parent Link) bool {
 		}
 	}
 	w.unlink(s)
-	if w.Edit(s).Parent = parent; parent != 0 {
+	w.Edit(s).Parent = parent
+	if parent != 0 {
 		above, own := w.familyOf(parent.ID()), w.familyOf(s)
 		if own.next = above.child; own.next != 0 {
 			w.familyOf(own.next.ID()).previous = LinkTo(s)

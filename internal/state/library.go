@@ -104,7 +104,10 @@ func (w *World) Mesh(ref asset.Ref) *asset.Mesh {
 }
 
 func (r *registry[Asset, Row]) init(rows *table.Table[asset.Entry[Row]], zero *Row, rowFor func(*Asset) *Row) {
-	r.table, r.rowFor, r.refs, r.inbox = rows, rowFor, map[*asset.Cell[Asset]]asset.Ref{}, new(asset.Inbox[Asset])
+	r.table = rows
+	r.rowFor = rowFor
+	r.refs = map[*asset.Cell[Asset]]asset.Ref{}
+	r.inbox = new(asset.Inbox[Asset])
 	rows.Add(asset.Entry[Row]{Value: zero})
 }
 

@@ -183,7 +183,10 @@ func (w *World) End() {
 	w.TakeAssetChanges()
 	b := w.back
 	w.version++
-	b.version, b.since, b.clock, b.pace = w.version, w.front.version, w.Clock, w.Pace
+	b.version = w.version
+	b.since = w.front.version
+	b.clock = w.Clock
+	b.pace = w.Pace
 	b.count = w.count
 	// Several swaps can pass between frames. If a frame pins the front after this test, it only repeats some work.
 	if w.unseen = w.seen.Load() < w.front.version; w.unseen {

@@ -71,7 +71,8 @@ func (d *decoder) readAttributes(requests []Request) error {
 		d.positions = a
 	}
 	for i := range groups {
-		if d.readGroup(&groups[i]); d.err != nil {
+		d.readGroup(&groups[i])
+		if d.err != nil {
 			return d.err
 		}
 	}

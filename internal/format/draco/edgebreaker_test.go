@@ -32,7 +32,8 @@ func anyConnectivity(t *rapid.T) []byte {
 	count, layers := byte(len(symbols)), upTo(1)
 	faces := count + upTo(int(min(count/3, 1)))
 	data := append([]byte("DRACO\x02\x02\x01\x01\x00\x00"), 0, 3*faces, faces, layers, count, 0)
-	if source := upTo(len(symbols) - 1); upTo(1) == 1 {
+	source := upTo(len(symbols) - 1)
+	if upTo(1) == 1 {
 		data = append(data, 1, source, upTo(int(source)), upTo(1))
 	} else {
 		data = append(data, 0)

@@ -82,10 +82,12 @@ func (o octahedron) place(direction vector, flipped bool) (s, t int32) {
 	}
 	s, t = half+y, half+z
 	if x < 0 {
-		if s = abs(z); y >= 0 {
+		s = abs(z)
+		if y >= 0 {
 			s = side - s
 		}
-		if t = abs(y); z >= 0 {
+		t = abs(y)
+		if z >= 0 {
 			t = side - t
 		}
 	}

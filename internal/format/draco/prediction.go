@@ -63,16 +63,19 @@ func (d *decoder) readCorrections(a *attribute) {
 func (d *decoder) restore(a *attribute, method int8) {
 	switch method {
 	case byDifference:
-		if w := d.readWrap(); d.hasWork(a) {
+		w := d.readWrap()
+		if d.hasWork(a) {
 			w.byDifference(a.integers, a.width)
 		}
 	case byParallelogram:
-		if w := d.readWrap(); d.hasWork(a) {
+		w := d.readWrap()
+		if d.hasWork(a) {
 			w.byParallelogram(a.integers, a.width, a.order)
 		}
 	case byParallelograms:
 		creases := d.readCreases(a)
-		if w := d.readWrap(); d.hasWork(a) && !w.byParallelograms(a.integers, a.width, a.order, &creases) {
+		w := d.readWrap()
+		if d.hasWork(a) && !w.byParallelograms(a.integers, a.width, a.order, &creases) {
 			d.fail(corrupt("attribute %d has too few creases", a.id))
 		}
 	case byProjection:

@@ -23,7 +23,13 @@ func decodeWebP(r io.Reader) (image.Image, error) {
 
 func expandRange(source *image.YCbCr, alpha func(x, y int) uint8) *image.NRGBA {
 	// BT.601's coefficients, times 65536.
-	const lumaGain, redCr, greenCb, greenCr, blueCb = 76309, 104597, 25675, 53279, 132201
+	const (
+		lumaGain = 76309
+		redCr    = 104597
+		greenCb  = 25675
+		greenCr  = 53279
+		blueCb   = 132201
+	)
 	channel := func(x int) uint8 { return uint8(min(max((x+1<<15)>>16, 0), 255)) }
 	out := image.NewNRGBA(source.Rect)
 	for y := out.Rect.Min.Y; y < out.Rect.Max.Y; y++ {

@@ -64,8 +64,9 @@ func (f *File) identify(vulkanFormat uint32, descriptor []byte) error {
 
 func (f *File) identifyBasis(descriptor []byte) error {
 	const (
-		modelAt, samplesAt, sampleSize, channelAt = 12, 28, 16, 3
-		etc1sGreen, uastcGreyAndGreen             = 4, 5
+		modelAt, samplesAt            = 12, 28
+		sampleSize, channelAt         = 16, 3
+		etc1sGreen, uastcGreyAndGreen = 4, 5
 	)
 	if len(descriptor) < samplesAt+sampleSize {
 		return damaged("it does not describe its format")

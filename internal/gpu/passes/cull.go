@@ -126,7 +126,8 @@ const countsSize = 16
 // takeCounts also sets them to zero.
 func (p *Passes) takeCounts() {
 	c := &p.culling
-	if c.counted[p.slot] = c.begun; !c.begun {
+	c.counted[p.slot] = c.begun
+	if !c.begun {
 		return
 	}
 	config := vk.BufferConfig{Name: "culling results", Size: countsSize, Usage: vk.StorageUsage, Memory: vk.ReadbackMemory}

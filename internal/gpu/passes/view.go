@@ -102,7 +102,8 @@ func (p *Passes) readShared(pass *graph.Pass, except graph.Image) *graph.Pass {
 // drawList has a pass draw some objects, and declares what the shaders of any object may read.
 func (p *Passes) drawList(pass *graph.Pass, objects graph.Objects, except graph.Image) *graph.Pass {
 	p.readShared(pass, except).UseBuffer(p.objects, vk.UseShader)
-	if c := &p.culling; objects.List.Unculled && objects.List.Objects > 0 {
+	c := &p.culling
+	if objects.List.Unculled && objects.List.Objects > 0 {
 		pass.UseBuffer(c.instances, vk.UseVertices).UseBuffer(c.commands, vk.UseIndirect)
 		objects.Instances, objects.Commands = c.kept.instances.Buffer(), c.kept.commands.Buffer()
 	}

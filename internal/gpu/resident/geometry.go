@@ -133,7 +133,8 @@ func (p *placement) Destroy() {
 		return
 	}
 	s, space := p.store, p.Block.space
-	if space.Free(p.offset, p.size); space.Used() == 0 && (space.Size() > firstBlock || s.blocks[0] != p.Block) {
+	space.Free(p.offset, p.size)
+	if space.Used() == 0 && (space.Size() > firstBlock || s.blocks[0] != p.Block) {
 		s.blocks = slices.DeleteFunc(s.blocks, func(b *Block) bool { return b == p.Block })
 		p.Block.destroy()
 	}

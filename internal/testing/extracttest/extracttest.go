@@ -42,7 +42,8 @@ func (m *Memory) Reserve(which drawlist.Buffer, size int) ([]byte, bool, error) 
 	if m.host[which] != nil && size <= len(m.host[which]) {
 		return m.host[which], false, nil
 	}
-	if m.host[which] = rubbish(size); m.staged {
+	m.host[which] = rubbish(size)
+	if m.staged {
 		m.Device[which] = rubbish(size)
 	} else {
 		m.Device[which] = m.host[which]

@@ -160,7 +160,8 @@ func PackGLB(text, buffer []byte) []byte {
 	chunk := func(kind string, data []byte) {
 		out = append(append(binary.LittleEndian.AppendUint32(out, uint32(len(data))), kind...), data...)
 	}
-	if chunk("JSON", pad(bytes.Clone(text), ' ')); len(buffer) > 0 {
+	chunk("JSON", pad(bytes.Clone(text), ' '))
+	if len(buffer) > 0 {
 		chunk("BIN\x00", pad(bytes.Clone(buffer), 0))
 	}
 	binary.LittleEndian.PutUint32(out[8:], uint32(len(out)))

@@ -36,7 +36,12 @@ func PNG(picture image.Image) []byte {
 
 // ClaimingSize returns a copy of a PNG whose header gives another size.
 func ClaimingSize(encoded []byte, width, height int) []byte {
-	const chunkAt, widthAt, heightAt, checksumAt = 12, 16, 20, 29
+	const (
+		chunkAt    = 12
+		widthAt    = 16
+		heightAt   = 20
+		checksumAt = 29
+	)
 	out := bytes.Clone(encoded)
 	binary.BigEndian.PutUint32(out[widthAt:], uint32(width))
 	binary.BigEndian.PutUint32(out[heightAt:], uint32(height))

@@ -176,7 +176,10 @@ func (c chart) style(p *plot.Plot, legend *plot.Legend) {
 		axis.Label.Padding, axis.Padding, axis.Tick.Length = 6, 0, 4
 	}
 	legend.TextStyle.Font = sans(10)
-	legend.Top, legend.Left, legend.Padding, legend.ThumbnailWidth = true, true, 5, 30
+	legend.Top = true
+	legend.Left = true
+	legend.Padding = 5
+	legend.ThumbnailWidth = 30
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 0xe4}, color.Gray{Y: 0xe4}
 	p.Add(grid)

@@ -33,7 +33,8 @@ func (s Settings) Resolve() (render.Config, render.Device, error) {
 		return config, render.Device{}, err
 	}
 	device := devices[slices.IndexFunc(devices, func(d render.Device) bool { return d.Picked })]
-	if config.RecordOnly = device.Software; s.RecordOnly != nil {
+	config.RecordOnly = device.Software
+	if s.RecordOnly != nil {
 		config.RecordOnly = *s.RecordOnly
 	}
 	size := image.Pt(1280, 720)

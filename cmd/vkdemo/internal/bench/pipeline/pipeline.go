@@ -107,7 +107,9 @@ func play(ctx context.Context, config render.Config, game time.Duration, frames 
 	frames += warmup
 	out := run{frames: make([]render.Stats, 0, frames), heard: make([]time.Time, 0, frames), ticks: make([]time.Time, 0, frames+1)}
 	config.OnFrame = func(stats *render.Stats) error {
-		if out.heard, out.frames = append(out.heard, clock.Now()), append(out.frames, *stats); len(out.frames) == frames {
+		out.heard = append(out.heard, clock.Now())
+		out.frames = append(out.frames, *stats)
+		if len(out.frames) == frames {
 			return scene.ErrQuit
 		}
 		return nil
@@ -141,7 +143,8 @@ func (r run) ahead(serial bool) (most int) {
 	var sum time.Duration
 	submitted := r.heard[0]
 	for i, heard := range r.heard {
-		if sum += r.frames[i].Frame; serial {
+		sum += r.frames[i].Frame
+		if serial {
 			heard = heard.Add(-r.frames[i].FenceWait)
 		}
 		if start := heard.Add(-sum); start.Before(submitted) {

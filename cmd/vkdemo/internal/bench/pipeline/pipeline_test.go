@@ -43,7 +43,8 @@ func TestAheadIsNotFooledByALateOnFrame(t *testing.T) {
 	frame := render.Stats{Frame: 10 * time.Millisecond}
 	r := run{frames: []render.Stats{frame, frame, frame}, heard: at(10, 29, 30)}
 	for want, ticks := range [][]time.Time{at(0, 11, 21, 31), at(0, 5, 15, 25), at(0, 5, 15, 19)} {
-		if r.ticks = ticks; r.ahead(false) != want {
+		r.ticks = ticks
+		if r.ahead(false) != want {
 			t.Errorf("got %d, want %d", r.ahead(false), want)
 		}
 	}

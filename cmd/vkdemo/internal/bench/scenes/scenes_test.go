@@ -32,7 +32,8 @@ func newPlayer(t testing.TB, name string, objects, stateEvery, workers int, stag
 	pool := job.NewPool(job.Config{Workers: workers})
 	t.Cleanup(pool.Close)
 	p := &player{Renderer: extracttest.New(t, s.Scene, pool, 2, staged, s.Realtime), play: s.Tick, alpha: 1}
-	if p.tick = (scene.Tick{Scene: s.Scene, Delta: extracttest.Delta}); s.Realtime {
+	p.tick = scene.Tick{Scene: s.Scene, Delta: extracttest.Delta}
+	if s.Realtime {
 		p.alpha = 0.5
 	}
 	p.tick.Input.Advance(scene.Event{Kind: scene.Resized, Vector: mgl32.Vec2{320, 200}})

@@ -12,7 +12,8 @@ var hostPlace = vec3{5, 0, -2.3}
 
 func (g *gallery) addCrowd() {
 	model, err := figure.New()
-	if g.failures = append(g.failures, err); err != nil {
+	g.failures = append(g.failures, err)
+	if err != nil {
 		return
 	}
 	// A tint colours the skin too, so these stay pale.

@@ -14,7 +14,9 @@ func addSheet(g *scene.Geometry, columns, rows int, at func(u, v float32) vec3) 
 	for row := range rows + 1 {
 		for column := range columns + 1 {
 			u, v := float32(column)/float32(columns), float32(row)/float32(rows)
-			if here, below := uint32(len(g.Positions)), uint32(len(g.Positions)+columns+1); row < rows && column < columns {
+			here := uint32(len(g.Positions))
+			below := uint32(len(g.Positions) + columns + 1)
+			if row < rows && column < columns {
 				g.Indices = append(g.Indices, here, below, here+1, here+1, below, below+1)
 			}
 			normal := at(u, v+step).Sub(at(u, v-step)).Cross(at(u+step, v).Sub(at(u-step, v))).Normalize()

@@ -162,7 +162,8 @@ func TestFailedScreenshotIsReported(t *testing.T) {
 	var log strings.Builder
 	o, _ := start(t, overlay.Config{Folder: filepath.Join(t.TempDir(), "absent"), Logger: slog.New(slog.NewTextHandler(&log, nil))}, 2)
 	err := press(o, 'P')
-	if o.Close(); err != nil || !strings.Contains(log.String(), "not saved") {
+	o.Close()
+	if err != nil || !strings.Contains(log.String(), "not saved") {
 		t.Errorf("error %v, log %q", err, log.String())
 	}
 }

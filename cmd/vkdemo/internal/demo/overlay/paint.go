@@ -97,7 +97,8 @@ func (p *painter) paragraph(across, down float32, text string, color mgl32.Vec4)
 
 // Caption writes a demo's own text at the bottom left, in the overlay's style. Long lines wrap. It doesn't allocate.
 func Caption(t *scene.Tick, text string) {
-	if p := newPainter(t.Scene, t.Input.Size); text != "" {
+	p := newPainter(t.Scene, t.Input.Size)
+	if text != "" {
 		p.paragraph(0, 1, text, bright)
 	}
 }

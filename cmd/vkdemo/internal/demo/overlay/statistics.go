@@ -117,7 +117,8 @@ func (p *painter) workers(busy []time.Duration, active int, whole time.Duration)
 		return
 	}
 	for i, took := range busy {
-		if p.number(3, float64(i+1), 0); i < active {
+		p.number(3, float64(i+1), 0)
+		if i < active {
 			p.timing(took, whole, green)
 		} else {
 			p.text(16, "off", dim)

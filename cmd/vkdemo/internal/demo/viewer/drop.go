@@ -47,7 +47,8 @@ func (v *viewer) receive(ctx context.Context, t *scene.Tick) {
 	if path := dropped(t.Input.Events); path != "" {
 		d.cancel()
 		f, err := locate(path)
-		if *d = (drop{file: f, shown: -1}); err != nil {
+		*d = drop{file: f, shown: -1}
+		if err != nil {
 			v.refuse(err)
 			return
 		}

@@ -143,7 +143,8 @@ func (v *viewer) nextCamera() {
 
 func (v *viewer) frameSelection(size mgl32.Vec2) {
 	box, found := v.Bounds(cmp.Or(v.selection.gizmo.Object, v.root))
-	if l := &v.lens; found {
+	l := &v.lens
+	if found {
 		l.own, l.index = l.own.Framing(box, size), none
 	}
 }
@@ -166,8 +167,12 @@ func (v *viewer) aim(in *scene.Input, orbit bool) {
 		}
 	}
 	if moved := camera.Orbited(in); orbit && moved != camera {
-		if camera = moved; l.index != none {
-			camera.Near, camera.Far, l.index, v.caption = 0, 0, none, ""
+		camera = moved
+		if l.index != none {
+			camera.Near = 0
+			camera.Far = 0
+			l.index = none
+			v.caption = ""
 		}
 		l.own = camera
 	}

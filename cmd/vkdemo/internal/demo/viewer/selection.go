@@ -71,7 +71,8 @@ func (v *viewer) selectAt(ray scene.Ray) {
 		object = v.Parent(object)
 	}
 	node := v.parts[object]
-	if s.name = node.Name; node.Skin != nil {
+	s.name = node.Name
+	if node.Skin != nil {
 		object = v.root
 	}
 	// Exporters often leave a node's origin far from its mesh, and off the screen.

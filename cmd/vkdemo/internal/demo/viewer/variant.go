@@ -22,7 +22,8 @@ func findVariant(names []string, wanted string) (int, error) {
 
 func (v *viewer) wear(variant int) {
 	name := ""
-	if v.variant = variant; variant != none {
+	v.variant = variant
+	if variant != none {
 		name = v.variants[variant]
 	}
 	v.SetVariant(v.root, name)

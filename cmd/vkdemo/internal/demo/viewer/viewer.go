@@ -153,13 +153,17 @@ func (v *viewer) show(model *scene.Model, clip int, time float64) {
 	if v.model != nil {
 		v.Despawn(v.root)
 	}
-	v.model, v.root, v.clips, v.parts = model, v.Spawn(model), model.Animations(), map[scene.Object]*scene.Node{}
+	v.model = model
+	v.root = v.Spawn(model)
+	v.clips = model.Animations()
+	v.parts = map[scene.Object]*scene.Node{}
 	v.lens, v.selection = lens{index: none}, selection{gizmo: scene.Gizmo{Mode: v.selection.gizmo.Mode}}
 	v.variants, v.variant = model.Variants(), none
 	data := model.Data()
 	for due := slices.Clone(data.Scenes[data.Scene].Roots); len(due) > 0; {
 		node := &data.Nodes[due[0]]
-		if due = append(due[1:], node.Children...); node.Camera != nil {
+		due = append(due[1:], node.Children...)
+		if node.Camera != nil {
 			v.lens.cameras = append(v.lens.cameras, node)
 		}
 		if len(node.Parts) > 0 {
@@ -208,7 +212,8 @@ func (v *viewer) tick(ctx context.Context, t *scene.Tick) {
 // watchUploads keeps the caption up to date, since a model with large textures stays unseen until they are on the GPU.
 func (v *viewer) watchUploads() {
 	before := v.stats.UploadsPending
-	if v.host.Renderer.ReadStats(&v.stats); v.stats.UploadsPending != before {
+	v.host.Renderer.ReadStats(&v.stats)
+	if v.stats.UploadsPending != before {
 		v.caption = ""
 	}
 }

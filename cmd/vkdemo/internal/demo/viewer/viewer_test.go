@@ -71,7 +71,8 @@ func (s sitting) send(events ...scene.Event) *image.RGBA {
 
 func (s sitting) expect(text string, events ...scene.Event) {
 	s.t.Helper()
-	if s.send(events...); !strings.Contains(s.caption, text) {
+	s.send(events...)
+	if !strings.Contains(s.caption, text) {
 		s.t.Errorf("the caption is %q, and lacks %q", s.caption, text)
 	}
 }
@@ -101,7 +102,8 @@ func TestEyeOrTargetAlone(t *testing.T) {
 	r, config, point := renderer(t), Config{Path: save(t, "a.glb", square(1, 0))}, mgl32.Vec3{0, 9, 4}
 	config.Eye = &mgl64.Vec3{0, 9, 4}
 	s := sit(t, r, config, demo.Host{})
-	if s.send(); s.Camera().Eye != point || s.Camera().Target != (mgl32.Vec3{}) {
+	s.send()
+	if s.Camera().Eye != point || s.Camera().Target != (mgl32.Vec3{}) {
 		t.Errorf("with an eye, the camera is %+v", s.Camera())
 	}
 	config.Eye, config.Target = nil, config.Eye
@@ -130,7 +132,8 @@ func TestSteppingThroughAModel(t *testing.T) {
 	s.expect("animation 2 of 2: pulse, paused", down(scene.KeyRight), down(scene.KeySpace))
 	s.expect("animation: none", down(scene.KeyRight))
 	s.expect("pulse", down(scene.KeyLeft))
-	if s.expect("camera 1 of 1", down('C')); s.Camera().Eye != (mgl32.Vec3{0, 0, 5}) || s.Camera().FOV != 1 {
+	s.expect("camera 1 of 1", down('C'))
+	if s.Camera().Eye != (mgl32.Vec3{0, 0, 5}) || s.Camera().FOV != 1 {
 		t.Errorf("the model's camera is %+v", s.Camera())
 	}
 	s.expect("camera: none", at(9, 9), down(scene.MouseLeft), at(30, 9), up(scene.MouseLeft))
@@ -148,7 +151,8 @@ func TestSelectAndDrag(t *testing.T) {
 		t.Errorf("the drag left the node at %v and the camera at %v", moved, s.Camera().Eye)
 	}
 	s.expect("(rotate)", down('E'))
-	if s.send(at(2, 2), down(scene.MouseLeft), up(scene.MouseLeft)); strings.Contains(s.caption, "selected") {
+	s.send(at(2, 2), down(scene.MouseLeft), up(scene.MouseLeft))
+	if strings.Contains(s.caption, "selected") {
 		t.Error("a click on the sky kept the selection")
 	}
 }
@@ -165,7 +169,8 @@ func TestDropping(t *testing.T) {
 	broken := save(t, "broken.glb", nil)
 	s.send(file(broken))
 	finish()
-	if s.expect("cannot load " + broken + ": "); s.model != first {
+	s.expect("cannot load " + broken + ": ")
+	if s.model != first {
 		t.Error("a failed load replaced the model")
 	}
 
@@ -204,7 +209,8 @@ func TestCyclingTheCamerasLeavesAnOrthographicOrbit(t *testing.T) {
 	s := sit(t, renderer(t), Config{Path: save(t, "a.glb", gltftest.Everything().GLB())}, demo.Host{Window: new(window)})
 	s.send()
 	s.lens.own.Height = 2
-	if s.expect("camera: none", down('C'), up('C'), down('C')); s.Camera().Height != 0 {
+	s.expect("camera: none", down('C'), up('C'), down('C'))
+	if s.Camera().Height != 0 {
 		t.Errorf("the camera is %+v", s.Camera())
 	}
 }

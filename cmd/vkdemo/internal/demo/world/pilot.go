@@ -90,13 +90,15 @@ func (p *pilot) update(in *scene.Input, delta float32, land *terrain.Land) {
 	up := mgl32.Vec3{0, 1, 0}
 	wish := p.forward().Mul(axis('W', 'S')).Add(p.ahead().Cross(up).Mul(axis('D', 'A'))).Add(up.Mul(axis('E', 'Q')))
 
-	if p.idle += delta; wish != (mgl32.Vec3{}) || turn != (mgl32.Vec2{}) || in.Pressed(scene.MouseLeft) || in.Pressed(scene.MouseRight) {
+	p.idle += delta
+	if wish != (mgl32.Vec3{}) || turn != (mgl32.Vec2{}) || in.Pressed(scene.MouseLeft) || in.Pressed(scene.MouseRight) {
 		p.idle = 0
 	} else if in.Pressed('T') {
 		p.idle, p.mayTour = tourAfter, true
 	}
 	agility := float32(8)
-	if wish = wish.Mul(flySpeed); p.touring() {
+	wish = wish.Mul(flySpeed)
+	if p.touring() {
 		wish, agility = p.tour(delta, land), 1.5
 	} else if in.Down(scene.KeyShift) {
 		wish = wish.Mul(sprint)

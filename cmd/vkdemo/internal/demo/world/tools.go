@@ -33,7 +33,8 @@ func (h *tools) update(t *scene.Tick, camera scene.Camera, land *terrain.Land, o
 		h.dragged = 0
 	}
 	left, other := in.Drag()
-	if h.dragged += left.Len() + other.Len(); !outline {
+	h.dragged += left.Len() + other.Len()
+	if !outline {
 		return terrain.Edit{}, false
 	}
 	ray := camera.Ray(in.Cursor, in.Size)

@@ -136,7 +136,8 @@ func (w *world) updatePhysics(t *scene.Tick, focus mgl32.Vec3) error {
 		w.physics = physics.New(t.Jobs, w.quality.bodies, around)
 	}
 	// Game time stands still during the first frame, so the simulation's own clock starts with the second tick.
-	if w.physics.SetSurroundings(around); !t.Realtime || t.Number <= 1 {
+	w.physics.SetSurroundings(around)
+	if !t.Realtime || t.Number <= 1 {
 		w.physics.StepTo(t.Time)
 	}
 	if t.Realtime && t.Number == 1 {
@@ -149,7 +150,8 @@ func (w *world) updatePhysics(t *scene.Tick, focus mgl32.Vec3) error {
 
 func (w *world) updateCrowd(t *scene.Tick, focus mgl32.Vec3) error {
 	if t.Number == 0 {
-		if w.spawning = w.crowd.Spawn(w.ctx, t, w.quality.walkers); !t.Realtime {
+		w.spawning = w.crowd.Spawn(w.ctx, t, w.quality.walkers)
+		if !t.Realtime {
 			t.Game.Run(0) // They are due in the first picture.
 		}
 	}

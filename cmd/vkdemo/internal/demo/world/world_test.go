@@ -45,7 +45,8 @@ func TestTimeStaysTrueAtFiveFramesASecond(t *testing.T) {
 		var start time.Time
 		err := loop.Begin(w.scene, func(tick *scene.Tick) error {
 			err := w.tick(tick)
-			if ticks++; w.glows.flashes[0].life > 0 {
+			ticks++
+			if w.glows.flashes[0].life > 0 {
 				flashes++
 			}
 			steps := w.physics.States.Pin().Steps
@@ -64,7 +65,8 @@ func TestTimeStaysTrueAtFiveFramesASecond(t *testing.T) {
 		for frame := range 16 {
 			loop.Pin()
 			time.Sleep(200 * time.Millisecond) // The whole frame holds the snapshot, which is the worst case.
-			if state.Of(w.scene).Release(); frame == 0 {
+			state.Of(w.scene).Release()
+			if frame == 0 {
 				start = time.Now()
 				loop.StartClock()
 			}
@@ -163,13 +165,16 @@ func TestTourYieldsToInputAndResumes(t *testing.T) {
 			t.Fatalf("the tour has stalled or strayed at %v", p.eye)
 		}
 	}
-	if fly(20, press('D')); overRiver() {
+	fly(20, press('D'))
+	if overRiver() {
 		t.Error("flying sideways left the camera over the river")
 	}
-	if fly(2, release('D')); fly(tourAfter-3).Len() > 0.01 {
+	fly(2, release('D'))
+	if fly(tourAfter-3).Len() > 0.01 {
 		t.Error("the camera moved with no key held")
 	}
-	if fly(120); !overRiver() {
+	fly(120)
+	if !overRiver() {
 		t.Errorf("the tour has not found the river again from %v", p.eye)
 	}
 }
@@ -182,7 +187,8 @@ func TestTourKeepsClearOfTheLand(t *testing.T) {
 			t.Fatal(err)
 		}
 		from := p.eye
-		if p.update(&tick.Input, 0.1, chunks.Land()); p.eye[0] <= from[0] {
+		p.update(&tick.Input, 0.1, chunks.Land())
+		if p.eye[0] <= from[0] {
 			t.Fatalf("the tour is stuck at %v", from)
 		}
 		if _, _, near := chunks.Land().Cast(p.eye, p.forward(), 3); near {

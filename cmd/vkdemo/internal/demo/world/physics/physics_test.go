@@ -118,7 +118,8 @@ func TestSameResultOnAnyNumberOfWorkers(t *testing.T) {
 		simulation := New(pool, 2*grain+50, level())
 		simulation.StepTo(0.5)
 		state := simulation.States.Pin()
-		if bodies[i] = state.Bodies; state.Steps != Rate/2 {
+		bodies[i] = state.Bodies
+		if state.Steps != Rate/2 {
 			t.Errorf("half a second took %d steps", state.Steps)
 		}
 		for hit, ok := simulation.Hits.Pop(); ok; hit, ok = simulation.Hits.Pop() {

@@ -47,7 +47,8 @@ func (s *Streamer) updateEdits(ctx context.Context, t *scene.Tick) error {
 			return s.meshers.mesh(ctx, chunk)
 		})})
 	}
-	if s.stale = s.stale[:0]; t.Realtime {
+	s.stale = s.stale[:0]
+	if t.Realtime {
 		return nil
 	}
 	for _, l := range s.remesh {

@@ -132,7 +132,8 @@ func TestWhatGoesOutOfRangeIsCancelledAndReleased(t *testing.T) {
 			}
 		}
 		unblock()
-		if r.update(mgl32.Vec3{2048, 0, 0}); len(queued) != 2 || r.tick.Len() != 2 {
+		r.update(mgl32.Vec3{2048, 0, 0})
+		if len(queued) != 2 || r.tick.Len() != 2 {
 			t.Errorf("%d chunks were queued and %d are shown, want 2 of each", len(queued), r.tick.Len())
 		}
 	})
@@ -239,7 +240,8 @@ func TestEditsOutliveTheirChunksAndReachNewNeighbours(t *testing.T) {
 		}
 	}
 	r.update(mgl32.Vec3{500, 0, 0})
-	if r.update(mgl32.Vec3{}); r.Land().At(at) != terrain.Air {
+	r.update(mgl32.Vec3{})
+	if r.Land().At(at) != terrain.Air {
 		t.Error("the hole was filled in")
 	}
 	r.checkClosed(at.Corner(), 7)

@@ -141,7 +141,9 @@ func (s Seed) fill(c *Chunk, surface Cell, drop int) {
 	case Sand, Snow:
 		c.blocks[top-layer], c.blocks[top-2*layer] = cover, cover
 	case Grass:
-		if c.blocks[top-layer], c.blocks[top-2*layer] = Earth, Earth; drop > 1 {
+		c.blocks[top-layer] = Earth
+		c.blocks[top-2*layer] = Earth
+		if drop > 1 {
 			c.blocks[top-layer] = Grass // Bare earth would speckle the slopes.
 		}
 		chance := float64(Random(surface.X, surface.Z, s.salted(saltFlowers)))

@@ -42,7 +42,10 @@ type Mesher struct{ geometry scene.Geometry }
 // The result is valid until the next call. Mesh stops soon after ctx ends.
 func (m *Mesher) Mesh(ctx context.Context, c *Chunk) (scene.Geometry, error) {
 	g := &m.geometry
-	g.Positions, g.Normals, g.Colors, g.Indices = g.Positions[:0], g.Normals[:0], g.Colors[:0], g.Indices[:0]
+	g.Positions = g.Positions[:0]
+	g.Normals = g.Normals[:0]
+	g.Colors = g.Colors[:0]
+	g.Indices = g.Indices[:0]
 	for y := Bedrock - 1; y < c.layers()-1; y++ {
 		if y%8 == 0 {
 			if err := pause(ctx); err != nil {

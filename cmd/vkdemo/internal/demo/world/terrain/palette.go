@@ -39,7 +39,8 @@ func color(b Block, at Cell) mgl32.Vec4 {
 	p := &palette[b]
 	drift := float32(ramp(-0.8, 0.8, noise(saltTint, x, z)))
 	c := p.from.Add(p.to.Sub(p.from).Mul(drift)).Mul(1 - p.grain*Random(at.X, at.Y, at.Z))
-	if c[3] = 1; b == Lantern {
+	c[3] = 1
+	if b == Lantern {
 		c[3] = 0
 	}
 	return c

@@ -91,7 +91,8 @@ func (c *Crowd) Changed(at terrain.Cell) {
 }
 
 func (c *Crowd) forget(w *walker) {
-	if w.path = nil; w.search != nil {
+	w.path = nil
+	if w.search != nil {
 		w.search.Cancel()
 		w.search = nil
 		c.pending--
@@ -142,7 +143,8 @@ func (c *Crowd) collect(ctx context.Context, w *walker, wait bool) (err error) {
 	}
 	w.path, err = w.search.Wait(ctx)
 	w.search = nil
-	if c.pending--; len(w.path) == 0 {
+	c.pending--
+	if len(w.path) == 0 {
 		c.arrive(w)
 	}
 	return err
@@ -168,11 +170,16 @@ func (c *Crowd) place(s *scene.Scene, w *walker, land *terrain.Land, focus mgl32
 		return
 	}
 	c.forget(w)
-	if w.size = 0; !w.placed {
+	w.size = 0
+	if !w.placed {
 		w.size = 1
 		s.SetVisible(w.object, true)
 	}
-	w.placed, w.bound, w.rest, w.cell, w.position = true, false, 0, best, best.Foot()
+	w.placed = true
+	w.bound = false
+	w.rest = 0
+	w.cell = best
+	w.position = best.Foot()
 	s.Teleport(w.object, w.pose())
 }
 
@@ -201,7 +208,9 @@ func (c *Crowd) walk(t *scene.Tick, w *walker, land *terrain.Land) {
 		w.position, left = w.position.Add(mgl32.Vec3{way[0], 0, way[1]}), left-length
 		if !c.takeStep(w, land) {
 			w.position[1] += mgl32.Clamp(float32(w.cell.Y)-w.position[1], -fallSpeed*delta, fallSpeed*delta)
-			if w.rest, clip = w.rest-delta, figure.Idle; w.rest > 2 {
+			w.rest = w.rest - delta
+			clip = figure.Idle
+			if w.rest > 2 {
 				clip = figure.Wave
 			}
 			break
@@ -241,7 +250,9 @@ func (c *Crowd) takeStep(w *walker, land *terrain.Land) bool {
 		c.forget(w)
 		return false
 	}
-	if w.cell, w.path = w.path[0], w.path[1:]; len(w.path) == 0 {
+	w.cell = w.path[0]
+	w.path = w.path[1:]
+	if len(w.path) == 0 {
 		c.arrive(w)
 	}
 	return true

@@ -93,12 +93,14 @@ func Find(ctx context.Context, land *terrain.Land, start, goal terrain.Cell) ([]
 			continue
 		}
 		if visited%256 == 0 {
-			if runtime.Gosched(); ctx.Err() != nil { // A frame that is waiting for the core goes first.
+			runtime.Gosched()
+			if ctx.Err() != nil { // A frame that is waiting for the core goes first.
 				return nil, ctx.Err()
 			}
 		}
 		visited++
-		if s.nodes[i].closed = true; estimate(n.cell, goal) < estimate(s.nodes[best].cell, goal) {
+		s.nodes[i].closed = true
+		if estimate(n.cell, goal) < estimate(s.nodes[best].cell, goal) {
 			best = i
 		}
 		for _, d := range [...][2]int{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}} {

@@ -134,11 +134,13 @@ func TestWalkerSearchesAgainWhenTheTerrainChanges(t *testing.T) {
 		r.run(wall(2, change.before), 30)
 		land, gap := wall(2, change.after), terrain.Cell{X: 10, Y: ground, Z: change.after}
 		r.Changed(gap)
-		if r.run(land, 2); !slices.Contains(w.path, gap) {
+		r.run(land, 2)
+		if !slices.Contains(w.path, gap) {
 			t.Fatalf("%s: the path %v misses the gap", name, w.path)
 		}
 		for ticks := 0; w.position.Sub(w.goal.Foot()).Len() > 0.01; ticks++ {
-			if r.run(land, 1); land.At(terrain.CellAt(w.position)).Solid() || ticks > 30*60 {
+			r.run(land, 1)
+			if land.At(terrain.CellAt(w.position)).Solid() || ticks > 30*60 {
 				t.Fatalf("%s: after %d ticks the walker is at %v", name, ticks, w.position)
 			}
 		}
@@ -149,10 +151,12 @@ func TestWalkerStaysOnTheGroundThatIsThere(t *testing.T) {
 	r := newRig(t)
 	w := r.send()
 	w.bound, w.rest = false, 100
-	if r.run(field(map[[2]int]int{{5, 5}: 3}), 60); w.position[1] != ground+3 {
+	r.run(field(map[[2]int]int{{5, 5}: 3}), 60)
+	if w.position[1] != ground+3 {
 		t.Errorf("built over, it is at %v", w.position)
 	}
-	if r.run(field(nil), 60); w.position[1] != ground {
+	r.run(field(nil), 60)
+	if w.position[1] != ground {
 		t.Errorf("undermined, it is at %v", w.position)
 	}
 }
