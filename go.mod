@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/go-gl/glfw/v3.3/glfw v0.0.0-20260823155953-d41da22a9587
 	github.com/go-gl/mathgl v1.0.0
+	github.com/go-json-experiment/json v1.27.2
 	github.com/go-text/typesetting v0.3.5
 	github.com/klauspost/compress v1.21.0
 	github.com/qmuntal/gltf v0.28.0

@@ -18,6 +18,7 @@ import (
 	"testing"
 
 	"github.com/weft/weft/internal/atomicfile"
+	"github.com/weft/weft/internal/format/lfs"
 )
 
 const (
@@ -90,8 +91,8 @@ func readGolden(path string, size image.Point) (image.Image, error) {
 
 // decodeGolden checks the size first, so a damaged header cannot ask for much memory.
 func decodeGolden(file []byte, size image.Point) (image.Image, error) {
-	if bytes.HasPrefix(file, []byte("version https://git-lfs")) {
-		return nil, errors.New("it is a Git LFS pointer: run git lfs pull")
+	if lfs.IsPointer(file) {
+		return nil, lfs.ErrPointer
 	}
 	if found := versionOf(file); found != version {
 		return nil, fmt.Errorf("it has version %.20q, and this weft reads version %s: upgrade weft", found, version)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	schema "github.com/qmuntal/gltf"
+
+	"github.com/weft/weft/internal/format/lfs"
 )
 
 // view returns the bytes of a buffer view, and its stride or 0.
@@ -106,8 +108,8 @@ func (f *File) readBufferFile(buffer *schema.Buffer) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case isLFS(head):
-		return nil, errLFS
+	case lfs.IsPointer(head):
+		return nil, lfs.ErrPointer
 	case from.size < int64(buffer.ByteLength):
 		return nil, truncated(from.size, buffer)
 	}

@@ -5,10 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
+	"github.com/weft/weft/internal/format/lfs"
 )
 
 const (
@@ -22,7 +20,6 @@ var (
 	little = binary.LittleEndian
 
 	errEmpty = errors.New("the file is empty")
-	errLFS   = errors.New("the file is a Git LFS pointer, not the data: run git lfs pull")
 	errOld   = errors.New("the file is glTF 1.0, and weft reads only 2.0: convert it with gltf-pipeline, or export it again")
 )
 
@@ -41,8 +38,6 @@ func startsWith(data []byte, start string) bool { return bytes.HasPrefix(data, [
 
 func isGLB(data []byte) bool { return startsWith(data, "glTF") }
 
-func isLFS(data []byte) bool { return startsWith(data, "version https://git-lfs.") }
-
 // checkHead judges a model by its first bytes and its size.
 func checkHead(head []byte, size int64) error {
 	if isGLB(head) {
@@ -55,8 +50,8 @@ func checkHead(head []byte, size int64) error {
 	if len(text) == 0 {
 		return errEmpty
 	}
-	if isLFS(text) {
-		return errLFS
+	if lfs.IsPointer(text) {
+		return lfs.ErrPointer
 	}
 	for _, other := range lookalikes {
 		if startsWith(head, other.start) || startsWith(text, other.start) {
@@ -104,22 +99,4 @@ func splitGLB(data []byte) (text, chunk []byte, err error) {
 		return nil, nil, errors.New("the file is truncated: it has no JSON chunk")
 	}
 	return text, nil, nil
-}
-
-// toUTF8 undoes what Windows editors and shells do to text, and drops the padding that follows it.
-func toUTF8(text []byte) []byte {
-	// Neither decoder fails: each replaces what it cannot read.
-	switch {
-	case startsWith(text, "\xff\xfe"), len(text) > 1 && text[0] == '{' && text[1] == 0:
-		text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(text)
-	case startsWith(text, "\xfe\xff"), startsWith(text, "\x00{"):
-		text, _ = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Bytes(text)
-	}
-	for startsWith(text, "\ufeff") {
-		text = text[len("\ufeff"):]
-	}
-	if !utf8.Valid(text) {
-		text, _ = charmap.Windows1252.NewDecoder().Bytes(text)
-	}
-	return bytes.TrimRight(text, whitespace+"\x00\x1a")
 }

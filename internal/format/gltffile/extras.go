@@ -21,8 +21,7 @@ func (t *tidier) skipExtras() error {
 	if isElement {
 		key = extrasKey{string(t.path[0].key), t.path[1].index}
 	}
-	t.peek()
-	start := t.at
+	start := t.offset()
 	if err := t.skip(); err != nil {
 		return err
 	}
@@ -32,7 +31,7 @@ func (t *tidier) skipExtras() error {
 	if t.extras == nil {
 		t.extras = map[extrasKey][]byte{}
 	}
-	t.extras[key] = t.in[start:t.at]
+	t.extras[key] = bytes.TrimLeft(t.text[start:t.offset()], whitespace+":")
 	return nil
 }
 

@@ -55,7 +55,7 @@ func TestTidyingKeepsTheMeaning(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		tidy := tidier{in: text}
+		tidy := newTidier(text)
 		if err := tidy.value(); err != nil {
 			t.Fatal(err)
 		}
@@ -67,7 +67,8 @@ func TestTidyingKeepsTheMeaning(t *testing.T) {
 }
 
 func TestTheLimitOnObjects(t *testing.T) {
-	tidy := tidier{in: []byte(`{"nodes":[{},{}]}`), objects: MaxObjects - 2}
+	tidy := newTidier([]byte(`{"nodes":[{},{}]}`))
+	tidy.objects = MaxObjects - 2
 	if err := tidy.value(); err == nil || !strings.Contains(err.Error(), "8388608 objects") {
 		t.Errorf("got %v", err)
 	}

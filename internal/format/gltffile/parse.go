@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"slices"
 	"strings"
@@ -38,7 +39,8 @@ func (f *File) parse(text []byte) error {
 	if err := head.check(); err != nil {
 		return err
 	}
-	t := tidier{in: text, out: make([]byte, 0, len(text)), extensions: map[string]bool{}}
+	t := newTidier(text)
+	t.out = make([]byte, 0, len(text))
 	if err := t.value(); err != nil {
 		return err
 	}
@@ -78,11 +80,11 @@ func (h *header) check() error {
 // explainJSON puts an error of encoding/json in the file's terms.
 func explainJSON(err error, text []byte) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		switch {
-		case strings.Contains(syntax.Error(), "max depth"):
-			return errNesting
-		// The parser ends a number or a word with a space of its own, and then blames that.
-		case strings.Contains(syntax.Error(), "unexpected end"), syntax.Offset >= int64(len(text)) && strings.Contains(syntax.Error(), "' '"):
+		// A SyntaxError has only words for its cause, so the text is read again.
+		switch cause := newTidier(text).skip(); {
+		case errors.Is(cause, errNesting):
+			return cause
+		case errors.Is(cause, io.ErrUnexpectedEOF):
 			return errors.New("the file is truncated: its JSON stops in the middle")
 		}
 		return fmt.Errorf("the JSON is broken on line %d: %w", 1+bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n")), err)

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/image/webp"
 
 	"github.com/weft/weft/internal/format/ktx2"
+	"github.com/weft/weft/internal/format/lfs"
 	"github.com/weft/weft/internal/limits"
 )
 
@@ -127,8 +128,8 @@ func (p *Picture) checkHeader() error {
 	switch {
 	case len(p.data) == 0:
 		return errEmpty
-	case isLFS(p.data):
-		return errLFS
+	case lfs.IsPointer(p.data):
+		return lfs.ErrPointer
 	case startsWith(p.data, ktx2.Signature):
 		return p.checkKTX2()
 	case p.codec == nil:

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 var errNesting = fmt.Errorf("the JSON is nested more than %d deep, which is the limit", MaxNesting)
@@ -19,8 +21,8 @@ var errNesting = fmt.Errorf("the JSON is nested more than %d deep, which is the 
 //   - A null in an array is refused, as are a vector of the wrong length and an unknown enumeration value.
 //     The library would turn each into some other value, or a nil.
 type tidier struct {
-	in, out    []byte
-	at         int
+	in         *jsontext.Decoder
+	text, out  []byte
 	path       []step
 	objects    int
 	extensions map[string]bool // that any object holds
@@ -60,40 +62,15 @@ var rules = map[string]rule{
 	"path":            {list: "animations", choices: strings.Fields(`"translation" "rotation" "scale" "weights" "pointer"`)},
 }
 
-// peek returns the first byte of the next token. The text is valid, so separators say nothing.
-func (t *tidier) peek() byte {
-	for {
-		switch c := t.in[t.at]; c {
-		case ' ', '\t', '\r', '\n', ',', ':':
-			t.at++
-		default:
-			return c
-		}
-	}
-}
-
-// token consumes a bracket, a string with its quotes, a number or a word.
-func (t *tidier) token() []byte {
-	first := t.peek()
-	start := t.at
-	t.at++
-	switch first {
-	case '{', '}', '[', ']':
-	case '"':
-		for ; t.in[t.at] != '"'; t.at++ {
-			if t.in[t.at] == '\\' {
-				t.at++
-			}
-		}
-		t.at++
-	default:
-		t.at += bytes.IndexAny(t.in[t.at:], ",]}"+whitespace)
-	}
-	return t.in[start:t.at]
+func newTidier(text []byte) *tidier {
+	// encoding/json allows both. The decoder reads a Buffer in place, and doesn't change it.
+	in := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return &tidier{text: text, in: in, extensions: map[string]bool{}}
 }
 
 func (t *tidier) value() error {
-	switch token := t.token(); token[0] {
+	kind := t.in.PeekKind()
+	switch kind {
 	case '{':
 		if t.objects++; t.objects > MaxObjects {
 			return fmt.Errorf("the JSON has more than %d objects, which is the limit: split the model", MaxObjects)
@@ -103,22 +80,24 @@ func (t *tidier) value() error {
 		return t.container('[', ']', t.value)
 	case 'n':
 		return t.errorf("is null")
-	case '"', 't', 'f':
-		t.out = append(t.out, token...)
-	default:
-		t.out = appendNumber(t.out, token)
 	}
-	return nil
+	value, err := t.in.ReadValue()
+	if kind == '0' && err == nil {
+		t.out = appendNumber(t.out, value)
+	} else {
+		t.out = append(t.out, value...)
+	}
+	return err
 }
 
-// container copies what follows an opening bracket. An item that writes nothing is left out.
+// container copies an object or an array. An item that writes nothing is left out.
 func (t *tidier) container(opening, closing byte, item func() error) error {
-	if len(t.path) == MaxNesting {
-		return errNesting
+	if err := t.advance(); err != nil {
+		return err
 	}
 	t.out = append(t.out, opening)
 	t.path = append(t.path, step{})
-	for ; t.peek() != closing; t.path[len(t.path)-1].index++ {
+	for ; t.in.PeekKind() != jsontext.Kind(closing); t.path[len(t.path)-1].index++ {
 		before := len(t.out)
 		if err := item(); err != nil {
 			return err
@@ -127,20 +106,23 @@ func (t *tidier) container(opening, closing byte, item func() error) error {
 			t.out = append(t.out, ',')
 		}
 	}
-	t.at++
 	t.path = t.path[:len(t.path)-1]
 	t.out = append(bytes.TrimSuffix(t.out, []byte(",")), closing)
-	return nil
+	return t.advance()
 }
 
 func (t *tidier) member() error {
-	quoted := t.token()
+	name, err := t.in.ReadValue()
+	if err != nil {
+		return err
+	}
+	quoted := t.text[t.offset()-len(name) : t.offset()] // The decoder's is valid only until its next call.
 	key := quoted[1 : len(quoted)-1]
 	last := len(t.path) - 1
 	t.path[last].key = key
 	r := t.ruleFor(key)
 	switch {
-	case t.peek() == 'n' || r.drop:
+	case t.in.PeekKind() == 'n' || r.drop:
 		return t.skip()
 	case string(key) == "extras":
 		return t.skipExtras()
@@ -197,18 +179,22 @@ func (t *tidier) extension(quoted []byte) error {
 	return t.skip()
 }
 
+func (t *tidier) offset() int { return int(t.in.InputOffset()) }
+
+// advance passes one token.
+func (t *tidier) advance() error {
+	_, err := t.in.ReadToken()
+	if t.in.StackDepth() > MaxNesting {
+		return errNesting
+	}
+	return err
+}
+
+// skip passes one value. The decoder's SkipValue would allow deeper nesting.
 func (t *tidier) skip() error {
-	for depth := 0; ; {
-		switch t.token()[0] {
-		case '{', '[':
-			if depth++; len(t.path)+depth > MaxNesting {
-				return errNesting
-			}
-		case '}', ']':
-			depth--
-		}
-		if depth == 0 {
-			return nil
+	for depth := t.in.StackDepth(); ; {
+		if err := t.advance(); err != nil || t.in.StackDepth() == depth {
+			return err
 		}
 	}
 }

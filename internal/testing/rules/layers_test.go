@@ -8,7 +8,8 @@ import (
 
 // layers are those that docs/architecture.md draws, from the bottom up. A package may import only from earlier ones.
 var layers = [][]string{
-	{"internal/clock", "internal/format/draco", "internal/format/meshopt", "internal/format/basis", "internal/format/radiance"},
+	{"internal/clock", "internal/format/draco", "internal/format/meshopt", "internal/format/basis", "internal/format/radiance",
+		"internal/format/lfs", "internal/terminal"},
 	{"job", "shaders", "internal/arena", "internal/atomicfile", "internal/geom", "internal/limits", "internal/mainthread",
 		"internal/stats", "internal/table", "internal/texel", "internal/format/spirv"},
 	{"vk", "internal/format/ktx2", "internal/asset", "internal/kernel", "internal/bvh", "internal/workers"},

@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -41,14 +44,14 @@ func ReadFile(path string) (*Report, error) {
 
 // Read reads a report of this or an earlier format version, ignoring fields that it does not know.
 func Read(r io.Reader) (*Report, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxReportBytes+1))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxReportBytes+1))
 	if err != nil {
 		return nil, err
 	}
 	if len(data) > maxReportBytes {
 		return nil, fmt.Errorf("over %d MiB, which is too large for a benchmark report", maxReportBytes>>20)
 	}
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
+	data = bytes.TrimSpace(data)
 	const remedy = "write one with `vkdemo bench draws --json FILE`"
 	switch {
 	case len(data) == 0:
