@@ -69,7 +69,7 @@ func lightOf(format texel.Format, stored []byte) (light mgl32.Vec3) {
 	for i := range light {
 		light[i] = float32(stored[i]) / 255
 		if format.Layout().SRGB {
-			light[i] = float32(asset.SRGBToLinear(float64(light[i])))
+			light[i] = float32(texel.SRGBToLinear(float64(light[i])))
 		}
 	}
 	return light

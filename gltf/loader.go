@@ -12,6 +12,7 @@ import (
 	"log/slog"
 
 	"github.com/weft/weft/internal/format/gltffile"
+	"github.com/weft/weft/internal/terminal"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
 )
@@ -64,7 +65,7 @@ func (l Loader) load(ctx context.Context, workers workers, fsys fs.FS, name stri
 		return nil, err
 	}
 	for _, warning := range c.warnings.kept {
-		cmp.Or(l.Logger, slog.Default()).WarnContext(ctx, warning, "model", printable(name))
+		cmp.Or(l.Logger, slog.Default()).WarnContext(ctx, warning, "model", terminal.Printable(name))
 	}
 	return c.model, nil
 }

@@ -6,10 +6,11 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/geom"
+	"github.com/weft/weft/scene"
 )
 
-// tiny stands for a true zero, where scene takes zero for a default.
-const tiny = 1e-12
+// tiny is next to nothing. It stands for zero where scene would take that for a default.
+const tiny = scene.Off
 
 // largest bounds the factors that glTF leaves open, so that sums and squares of them stay finite.
 const largest = 1e15

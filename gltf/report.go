@@ -5,6 +5,7 @@ import (
 	"image"
 	"strings"
 
+	"github.com/weft/weft/internal/terminal"
 	"github.com/weft/weft/scene"
 )
 
@@ -128,7 +129,7 @@ func (r *Report) String() string {
 	section := func(label string, lines ...string) {
 		for _, line := range lines {
 			if line != "" {
-				fmt.Fprintf(&out, "%-12s%s\n", label, printable(fmt.Sprintf("%.300s", line)))
+				fmt.Fprintf(&out, "%-12s%s\n", label, terminal.Printable(fmt.Sprintf("%.300s", line)))
 				label = ""
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/weft/weft/internal/texel"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/rendertest"
 	"github.com/weft/weft/scene"
@@ -33,12 +34,7 @@ func glow(color mgl32.Vec4) *scene.Material {
 	return scene.NewMaterial(scene.Surface{BaseColor: color, Unlit: true})
 }
 
-func encoded(linear float64) float64 {
-	if linear = min(linear, 1); linear <= 0.0031308 {
-		return 255 * 12.92 * linear
-	}
-	return 255 * (1.055*math.Pow(linear, 1/2.4) - 0.055)
-}
+func encoded(linear float64) float64 { return 255 * texel.LinearToSRGB(linear) }
 
 func expectLinear(t *testing.T, picture *image.RGBA, x, y int, want mgl32.Vec3) {
 	t.Helper()

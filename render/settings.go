@@ -3,7 +3,10 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"image"
+	"math"
 
+	"github.com/weft/weft/cmdbuf"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/passes"
 )
@@ -87,3 +90,28 @@ func (r *Renderer) prepare(list *drawlist.Frame) error {
 	}
 	return r.passes.Prepare(list)
 }
+
+// SetMode changes the mode from the next frame on. For one that the device lacks, the error wraps errors.ErrUnsupported.
+func (r *Renderer) SetMode(mode Mode) error {
+	mode, err := cmdbuf.Resolve(mode, r.device.Info())
+	if err == nil {
+		r.mode.Store(int32(mode))
+	}
+	return err
+}
+
+// SetWorkers changes how many workers extract and record, from the next frame on: at least 1, and at most Config.Workers.
+func (r *Renderer) SetWorkers(workers int) {
+	r.workers.Store(int32(min(max(workers, 1), r.config.Workers)))
+}
+
+// SetMaxFrameRate changes Config.MaxFrameRate from the next frame on. Less than 1 is no limit.
+func (r *Renderer) SetMaxFrameRate(rate float64) {
+	if !(rate >= 1) {
+		rate = 0
+	}
+	r.frameRate.Store(math.Float64bits(min(rate, maxFrameRate)))
+}
+
+// Resize changes the size of offscreen frames, from the next one on. A size that the device cannot draw ends Run.
+func (r *Renderer) Resize(size image.Point) { r.size.Store(&size) }

@@ -16,6 +16,7 @@ import (
 	"unicode"
 
 	"github.com/weft/weft/internal/atomicfile"
+	"github.com/weft/weft/internal/texel"
 	"github.com/weft/weft/scene"
 )
 
@@ -106,13 +107,7 @@ func distance(a, b color.RGBA) float64 {
 
 // lab returns CIELAB under D65, and opacity on the scale of lightness.
 func lab(c color.RGBA) [4]float64 {
-	linear := func(encoded uint8) float64 {
-		v := float64(encoded) / 255
-		if v <= 0.04045 {
-			return v / 12.92
-		}
-		return math.Pow((v+0.055)/1.055, 2.4)
-	}
+	linear := func(encoded uint8) float64 { return texel.SRGBToLinear(float64(encoded) / 255) }
 	curve := func(v float64) float64 {
 		if v <= 216.0/24389 {
 			return (24389.0/27*v + 16) / 116

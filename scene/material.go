@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/asset"
+	"github.com/weft/weft/internal/texel"
 )
 
 // Surface describes a material in glTF's metallic-roughness model. The zero value is opaque, white
@@ -145,7 +146,7 @@ func (m *Material) Release() { m.cell.Replace(nil) }
 // SRGB returns the opaque linear colour that is written 0xRRGGBB.
 // For a light or another colour with no alpha, use SRGB(hex).Vec3().
 func SRGB(hex uint32) mgl32.Vec4 {
-	channel := func(shift int) float32 { return float32(asset.SRGBToLinear(float64(hex>>shift&255) / 255)) }
+	channel := func(shift int) float32 { return float32(texel.SRGBToLinear(float64(hex>>shift&255) / 255)) }
 	return mgl32.Vec4{channel(16), channel(8), channel(0), 1}
 }
 

@@ -17,7 +17,7 @@ func Cuboid(size mgl32.Vec3) Geometry {
 		{mgl32.Vec3{0, 0, 1}, x, minus(y)}, {mgl32.Vec3{0, 0, -1}, minus(x), minus(y)},
 	} {
 		center := face.normal.Mul(float32(math.Abs(float64(face.normal.Dot(size)))) / 2)
-		g.addSheet(1, 1, func(u, v float32) (position, normal mgl32.Vec3) {
+		g.AddSheet(1, 1, func(u, v float32) (position, normal mgl32.Vec3) {
 			return center.Add(face.right.Mul(u - 0.5)).Add(face.down.Mul(v - 0.5)), face.normal
 		})
 	}
@@ -27,7 +27,7 @@ func Cuboid(size mgl32.Vec3) Geometry {
 // Plane returns a level rectangle round the origin that faces up, cut into cells by cells.
 func Plane(width, depth float32, cells int) Geometry {
 	var g Geometry
-	g.addSheet(max(cells, 1), max(cells, 1), func(u, v float32) (position, normal mgl32.Vec3) {
+	g.AddSheet(cells, cells, func(u, v float32) (position, normal mgl32.Vec3) {
 		return mgl32.Vec3{(u - 0.5) * width, 0, (v - 0.5) * depth}, mgl32.Vec3{0, 1, 0}
 	})
 	return g
@@ -75,15 +75,17 @@ func onCircle(turns float32) mgl32.Vec2 {
 
 // addLathe spins a profile of distances from the Y axis and heights, which runs down the outside.
 func (g *Geometry) addLathe(segments, rows int, profile func(v float32) (point, normal mgl32.Vec2)) {
-	g.addSheet(max(segments, 3), rows, func(u, v float32) (position, normal mgl32.Vec3) {
+	g.AddSheet(max(segments, 3), rows, func(u, v float32) (position, normal mgl32.Vec3) {
 		out := onCircle(u)
 		p, n := profile(v)
 		return mgl32.Vec3{p[0] * out[0], p[1], p[0] * out[1]}, mgl32.Vec3{n[0] * out[0], n[1], n[0] * out[1]}
 	})
 }
 
-// addSheet adds a grid that, seen from the front, has u running right and v running down.
-func (g *Geometry) addSheet(columns, rows int, at func(u, v float32) (position, normal mgl32.Vec3)) {
+// AddSheet adds a grid of cells, at least one each way, in any shape. Seen from the front, u runs right and v runs down,
+// from 0 to 1, and they are its UV. What g has already must be indexed triangles with only normals and UV, as the shapes are.
+func (g *Geometry) AddSheet(columns, rows int, at func(u, v float32) (position, normal mgl32.Vec3)) {
+	columns, rows = max(columns, 1), max(rows, 1)
 	for row := range rows + 1 {
 		for column := range columns + 1 {
 			uv := mgl32.Vec2{float32(column) / float32(columns), float32(row) / float32(rows)}

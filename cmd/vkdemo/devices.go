@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weft/weft/internal/terminal"
 	"github.com/weft/weft/render"
 )
 
@@ -25,7 +26,7 @@ func newDevicesCommand() *cobra.Command {
 					mark = "*"
 				}
 				// The table keeps the first error of its writer for Flush.
-				_, _ = fmt.Fprintf(table, "%s %d\t%s\t%s\tVulkan %s\t%s\t%s\n", mark, d.Index, oneLine(d.Name), d.Kind, d.Version, oneLine(d.Driver), d.Unusable)
+				_, _ = fmt.Fprintf(table, "%s %d\t%s\t%s\tVulkan %s\t%s\t%s\n", mark, d.Index, terminal.OneLine(d.Name), d.Kind, d.Version, terminal.OneLine(d.Driver), d.Unusable)
 			}
 			return cmp.Or(table.Flush(), err)
 		},

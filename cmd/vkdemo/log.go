@@ -6,9 +6,8 @@ import (
 	"io"
 	"log/slog"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
+
+	"github.com/weft/weft/internal/terminal"
 )
 
 // lineHandler logs one plain line for each record, from level Info up.
@@ -37,22 +36,6 @@ func (h lineHandler) Handle(_ context.Context, record slog.Record) error {
 	for attribute := range record.Attrs {
 		line += ", " + attribute.Key + ": " + attribute.Value.String()
 	}
-	_, err := fmt.Fprintln(h.out, "vkdemo:", oneLine(line))
+	_, err := fmt.Fprintln(h.out, "vkdemo:", terminal.OneLine(line))
 	return err
-}
-
-// oneLine keeps text from files and drivers from steering the terminal.
-func oneLine(text string) string {
-	var line strings.Builder
-	for _, r := range strings.TrimSpace(text) {
-		switch {
-		case r == '\n':
-			line.WriteString("; ")
-		case unicode.IsPrint(r):
-			line.WriteRune(r)
-		default:
-			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return line.String()
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	_ "github.com/weft/weft/internal/mainthread" // Frames are submitted from the first thread, with no window too.
+	"github.com/weft/weft/internal/terminal"
 )
 
 // The exit statuses.
@@ -66,7 +67,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if failure.status == statusUsage {
 		err = fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	}
-	_, _ = fmt.Fprintln(stderr, "vkdemo:", oneLine(err.Error()))
+	_, _ = fmt.Fprintln(stderr, "vkdemo:", terminal.OneLine(err.Error()))
 	return failure.status
 }
 

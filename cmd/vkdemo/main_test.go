@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weft/weft/internal/terminal"
 	"github.com/weft/weft/internal/testing/gltftest"
 	"github.com/weft/weft/internal/testing/shim"
 )
@@ -215,7 +216,7 @@ func FuzzFlagValues(f *testing.F) {
 		if n, err := between(1, 3)(text); err == nil && (n < 1 || n > 3) {
 			t.Errorf("number %d", n)
 		}
-		if line := oneLine(text); strings.ContainsFunc(line, func(r rune) bool { return r < ' ' || r >= 0x7f && r < 0xa0 }) {
+		if line := terminal.OneLine(text); strings.ContainsFunc(line, func(r rune) bool { return r < ' ' || r >= 0x7f && r < 0xa0 }) {
 			t.Errorf("line %q", line)
 		}
 	})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/weft/weft/cmd/vkdemo/internal/demo"
 	"github.com/weft/weft/internal/atomicfile"
+	"github.com/weft/weft/internal/terminal"
 	"github.com/weft/weft/render"
 )
 
@@ -71,7 +72,7 @@ func printStats(out io.Writer, output string, r *render.Renderer, summary render
 	ms := func(s render.Spread) float64 { return float64(s.Median) / float64(time.Millisecond) }
 	_, err := fmt.Fprintf(out, "%s: frame %d; objects %d, drawn %d, draw calls %d, secondaries %d, triangles %d; mode %s, workers %d\n"+
 		"median ms: frame %.2f; game %.2f, extract %.2f, record %.2f, submit %.2f, fence wait %.2f, GPU %.2f\n",
-		oneLine(output), last.Number+1, last.Objects, last.Visible, last.DrawCalls, last.Secondaries, last.Triangles, last.Mode, last.Workers,
+		terminal.OneLine(output), last.Number+1, last.Objects, last.Visible, last.DrawCalls, last.Secondaries, last.Triangles, last.Mode, last.Workers,
 		ms(summary.Frame), ms(summary.Game), ms(summary.Extract), ms(summary.Record), ms(summary.Submit), ms(summary.FenceWait), ms(summary.GPU))
 	return err
 }

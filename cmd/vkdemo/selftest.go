@@ -10,6 +10,7 @@ import (
 
 	"github.com/weft/weft/cmd/vkdemo/internal/selftest"
 	"github.com/weft/weft/internal/atomicfile"
+	"github.com/weft/weft/internal/terminal"
 )
 
 const selftestReport = "weft-selftest.zip"
@@ -35,7 +36,7 @@ func newSelftestCommand() *cobra.Command {
 			}
 			path, err := saveSelftest(report, output)
 			if err == nil {
-				fmt.Fprintln(config.Output, "Report:", oneLine(path))
+				fmt.Fprintln(config.Output, "Report:", terminal.OneLine(path))
 			}
 			return errors.Join(report.Err(), err)
 		},

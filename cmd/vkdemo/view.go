@@ -7,6 +7,7 @@ import (
 
 	"github.com/weft/weft/cmd/vkdemo/internal/demo"
 	"github.com/weft/weft/cmd/vkdemo/internal/demo/overlay"
+	"github.com/weft/weft/internal/terminal"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 )
@@ -45,7 +46,7 @@ func (o *options) view(command *cobra.Command, name string) error {
 		}
 		return nil
 	}
-	host, closeWindow, err := openWindow("weft: "+oneLine(name), o.render)
+	host, closeWindow, err := openWindow("weft: "+terminal.OneLine(name), o.render)
 	if err != nil {
 		return err
 	}

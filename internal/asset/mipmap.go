@@ -27,17 +27,9 @@ func newTransfer(toLinear func(float64) float64) *transfer {
 }
 
 var (
-	srgbTransfer   = sync.OnceValue(func() *transfer { return newTransfer(SRGBToLinear) })
+	srgbTransfer   = sync.OnceValue(func() *transfer { return newTransfer(texel.SRGBToLinear) })
 	linearTransfer = sync.OnceValue(func() *transfer { return newTransfer(func(x float64) float64 { return x }) })
 )
-
-// SRGBToLinear decodes one channel.
-func SRGBToLinear(x float64) float64 {
-	if x <= 0.04045 {
-		return x / 12.92
-	}
-	return math.Pow((x+0.055)/1.055, 2.4)
-}
 
 // AddMipmaps follows an uncompressed texture's one level with the rest.
 func (t *Texture) AddMipmaps() { t.addMipmaps(texel.LevelCount(image.Pt(t.Width, t.Height)), false) }

@@ -32,7 +32,7 @@ func (o TextureOptions) FromFloats(size image.Point, row func(y int, out []float
 var wideSRGBToLinear = sync.OnceValue(func() *[1 << 16]uint16 {
 	table := new([1 << 16]uint16)
 	for code := range table {
-		table[code] = uint16(math.Round(SRGBToLinear(float64(code)/math.MaxUint16) * math.MaxUint16))
+		table[code] = uint16(math.Round(texel.SRGBToLinear(float64(code)/math.MaxUint16) * math.MaxUint16))
 	}
 	return table
 })

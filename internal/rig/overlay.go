@@ -2,6 +2,7 @@ package rig
 
 import (
 	"math"
+	"slices"
 
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/kernel"
@@ -138,7 +139,7 @@ func (m *mixer) add(out *frame, tracks []Track, time float32) {
 			*rotation = rotation.Mul(origin.Conjugate().Mul(t.rotation(time))).Normalize()
 			continue
 		}
-		m.values = resize(m.values, t.Width)
+		m.values = slices.Grow(m.values[:0], t.Width)[:t.Width]
 		t.sample(m.values, time)
 		numbers, origin := out.numbersOf(t), t.origin(reference)
 		for k, value := range m.values {

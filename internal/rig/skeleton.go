@@ -2,6 +2,8 @@
 package rig
 
 import (
+	"slices"
+
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/kernel"
@@ -60,25 +62,20 @@ type Posed struct {
 	parts   []Part
 }
 
-func resize[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n)
-	}
-	return s[:n]
-}
-
 // Pose evaluates what a player, with all that lies over it, shows at a game time. Weights that no clip animates come from rest.
 func (s *Skeleton) Pose(out *Posed, player *Player, pools *Pools, rest []float32, now float64, scratch *Scratch) {
 	m := mixer{Scratch: scratch, pools: pools, now: now}
 	mixed := m.mix(player, &frame{poses: s.Rest, numbers: rest})
 	poses := mixed.poses
 	out.Weights = append(out.Weights[:0], mixed.numbers...)
-	out.Bones, out.Palette = resize(out.Bones, len(poses)), resize(out.Palette, len(s.Joints))
+	out.Bones = slices.Grow(out.Bones[:0], len(poses))[:len(poses)]
+	out.Palette = slices.Grow(out.Palette[:0], len(s.Joints))[:len(s.Joints)]
 	s.compose(out.Bones, poses, pools, pools.stackOf(player).overrides, now)
 	for i := range s.Joints {
 		kernel.Mul(&out.Palette[i], &out.Bones[s.Joints[i].Bone], &s.Joints[i].InverseBind)
 	}
-	out.parts, out.bounds = s.Parts, resize(out.bounds, len(s.Parts))
+	out.parts = s.Parts
+	out.bounds = slices.Grow(out.bounds[:0], len(s.Parts))[:len(s.Parts)]
 	for i := range s.Parts {
 		part := &s.Parts[i]
 		out.bounds[i] = out.Deformer(&part.Binding, part.Mesh).Bounds(part.Mesh)

@@ -1,10 +1,11 @@
 package selftest
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/weft/weft/internal/texel"
 )
 
 // rgb is a linear colour.
@@ -13,23 +14,12 @@ type rgb = mgl32.Vec3
 var white = rgb{1, 1, 1}
 
 // encode returns the sRGB level of a linear value, from 0 to 255 and not rounded.
-func encode(linear float32) float64 {
-	v := min(max(float64(linear), 0), 1)
-	if v <= 0.0031308 {
-		return 255 * 12.92 * v
-	}
-	return 255 * (1.055*math.Pow(v, 1/2.4) - 0.055)
-}
+func encode(linear float32) float64 { return 255 * texel.LinearToSRGB(float64(linear)) }
 
 // decoded holds the linear value of each sRGB level.
 var decoded = func() (table [256]float32) {
 	for level := range table {
-		v := float64(level) / 255
-		if v <= 0.04045 {
-			table[level] = float32(v / 12.92)
-		} else {
-			table[level] = float32(math.Pow((v+0.055)/1.055, 2.4))
-		}
+		table[level] = float32(texel.SRGBToLinear(float64(level) / 255))
 	}
 	return table
 }()

@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
-	"unicode"
+
+	"github.com/weft/weft/internal/terminal"
 )
 
 // Rows are written before the later ones are known, so the columns have fixed widths.
@@ -25,8 +26,8 @@ func (r *Report) writeHeading(w io.Writer) {
 	if !r.Validated {
 		validation = "off, because the layer is not installed (vulkan-validationlayers, or the Vulkan SDK)"
 	}
-	fmt.Fprintf(w, "Device:     %s (%s)\n", printable(r.Device.Name), r.Device.Kind)
-	fmt.Fprintf(w, "Driver:     %s, Vulkan %s\n", printable(r.Device.Driver), r.Device.Vulkan)
+	fmt.Fprintf(w, "Device:     %s (%s)\n", terminal.OneLine(r.Device.Name), r.Device.Kind)
+	fmt.Fprintf(w, "Driver:     %s, Vulkan %s\n", terminal.OneLine(r.Device.Driver), r.Device.Vulkan)
 	fmt.Fprintf(w, "Host:       weft %s, %s, %s/%s\n", r.Host.Weft, r.Host.Go, r.Host.OS, r.Host.Arch)
 	fmt.Fprintf(w, "Validation: %s\n\n", validation)
 	var names, counts []string
@@ -69,7 +70,7 @@ func (r *Report) writeEnding(w io.Writer) {
 	r.writeReasons(w, Skip, "Skipped")
 	r.writeReasons(w, Fail, "Failed")
 	if r.Sweep.Outcome == Fail {
-		fmt.Fprintf(w, "\nThe scaling sweep failed: %s\n", printable(r.Sweep.Reason))
+		fmt.Fprintf(w, "\nThe scaling sweep failed: %s\n", terminal.OneLine(r.Sweep.Reason))
 	}
 	verdict := "PASS"
 	if !r.Passed {
@@ -112,7 +113,7 @@ func (r *Report) writeReasons(w io.Writer, outcome Outcome, title string) {
 		if len(places[reason]) > 3 && outcome == Skip {
 			where = fmt.Sprintf("%d cases", len(places[reason]))
 		}
-		fmt.Fprintf(w, "  %s: %s\n", where, printable(reason))
+		fmt.Fprintf(w, "  %s: %s\n", where, terminal.OneLine(reason))
 	}
 }
 
@@ -132,19 +133,6 @@ func (s Sweep) writeTimes(w io.Writer) {
 	}
 	_ = table.Flush() // As with every line here, a writer that matters keeps its own first error.
 	for _, skip := range s.Benchmark.Skipped {
-		fmt.Fprintf(w, "  skipped %v: %s\n", skip.Case, printable(skip.Reason))
+		fmt.Fprintf(w, "  skipped %v: %s\n", skip.Case, terminal.OneLine(skip.Reason))
 	}
-}
-
-// printable keeps a driver's text on its line, and from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case !unicode.IsPrint(r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/weft/weft/internal/terminal"
 )
 
 // WriteBenchstat writes Go's benchmark format, a line for each repeat. An operation is a frame.
@@ -15,12 +17,12 @@ func (r *Report) WriteBenchstat(w io.Writer) error {
 		{"goos", e.OS}, {"goarch", e.Arch}, {"cpu", e.CPU}, {"device", e.Device}, {"driver", e.Driver},
 		{"record-only", fmt.Sprint(r.Settings.RecordOnly)},
 	} {
-		fmt.Fprintf(out, "%s: %s\n", setting[0], printable(setting[1]))
+		fmt.Fprintf(out, "%s: %s\n", setting[0], terminal.Printable(setting[1]))
 	}
 	word := strings.NewReplacer(" ", "_", "/", "_").Replace
 	for _, result := range r.Results {
 		name := fmt.Sprintf("BenchmarkDraws/scene=%s/mode=%s/objects=%d/workers=%d",
-			word(printable(result.Scene)), word(printable(result.Mode)), result.Objects, result.Workers)
+			word(terminal.Printable(result.Scene)), word(terminal.Printable(result.Mode)), result.Objects, result.Workers)
 		if result.StateEvery > 0 {
 			name += fmt.Sprintf("/state-every=%d", result.StateEvery)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/weft/weft/cmd/vkdemo/internal/bench/significance"
 	"github.com/weft/weft/internal/stats"
+	"github.com/weft/weft/internal/terminal"
 )
 
 // An Outcome is what became of a case's frame time.
@@ -211,7 +212,7 @@ func (c *Comparison) WriteText(w io.Writer) error {
 
 func writeWarnings(out io.Writer, warnings []string) {
 	for _, warning := range warnings {
-		fmt.Fprintln(out, "Warning:", printable(warning))
+		fmt.Fprintln(out, "Warning:", terminal.Printable(warning))
 	}
 	if len(warnings) > 0 {
 		fmt.Fprintln(out)

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/weft/weft/internal/terminal"
 )
 
 // WriteCSV writes a row for each result. Each row names its device and measurement, so that
@@ -58,7 +60,7 @@ func (r *Report) WriteCSV(w io.Writer) error {
 
 // inert keeps a spreadsheet from running text as a formula.
 func inert(text string) string {
-	text = printable(text)
+	text = terminal.Printable(text)
 	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
 		return "'" + text
 	}

@@ -6,6 +6,8 @@ import (
 	"html/template"
 	"io"
 	"strings"
+
+	"github.com/weft/weft/internal/terminal"
 )
 
 //go:embed report.html
@@ -29,7 +31,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		return fmt.Sprintf("%s\n%s-%s\np99 %s", figure(s.Median), figure(s.Low), figure(s.High), figure(s.P99))
 	}
 	return layout.Execute(w, map[string]any{
-		"Subtitle":   strings.TrimSpace("weft "+printable(r.Environment.Version)) + ", " + r.Started.UTC().Format("2006-01-02 15:04 UTC"),
+		"Subtitle":   strings.TrimSpace("weft "+terminal.Printable(r.Environment.Version)) + ", " + r.Started.UTC().Format("2006-01-02 15:04 UTC"),
 		"Conditions": r.conditions(),
 		"Caveats":    r.caveats(),
 		"Plots":      plots,

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"golang.org/x/perf/benchfmt"
+
+	"github.com/weft/weft/internal/terminal"
 )
 
 func written(t testing.TB, write func(io.Writer) error) string {
@@ -40,7 +42,7 @@ func TestCSV(t *testing.T) {
 		t.Fatalf("%d rows, %v", len(rows), err)
 	}
 	for column, want := range map[string]string{
-		"scene": "'" + printable(awkward), "device": "'" + printable(awkward), "driver": "' @x", "cpu": "'-x",
+		"scene": "'" + terminal.Printable(awkward), "device": "'" + terminal.Printable(awkward), "driver": "' @x", "cpu": "'-x",
 		"objects": "100000", "record_only": "true", "gpu_ms_median": "", "fence_wait_ms_p99": "0",
 		"frame_ms_median": strconv.FormatFloat(report.Results[5].Frame.Median, 'f', -1, 64),
 	} {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/weft/weft/internal/stats"
+	"github.com/weft/weft/internal/terminal"
 )
 
 // Limits of a Plan.
@@ -73,7 +74,7 @@ type series struct {
 func (c Case) series() series { return series{c.Scene, c.Mode, c.StateEvery} }
 
 func (s series) String() string {
-	return printable(s.scene+", "+s.mode+" mode") + stateChanges(s.stateEvery)
+	return terminal.Printable(s.scene+", "+s.mode+" mode") + stateChanges(s.stateEvery)
 }
 
 func stateChanges(every int) string {

@@ -16,6 +16,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/weft/weft/internal/terminal"
 )
 
 // Sizes in points.
@@ -81,13 +83,13 @@ func (r *Report) charts() []chart {
 func frameChart(modes [][]Result) chart {
 	first := modes[0][0]
 	c := chart{
-		title:  "Frame time: " + printable(first.Scene) + stateChanges(first.StateEvery),
+		title:  "Frame time: " + terminal.Printable(first.Scene) + stateChanges(first.StateEvery),
 		xLabel: "objects", yLabel: "median frame, ms",
 		guide: func(float64) float64 { return sixtyHertz }, guideName: "60 Hz",
 	}
 	for colour, results := range modes {
 		for style, sizes := range groupBy(results, func(r Result) int { return r.Workers }) {
-			line := curve{name: printable(sizes[0].Mode) + ", " + count(sizes[0].Workers, "worker"), colour: colour, style: style}
+			line := curve{name: terminal.Printable(sizes[0].Mode) + ", " + count(sizes[0].Workers, "worker"), colour: colour, style: style}
 			for _, r := range sizes {
 				line.XYs = append(line.XYs, plotter.XY{X: float64(r.Objects), Y: r.Frame.Median})
 				line.YErrors = append(line.YErrors, struct{ Low, High float64 }{

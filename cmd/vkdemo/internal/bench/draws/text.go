@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/weft/weft/internal/terminal"
 )
 
 // A table's first row is its heading. The terminal and the HTML report show the same ones.
@@ -53,9 +55,9 @@ func (r *Report) conditions() []string {
 		method += "; " + s.options()
 	}
 	return []string{
-		printable(fmt.Sprintf("Device: %s; %s", e.Device, e.Driver)),
-		printable(fmt.Sprintf("Host: %s, %s; %s/%s, %s", e.CPU, count(e.Cores, "core"), e.OS, e.Arch, e.Go)),
-		printable(method),
+		terminal.Printable(fmt.Sprintf("Device: %s; %s", e.Device, e.Driver)),
+		terminal.Printable(fmt.Sprintf("Host: %s, %s; %s/%s, %s", e.CPU, count(e.Cores, "core"), e.OS, e.Arch, e.Go)),
+		terminal.Printable(method),
 	}
 }
 
@@ -83,7 +85,7 @@ func (r *Report) caveats() []string {
 		if len(alike) > 1 {
 			line += ", and " + count(len(alike)-1, "more case")
 		}
-		lines = append(lines, line+": "+printable(alike[0].Reason))
+		lines = append(lines, line+": "+terminal.Printable(alike[0].Reason))
 	}
 	return lines
 }

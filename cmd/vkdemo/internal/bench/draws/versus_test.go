@@ -124,7 +124,7 @@ func TestVersusLeavesOutOnlyWhatTheOldBuildLacks(t *testing.T) {
 	v := new(host).versus(1, 1, 0.05)
 	whole := v.Old
 	v.Old = lacking(whole, 100_000)
-	wantText(t, written(t, verdictOf(t, v).WriteText), "2 cases left out: too? many", "Of 4 cases")
+	wantText(t, written(t, verdictOf(t, v).WriteText), "2 cases left out: too\\x1b many", "Of 4 cases")
 
 	v.Old = lacking(whole, 1)
 	_, err := v.Run(t.Context())

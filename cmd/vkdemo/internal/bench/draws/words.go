@@ -4,28 +4,13 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
-	"unicode"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
-// printable keeps text from a driver or a file from moving the cursor or starting a line.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return '?'
-	}, text)
-}
-
 // grouped writes 1234567 as 1,234,567.
-func grouped(n int) string {
-	digits := strconv.Itoa(n)
-	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
+func grouped(n int) string { return message.NewPrinter(language.English).Sprint(n) }
 
 func count(n int, noun string) string {
 	if n == 1 {

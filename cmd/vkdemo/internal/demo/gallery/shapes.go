@@ -8,20 +8,12 @@ import (
 	"github.com/weft/weft/scene"
 )
 
-// addSheet adds a smooth grid that, seen from the front, has u running right and v running down.
-func addSheet(g *scene.Geometry, columns, rows int, at func(u, v float32) vec3) {
+// smooth gives a sheet the normals that follow from its positions.
+func smooth(at func(u, v float32) vec3) func(u, v float32) (position, normal vec3) {
 	const step = 1e-3
-	for row := range rows + 1 {
-		for column := range columns + 1 {
-			u, v := float32(column)/float32(columns), float32(row)/float32(rows)
-			here := uint32(len(g.Positions))
-			below := uint32(len(g.Positions) + columns + 1)
-			if row < rows && column < columns {
-				g.Indices = append(g.Indices, here, below, here+1, here+1, below, below+1)
-			}
-			normal := at(u, v+step).Sub(at(u, v-step)).Cross(at(u+step, v).Sub(at(u-step, v))).Normalize()
-			g.Positions, g.Normals, g.UV = append(g.Positions, at(u, v)), append(g.Normals, normal), append(g.UV, mgl32.Vec2{u, v})
-		}
+	return func(u, v float32) (position, normal vec3) {
+		down, right := at(u, v+step).Sub(at(u, v-step)), at(u+step, v).Sub(at(u-step, v))
+		return at(u, v), down.Cross(right).Normalize()
 	}
 }
 
@@ -56,9 +48,9 @@ func arch(radius, height, depth float32) scene.Geometry {
 		p := rim(mgl32.Clamp(u, 0, 1), z)
 		return vec3{p[0], height + v*(p[1]-height), z}
 	}
-	addSheet(&g, 24, 1, func(u, v float32) vec3 { return face(u, v, depth/2) })
-	addSheet(&g, 24, 1, func(u, v float32) vec3 { return face(1-u, v, -depth/2) })
-	addSheet(&g, 24, 1, func(u, v float32) vec3 { return rim(u, depth*(0.5-v)) })
+	g.AddSheet(24, 1, smooth(func(u, v float32) vec3 { return face(u, v, depth/2) }))
+	g.AddSheet(24, 1, smooth(func(u, v float32) vec3 { return face(1-u, v, -depth/2) }))
+	g.AddSheet(24, 1, smooth(func(u, v float32) vec3 { return rim(u, depth*(0.5-v)) }))
 	return inMetres(g)
 }
 
@@ -70,11 +62,11 @@ func knot(radius, tube float32) scene.Geometry {
 		return vec3{out * sin(2*u), out * cos(2*u), radius * 0.4 * sin(3*u)}
 	}
 	var g scene.Geometry
-	addSheet(&g, 160, 16, func(u, v float32) vec3 {
+	g.AddSheet(160, 16, smooth(func(u, v float32) vec3 {
 		along := path(u + 0.002).Sub(path(u - 0.002)).Normalize()
 		side := along.Cross(vec3{0, 0, 1}).Normalize()
 		return path(u).Add(side.Mul(tube * cos(2*math.Pi*v))).Add(along.Cross(side).Mul(tube * sin(2*math.Pi*v)))
-	})
+	}))
 	return g
 }
 
@@ -88,9 +80,9 @@ func (g *gallery) crown() scene.Geometry {
 		out := direction()
 		middle, facing := out.Mul(g.between(0.5, 0.88)), out.Add(direction().Mul(0.8)).Normalize()
 		right := facing.Cross(direction()).Normalize()
-		addSheet(&cards, 1, 1, func(u, v float32) vec3 {
+		cards.AddSheet(1, 1, smooth(func(u, v float32) vec3 {
 			return middle.Add(right.Mul(0.75 * (u - 0.5))).Add(right.Cross(facing).Mul(0.75 * (v - 0.5)))
-		})
+		}))
 	}
 	for i, p := range cards.Positions {
 		cards.Normals[i] = p.Normalize()
@@ -101,11 +93,11 @@ func (g *gallery) crown() scene.Geometry {
 // ridge returns a ring of hills round the origin.
 func ridge(radius, height, seed float32) scene.Geometry {
 	var g scene.Geometry
-	addSheet(&g, 240, 3, func(u, v float32) vec3 {
+	g.AddSheet(240, 3, smooth(func(u, v float32) vec3 {
 		u *= 2 * math.Pi
 		top := 0.6 + 0.25*sin(7*u+seed) + 0.15*sin(17*u+2*seed) + 0.07*sin(37*u+3*seed) + 0.03*sin(71*u)
 		out := radius * (1 - 0.3*v)
 		return vec3{out * sin(u), height*top*(1-v) - 1, -out * cos(u)}
-	})
+	}))
 	return g
 }
