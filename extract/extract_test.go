@@ -239,7 +239,7 @@ func (m *fullMemory) Reserve(which drawlist.Buffer, size int) ([]byte, bool, err
 
 func TestAnyBufferThatCannotBeHadFailsTheFrame(t *testing.T) {
 	s, box := flatScene()
-	s.Add(scene.Spec{Mesh: box})
+	s.SetHighlight(s.Add(scene.Spec{Mesh: box}), scene.Highlight{OutlineWidth: 1})
 	s.DrawRect(scene.Rect{Width: 1, Height: 1}, mgl32.Vec4{})
 	b := newBench(t, s, nil, 1, false, false)
 	b.Draw()

@@ -18,7 +18,7 @@ func (x *Extractor) planPoints(main *view) {
 		if nearest == nil {
 			return
 		}
-		nearest.PointShadow = uint32(shadow + 1)
+		nearest.PointShadow = float32(shadow + 1)
 		for _, v := range x.cameras {
 			if v.shaded && v.volume.Touches(*bounds) {
 				v.points[shadow] = x.pointMap(nearest, v, main)
@@ -34,7 +34,7 @@ func (x *Extractor) pointMap(light *placedLight, v, main *view) *view {
 		layers = main.layers
 	}
 	for _, other := range x.cameras {
-		if made := other.points[light.PointShadow-1]; made != nil && made.layers == layers {
+		if made := other.points[int(light.PointShadow)-1]; made != nil && made.layers == layers {
 			return made
 		}
 	}

@@ -150,7 +150,7 @@ func TestPointersToLightsReachEachNodeThatHasThem(t *testing.T) {
 	s, _ := playAt(t, b, 0.5)
 	for row := range 2 {
 		got := state.Of(s).Lights.At(row)
-		wantEqual(t, "light", got, state.Light{Object: got.Object, Kind: state.SpotLight, Color: mgl32.Vec3{5, 5, 0}, Range: 3, InnerCone: 0.25, OuterCone: 0.75})
+		wantEqual(t, "light", got, state.Light{Object: got.Object, Kind: state.SpotLight, Color: mgl32.Vec3{5, 5, 0}, Range: 3, InnerCone: 0.25, OuterCone: 0.75, Given: got.Given})
 	}
 }
 

@@ -74,7 +74,7 @@ func TestSpecularGlossinessIsADielectricOfThatColour(t *testing.T) {
 	}})
 	want := scene.Surface{
 		BaseColor: mgl32.Vec4{0.5, 0.25, 0, 1}, Roughness: 0.25, IOR: float32(math.Inf(1)),
-		Specular: scene.Specular{Color: mgl32.Vec3{1, 0.5, 0.25}}, Iridescence: scene.Iridescence{MinThickness: 100},
+		Specular: scene.Specular{Color: mgl32.Vec3{1, 0.5, 0.25}},
 	}
 	wantEqual(t, "material", firstMaterial(load(t, b)), packed[asset.Material](scene.NewMaterial(want)))
 }

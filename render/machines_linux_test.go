@@ -127,7 +127,9 @@ func TestUnusedShadersLoseTheirPipelines(t *testing.T) {
 	}
 	r := newTiny(t, render.Config{Realtime: true})
 	s, square := testscene.Filled(t, testscene.Red)
-	r.Step(s, nil, 1)
+	for r.Step(s, nil, 1); lastStats(r).PipelinesBuilt < lastStats(r).Pipelines; {
+		r.Step(s, nil, 1)
+	}
 	before := shim.Current(t)
 	for range 3 { // Each is dropped while its two pipelines are likely still being built.
 		material := scene.NewMaterial(scene.Surface{Unlit: true, Shader: standardShader(t)})
@@ -209,6 +211,7 @@ func expectFailureWasHarmless(t *testing.T, report shim.Report) {
 	for call := range report.Failed {
 		switch call {
 		case "vkAllocateMemory", "vkMapMemory": // A smaller block, or another heap, takes over.
+		case "vkCreateBuffer", "vkBindBufferMemory", "vkCreateDescriptorPool", "vkAllocateDescriptorSets": // So does a smaller buffer of meshes.
 		case "vkDeviceWaitIdle": // In Close, when all was drawn.
 		case "vkSetDebugUtilsObjectNameEXT": // Only a debugger misses the name.
 		default:

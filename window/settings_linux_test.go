@@ -83,6 +83,7 @@ func TestACapturedCursorStaysInTheWindowAndMovesWithoutLimit(t *testing.T) {
 				t.Errorf("the cursor has stood still: %v", stood)
 			}
 			p.CaptureCursor(false)
+			p.settle()
 			p.until("the cursor is back", seen.sees(func() bool { return seen.cursor == mgl32.Vec2{30, 20} }))
 			tool(t, "xdotool", "mousemove_relative", 150, 0)
 			if at := pointer(t); at.In(p.area()) {

@@ -37,7 +37,7 @@ type Light struct {
 	Color               mgl32.Vec3
 	Shadow              uint32 // An index into Uniforms.Shadows, or None.
 	Direction           mgl32.Vec3
-	PointShadow         uint32 // One more than an index into Uniforms.PointShadows, or 0.
+	PointShadow         float32 // One more than an index into Uniforms.PointShadows, or 0.
 	ConeScale           float32
 	ConeOffset          float32
 	_                   [2]float32

@@ -34,6 +34,9 @@ func TestGoLayoutsMatchEveryShader(t *testing.T) {
 			theirs := binding.Type
 			if binding.Kind == spirv.StorageBuffer {
 				array := theirs.Members[0].Type
+				if array.Element.Kind == spirv.Vector { // extra.glsl reads the materials' buffer as plain rows too.
+					continue
+				}
 				theirs = array.Element
 				if array.Stride != int(own.Size()) {
 					t.Errorf("%s: %s takes %d bytes, want %d", name, own, own.Size(), array.Stride)

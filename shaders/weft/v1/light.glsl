@@ -10,7 +10,7 @@ struct WeftLight {
   vec3 color;
   uint shadow;
   vec3 direction;
-  uint pointShadow; // One more than its index, or 0.
+  float pointShadow; // One more than its index, or 0. The first modules have a float here.
   float coneScale, coneOffset;
 };
 
@@ -167,7 +167,7 @@ vec3 weftPunctual(WeftSurface s, vec3 toEye, uint index) {
   }
   if (weftHasPointShadows && light.pointShadow != 0) {
     vec3 lift = weftLift(weftLitSide(s, toLight), toLight);
-    strength *= weftPointLight(weftView.pointShadows[light.pointShadow - 1], weftPastItself(-offset, toLight), lift);
+    strength *= weftPointLight(weftView.pointShadows[int(light.pointShadow) - 1], weftPastItself(-offset, toLight), lift);
   }
   return light.color * strength * weftReflect(s, toEye, toLight);
 }
