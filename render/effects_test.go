@@ -273,6 +273,20 @@ func TestEffectsGiveTheSamePixelsOnAnyWorkers(t *testing.T) {
 	rendertest.GoldenWithin(t, "effects", picture, rendertest.Tolerance{Color: 8, Pixels: 0.03})
 }
 
+func TestEffectsMakeNoGarbage(t *testing.T) {
+	var garbage vktest.Garbage
+	r := newTiny(t, render.Config{OnFrame: func(*render.Stats) error {
+		if garbage.Frame() {
+			return scene.ErrQuit
+		}
+		return nil
+	}})
+	s, tick := fireworks(t)
+	if vktest.Check(t, r.Run(t.Context(), s, tick)); garbage.Last() > 0 {
+		t.Errorf("warm frames made %d allocations", garbage.Last())
+	}
+}
+
 func TestAPlainSceneHasNoPassForAnEffect(t *testing.T) {
 	t.Parallel()
 	r := newTiny(t, render.Config{})

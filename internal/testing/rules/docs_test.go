@@ -43,24 +43,48 @@ var (
 	ctx context.Context; s *scene.Scene; t *scene.Tick; tick func(*scene.Tick) error
 	mesh *scene.Mesh; picture image.Image; player scene.Object; objects []scene.Object; velocities []mgl32.Vec3
 	loading *job.Future[*scene.Model]; r *render.Renderer; stats render.Stats; addedAt int64; level scene.Object
+	texture *scene.Texture; ship scene.Object
 )
 `
 
+// goOn runs a go command on a package that exists only in an overlay.
+func goOn(t *testing.T, files map[string]string, command ...string) ([]byte, error) {
+	folder, replace := t.TempDir(), map[string]string{}
+	save := func(name string, data []byte) string {
+		path := filepath.Join(folder, name)
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	for name, source := range files {
+		virtual, _ := filepath.Abs("snippets/" + name)
+		replace[virtual] = save(name, []byte(source))
+	}
+	overlay, _ := json.Marshal(map[string]any{"Replace": replace})
+	command = append(command, "-overlay", save("overlay.json", overlay), "./snippets")
+	return exec.CommandContext(t.Context(), "go", command...).CombinedOutput()
+}
+
+func TestTheTutorialCompiles(t *testing.T) {
+	blocks := goBlocks(read(t, root+"/docs/tutorial.md"))
+	files := map[string]string{"game.go": blocks[0], "main.go": blocks[1], "check.go": blocks[2]}
+	if out, err := goOn(t, files, "list", "-export"); err != nil {
+		t.Errorf("%v: %s", err, out)
+	}
+}
+
 func TestTheGuideCompiles(t *testing.T) {
-	source, blocks := strings.ReplaceAll(guidePreamble, "MODULE", module), goBlocks(read(t, root+"/docs/guide.md"))
+	var blocks []string
+	for _, page := range []string{"guide", "materials", "effects"} {
+		blocks = append(blocks, goBlocks(read(t, root+"/docs/"+page+".md"))...)
+	}
+	source := strings.ReplaceAll(guidePreamble, "MODULE", module)
 	for _, block := range blocks {
 		source += fmt.Sprintf("func _() error {\n%s\nreturn nil\n}\n", block)
 	}
-	folder := t.TempDir()
-	virtual, _ := filepath.Abs("guide/guide.go")
-	overlay, _ := json.Marshal(map[string]any{"Replace": map[string]string{virtual: folder + "/guide.go"}})
-	for name, data := range map[string]string{"guide.go": source, "overlay.json": string(overlay)} {
-		if err := os.WriteFile(filepath.Join(folder, name), []byte(data), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
 	// Snippets leave their results unused, so the build fails; it must fail for nothing else.
-	out, _ := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-e", "-overlay", folder+"/overlay.json", "./guide").CombinedOutput()
+	out, _ := goOn(t, map[string]string{"guide.go": source}, "build", "-gcflags=-e")
 	unused := 0
 	for line := range strings.Lines(string(out)) {
 		if strings.Contains(line, "declared and not used") {
