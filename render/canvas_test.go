@@ -334,8 +334,6 @@ func TestACanvasMakesNoGarbage(t *testing.T) {
 		}
 		s := testscene.Flat()
 		vktest.Check(t, newTiny(t, config).Run(t.Context(), s, hud(t, s)))
-		if garbage.Last() > 0 {
-			t.Errorf("with Realtime %v, the last spell of frames made %d allocations", config.Realtime, garbage.Last())
-		}
+		garbage.Check(t)
 	}
 }

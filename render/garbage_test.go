@@ -25,8 +25,6 @@ func TestFramesMakeNoGarbage(t *testing.T) {
 		}
 		s, tick := testscene.Busy(t)
 		vktest.Check(t, r.Run(t.Context(), s, tick))
-		if garbage.Last() > 0 {
-			t.Errorf("with Realtime %v, no spell of frames was free of garbage, and the last made %d allocations", config.Realtime, garbage.Last())
-		}
+		garbage.Check(t)
 	}
 }

@@ -77,9 +77,7 @@ func TestUpdatesMakeNoGarbageAndNeedNoBudget(t *testing.T) {
 		vktest.Check(t, newTiny(t, config).Run(t.Context(), showingMiddleOf(t, texture, scene.Opaque), func(*scene.Tick) error {
 			return texture.Update(image.Rect(20, 20, 80, 80), primaries[0], image.Point{})
 		}))
-		if garbage.Last() > 0 {
-			t.Errorf("with Realtime %v, the last spell of frames made %d allocations", config.Realtime, garbage.Last())
-		}
+		garbage.Check(t)
 	}
 }
 

@@ -272,9 +272,7 @@ func TestFramesMakeNoGarbage(t *testing.T) {
 			return nil
 		})
 	}))
-	if garbage.Last() > 0 {
-		t.Errorf("no spell of frames was free of garbage, and the last made %d allocations", garbage.Last())
-	}
+	garbage.Check(t)
 }
 
 // BenchmarkSoak is what make soak runs: 100 frames a cycle with vsync off, and a new swapchain.
