@@ -21,7 +21,8 @@ const defaultMaxBytes = 8 << 30
 
 // Loader holds the options for loading. The zero value is ready, and any number of goroutines may use one.
 type Loader struct {
-	// Logger gets a warning for each thing that is left out or replaced, once the load has succeeded. Default: slog.Default.
+	// Logger gets a warning for each thing that is left out or replaced, once the load has succeeded.
+	// Nil is slog.Default, whereas in a render.Config it is silent.
 	Logger *slog.Logger
 	// Progress is told how much of a load is done. The fraction never falls, and is 1 only on success.
 	// One load's calls come one at a time, from any goroutine, and hold it up until they return.

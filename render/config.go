@@ -67,7 +67,8 @@ type Config struct {
 	OnFrame func(stats *Stats) error
 	// Timeline, if set, gets a track for the game, the main thread, each worker and the GPU.
 	Timeline *job.Timeline
-	// Logger hears of the choice of device, of fallbacks and of validation findings. Default: none.
+	// Logger hears of the choice of device, of fallbacks and of validation findings.
+	// With nil nothing is logged, whereas a gltf.Loader then uses slog.Default.
 	Logger *slog.Logger
 	// PipelineCache is a file that keeps compiled pipelines between runs. A stale or damaged one is ignored.
 	PipelineCache string

@@ -14,8 +14,9 @@ type Quality struct {
 	// LOD lets an object be drawn at a coarser level of detail, whose surface is at most this many pixels from the
 	// true one. 1 is hard to see. A mesh that has no scene.Level gets some, made on the workers: in real time it is
 	// drawn in full until then, and Stats counts the meshes. That takes main memory for a second copy of it.
+	// At most 65,536. Default: every object is drawn in full.
 	LOD float32
-	// Smallest leaves out objects whose bounds are fewer pixels across.
+	// Smallest leaves out objects whose bounds are fewer pixels across: at most 65,536. Default: none is left out.
 	Smallest float32
 	// Without switches savings off, to show what each is worth. No pixel changes.
 	Without Savings

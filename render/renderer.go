@@ -143,8 +143,7 @@ func (r *Renderer) open() (err error) {
 	r.recorder = r.newRecorder()
 	r.budget = budgetWatch{read: r.device.VideoMemory, logger: c.Logger}
 	r.SetWorkers(c.Workers)
-	r.SetMaxFrameRate(c.MaxFrameRate)
-	return nil
+	return r.SetMaxFrameRate(c.MaxFrameRate)
 }
 
 func (r *Renderer) retire(resource interface{ Destroy() }) { r.ring.Retire(resource) }

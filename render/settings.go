@@ -16,7 +16,8 @@ const (
 	defaultShadowSize = 2048
 )
 
-// SetMSAA changes Config.MSAA. In real time, frames go on as they are until the pipelines that it needs are built.
+// SetMSAA changes Config.MSAA, and 0 is its default. In real time, frames go on as they are until the pipelines that it
+// needs are built.
 func (r *Renderer) SetMSAA(samples int) error {
 	if err := (Config{MSAA: samples}).Check(); err != nil {
 		return err
@@ -34,7 +35,7 @@ func (r *Renderer) SetMSAA(samples int) error {
 	return nil
 }
 
-// SetShadowSize changes Config.ShadowSize from the next frame on.
+// SetShadowSize changes Config.ShadowSize from the next frame on. 0 is its default.
 func (r *Renderer) SetShadowSize(size int) error {
 	if err := (Config{ShadowSize: size}).Check(); err != nil {
 		return err
@@ -105,12 +106,13 @@ func (r *Renderer) SetWorkers(workers int) {
 	r.workers.Store(int32(min(max(workers, 1), r.config.Workers)))
 }
 
-// SetMaxFrameRate changes Config.MaxFrameRate from the next frame on. Less than 1 is no limit.
-func (r *Renderer) SetMaxFrameRate(rate float64) {
-	if !(rate >= 1) {
-		rate = 0
+// SetMaxFrameRate changes Config.MaxFrameRate from the next frame on. 0 is no limit.
+func (r *Renderer) SetMaxFrameRate(rate float64) error {
+	if err := (Config{MaxFrameRate: rate}).Check(); err != nil {
+		return err
 	}
-	r.frameRate.Store(math.Float64bits(min(rate, maxFrameRate)))
+	r.frameRate.Store(math.Float64bits(rate))
+	return nil
 }
 
 // Resize changes the size of offscreen frames, from the next one on. A size that the device cannot draw ends Run.

@@ -42,6 +42,7 @@ func TestATicksSettingsDrawAsARendererMadeWithThem(t *testing.T) {
 		before = got
 	}
 	vktest.OneLine(t, r.SetMSAA(3), "MSAA", "3")
+	vktest.OneLine(t, r.SetMaxFrameRate(0.5), "frames a second", "0.5")
 	vktest.OneLine(t, r.SetShadowSize(-1), "shadow size", "-1")
 	vktest.OneLine(t, r.SetPresentMode(9), "present mode", "9")
 }

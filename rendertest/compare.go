@@ -21,7 +21,7 @@ import (
 )
 
 // Tolerance says how far two pictures may differ. The zero value allows for the ways in which drivers round and
-// draw edges. For a true zero, use scene.Off.
+// draw edges. To allow no difference, use scene.Off, which is less than any that pixels can have.
 type Tolerance struct {
 	// Color is the distance in CIELAB (ΔE 1976) beyond which a pixel differs. About 2.3 can just be seen, and black
 	// to white is 100, as is clear to opaque. Default: 4.

@@ -7,7 +7,7 @@ import (
 	"github.com/weft/weft/internal/rig"
 )
 
-// ClipEvent names a time in an animation, such as a footfall. See Scene.AnimationEvents.
+// ClipEvent names a time in an animation, such as a footfall. See Scene.AnimationEvents. It is a plain value.
 type ClipEvent struct {
 	Name string
 	Time float64 // In seconds, or ClipEnd. One beyond the last key is at that.
@@ -38,7 +38,7 @@ func (m *Model) compileEvents(animation int) error {
 	return nil
 }
 
-// AnimationEvent says that a spawned model has come to a ClipEvent.
+// AnimationEvent says that a spawned model has come to a ClipEvent. It is a plain value.
 type AnimationEvent struct {
 	Root            Object
 	Layer           Object // That plays the animation. Zero if the root itself does.

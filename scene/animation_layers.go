@@ -11,8 +11,8 @@ import (
 	"github.com/weft/weft/internal/state"
 )
 
-// AnimationLayer describes a second set of clips for a spawned model, such as aiming while it runs. A layer changes
-// only what its clip animates, and lets the rest show through.
+// AnimationLayer describes a second set of clips for a spawned model, such as aiming while it runs. A layer changes only
+// what its clip animates, and lets the rest show through. It is a plain value, but copies share Mask.
 type AnimationLayer struct {
 	// Mask gives some nodes, by name, a weight from 0 to 1. Each also counts for its descendants that have none of
 	// their own, and other nodes have 0. Default: 1 for all. Only poses are masked, and not morph weights or fields.
@@ -143,7 +143,7 @@ func (s *Scene) forgetLayer(id state.ID) {
 	}
 }
 
-// BoneOverride changes a bone after all clips and layers. The zero value changes nothing.
+// BoneOverride changes a bone after all clips and layers. The zero value changes nothing. It is a plain value.
 type BoneOverride struct {
 	// Pose adds its position to the bone's, turns the bone about its own axes, and multiplies its scale.
 	Pose Pose

@@ -8,8 +8,9 @@ import (
 	"github.com/weft/weft/internal/rig"
 )
 
-// RootMotion makes a model travel as its clips do. They then keep one bone where it starts, and as each tick begins
-// the instance's root moves by as much as that bone would have, so a loop walks on. Layers don't move the root.
+// RootMotion makes a model travel as its clips do. They then keep one bone where it starts, and as each tick begins the
+// instance's root moves by as much as that bone would have, so a loop walks on. Layers don't move the root. It is a plain
+// value.
 type RootMotion struct {
 	Node     string // The bone, such as the hips. Default: there is no root motion.
 	Vertical bool   // It moves along Y too, and not only along the ground.

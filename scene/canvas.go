@@ -31,10 +31,10 @@ type Canvas struct {
 	anchored bool
 }
 
-// Canvas returns the whole screen, at scale pixels to a unit. 0 is 1.
+// Canvas returns the whole screen, at scale pixels to a unit. At 0 it draws nothing, as after Scaled.
 func (s *Scene) Canvas(scale float32) Canvas {
 	c := Canvas{scene: s, axes: asset.Pane{Axis: mgl32.Vec2{1, 0}}, scale: 1, opacity: 1, fixed: asset.Everywhere, clip: asset.Everywhere}
-	return c.scaled("Canvas", cmp.Or(scale, 1))
+	return c.scaled("Canvas", scale)
 }
 
 // Moved returns the canvas with its origin at a point.

@@ -27,7 +27,7 @@ type Image struct {
 	FlipX, FlipY bool
 }
 
-// Border is how far the edges of an Image reach in from each side, in texels.
+// Border is how far the edges of an Image reach in from each side, in texels. It is a plain value.
 type Border struct{ Left, Top, Right, Bottom float32 }
 
 // DrawImage stretches an image over a rectangle, and multiplies it by a tint. A released texture draws nothing.

@@ -43,8 +43,8 @@ func TestCanvasMistakesAreNamed(t *testing.T) {
 func TestWhatCannotBeSeenIsNoMistake(t *testing.T) {
 	s, released := New(), textureFrom(t, greyRow(1), EncodingSRGB)
 	released.Release()
-	c, box := s.Canvas(0), Rect{Width: 4, Height: 4}
-	for _, unseen := range []Canvas{c.Faded(0), c.Scaled(0), c.Scaled(-0.1), c.Clipped(Rect{}), c.Rotated(1).Clipped(box).Clipped(Rect{5, 0, 4, 4})} {
+	c, box := s.Canvas(1), Rect{Width: 4, Height: 4}
+	for _, unseen := range []Canvas{s.Canvas(0), c.Faded(0), c.Scaled(0), c.Scaled(-0.1), c.Clipped(Rect{}), c.Rotated(1).Clipped(box).Clipped(Rect{5, 0, 4, 4})} {
 		unseen.DrawRect(box, mgl32.Vec4{})
 		unseen.DrawText("a", box, TextStyle{})
 	}

@@ -48,7 +48,7 @@ func (s *Scene) DrawBox(box Box, pen Pen) {
 }
 
 // DrawRect fills a rectangle on the screen for this tick, over all views and all that was drawn before.
-// It is measured in pixels, and the colour is linear RGBA, white by default. Between ticks it moves as a line does.
+// It is measured in pixels, unlike a Viewport, and the colour is linear RGBA, white by default. Between ticks it moves as a line does.
 //
 // A rectangle that was faint black a tick ago has faded out at zero, and is not white. To start from zero, see Exactly.
 func (s *Scene) DrawRect(r Rect, color mgl32.Vec4) { s.addQuad(r, s.mark(r, color), font.Solid) }

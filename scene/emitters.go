@@ -50,8 +50,9 @@ type emitter struct {
 	puff  uint64 // Its last.
 }
 
-// SetEmitter has an object give particles, at a rate for each second of game time, while it is visible. They leave
-// from its origin and along its axes, and then go their own way. Each object has one emitter, which a rate of 0 stops.
+// SetEmitter has an object give particles, at a rate for each second of game time, while it is visible. They leave from
+// its origin and along its axes, and then go their own way. Each object has one emitter, which a rate of 0 stops. Its
+// descendants are left as they are.
 func (s *Scene) SetEmitter(o Object, effect *Effect, rate float32) {
 	if !s.live("SetEmitter", o) {
 		return

@@ -53,7 +53,8 @@ type Sky struct {
 // Panorama is a picture of all that surrounds a scene, which lights it and is its sky. To have only the light,
 // see View.NoSky. The Sun is apart from it, so turn that off or aim it to match.
 //
-// The GPU blurs a new picture for rough surfaces. In real time that takes some frames, in which the old light stays.
+// The GPU blurs a new picture for rough surfaces. In real time that takes some frames, in which the old light stays. It is
+// a plain value.
 type Panorama struct {
 	// Texture is equirectangular: its middle lies towards +X, a quarter further right is +Z, and its top is +Y.
 	// ReadTexture opens a Radiance .hdr file. It needs its mipmaps, and cannot be a view's target.

@@ -2,7 +2,8 @@ package scene
 
 import "github.com/go-gl/mathgl/mgl32"
 
-// Specular changes how a surface that is not metal reflects. In each of these types a map multiplies its factor.
+// Specular changes how a surface that is not metal reflects. In each of these types a map multiplies its factor. It is a
+// plain value.
 type Specular struct {
 	Strength float32    // Default: 1; see Exactly.
 	Color    mgl32.Vec3 // Head on. Default: white; see Exactly.
@@ -12,7 +13,7 @@ type Specular struct {
 	GlossinessMap Map
 }
 
-// Clearcoat is a clear varnish over a surface, as on car paint.
+// Clearcoat is a clear varnish over a surface, as on car paint. It is a plain value.
 type Clearcoat struct {
 	Strength     float32 // From 0 to 1.
 	Roughness    float32
@@ -22,7 +23,7 @@ type Clearcoat struct {
 	NormalScale  float32 // Default: 1; see Exactly.
 }
 
-// Sheen is the glow of fibres at the edges of cloth.
+// Sheen is the glow of fibres at the edges of cloth. It is a plain value.
 type Sheen struct {
 	Color        mgl32.Vec3
 	Roughness    float32
@@ -31,7 +32,7 @@ type Sheen struct {
 }
 
 // Transmission makes glass: what is behind a surface shows through it, tinted by its base colour and blurred by its
-// roughness, but for other glass. It casts no shadow.
+// roughness, but for other glass. It casts no shadow. It is a plain value.
 type Transmission struct {
 	Strength float32 // From 0 to 1.
 	Map      Map     // Strength in red.
@@ -46,7 +47,8 @@ type Transmission struct {
 	Dispersion          float32 // Parts colours, as a prism does: 20 over the Abbe number.
 }
 
-// DiffuseTransmission lets light from behind glow through a thin surface, such as a leaf or a lampshade.
+// DiffuseTransmission lets light from behind glow through a thin surface, such as a leaf or a lampshade. It is a plain
+// value.
 type DiffuseTransmission struct {
 	Strength float32    // From 0 to 1.
 	Color    mgl32.Vec3 // Default: white; see Exactly.
@@ -54,7 +56,7 @@ type DiffuseTransmission struct {
 	ColorMap Map
 }
 
-// Iridescence is a thin film that colours reflections, as on a soap bubble.
+// Iridescence is a thin film that colours reflections, as on a soap bubble. It is a plain value.
 type Iridescence struct {
 	Strength float32 // From 0 to 1.
 	IOR      float32 // Of the film. Default: 1.3.
@@ -64,7 +66,7 @@ type Iridescence struct {
 	ThicknessMap            Map
 }
 
-// Anisotropy stretches reflections along one direction, as on brushed metal.
+// Anisotropy stretches reflections along one direction, as on brushed metal. It is a plain value.
 type Anisotropy struct {
 	Strength float32 // From 0 to 1.
 	Rotation float32 // Radians, counter-clockwise from the tangent.

@@ -14,14 +14,14 @@ import (
 // MaxOutlineWidth limits an outline, in pixels.
 const MaxOutlineWidth = 16
 
-// Highlight picks out an object, whatever its materials. The zero value is none.
+// Highlight picks out an object, whatever its materials. The zero value is none. It is a plain value.
 type Highlight struct {
 	// Glow is linear light that is added to its surface, whatever the exposure, as for the flash of a hit.
 	Glow mgl32.Vec3
-	// OutlineWidth is that of a line round its shape on the screen, in pixels. It shows through other objects,
-	// in exactly OutlineColor. Outlined shapes that overlap have one line together.
+	// OutlineWidth is that of a line round its shape on the screen, in pixels, up to MaxOutlineWidth.
+	// It shows through other objects, in exactly OutlineColor. Outlined shapes that overlap have one line together.
 	OutlineWidth int
-	OutlineColor mgl32.Vec3
+	OutlineColor mgl32.Vec3 // Linear. Zero is black.
 }
 
 // highlights are few, and are looked up anew in each tick, so that they follow an object's descendants.

@@ -8,7 +8,7 @@ import (
 )
 
 // Surface describes a material in glTF's metallic-roughness model. The zero value is opaque, white
-// and glossy. Where zero stands for another default, [Off] and [Exactly] give a true zero.
+// and glossy. Where zero stands for another default, [Off] and [Exactly] give a value too small to see.
 type Surface struct {
 	BaseColor           mgl32.Vec4 // Linear RGBA. Default: white; to fade through zero, see Exactly.
 	Metallic, Roughness float32

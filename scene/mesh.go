@@ -59,7 +59,7 @@ type Geometry struct {
 	Levels []Level
 }
 
-// Level is a level of detail.
+// Level is a level of detail. It is a plain value, but copies share its lists.
 type Level struct {
 	// Geometry has the mesh's topology, attributes and morph targets, and no levels.
 	// Or it has only Indices, which then name the mesh's own vertices.
@@ -68,7 +68,7 @@ type Level struct {
 	Error float32
 }
 
-// Influences is a further set of Geometry.Joints and Weights.
+// Influences is a further set of Geometry.Joints and Weights. It is a plain value, but copies share its lists.
 type Influences struct {
 	Joints  [][4]uint16
 	Weights []mgl32.Vec4

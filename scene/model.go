@@ -26,7 +26,7 @@ type ModelData struct {
 	Extras json.RawMessage
 }
 
-// ModelCamera is a camera of a file. See Scene.NodeCamera.
+// ModelCamera is a camera of a file. See Scene.NodeCamera. It is a plain value.
 type ModelCamera struct {
 	Name string
 	Node int // -1 if none has it.

@@ -27,7 +27,7 @@ type Channel struct {
 	Material int // For MaterialField, in place of Node: one of ModelData.Materials.
 	Property Property
 	// Field names a number or a vector in a Light, a Camera or a Surface, as in "Intensity", "BaseColorMap.Offset" or
-	// "Parameters.0". Its zero is a true zero, but for IOR it is +Inf, and for a distance that has no limit by default
+	// "Parameters.0". Its zero means none, not a default, but for IOR it is +Inf, and for a distance that has no limit by default
 	// it is that. For NodeWeights it may be the index of one morph target.
 	Field         string
 	Interpolation Interpolation

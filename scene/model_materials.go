@@ -13,7 +13,8 @@ import (
 // ModelMaterial describes a material of a model.
 //
 // If clips animate it, each instance shows a material of its own that is made from Surface, and that counts towards
-// MaxMaterials. Material.Replace does not reach those.
+// MaxMaterials. Material.Replace does not reach those. Like all of a ModelData, any goroutine may read it, and none may
+// change it after NewModel.
 type ModelMaterial struct {
 	Name     string
 	Material *Material // As parts and variants have it. Nil if none does.
@@ -23,13 +24,13 @@ type ModelMaterial struct {
 	Extras           json.RawMessage
 }
 
-// Variant is another set of materials for a model. See Scene.SetVariant.
+// Variant is another set of materials for a model. See Scene.SetVariant. It is a plain value, but copies share its lists.
 type Variant struct {
 	Name  string
 	Parts []VariantPart
 }
 
-// VariantPart is the material that one of a node's parts has in a variant.
+// VariantPart is the material that one of a node's parts has in a variant. It is a plain value.
 type VariantPart struct {
 	Node, Part int
 	Material   *Material

@@ -15,6 +15,9 @@ import (
 type Object struct{ handle state.Handle }
 
 // Layers is a set of 16 layers, a bit each. A view shows the objects that share a layer with it.
+//
+// Zero has two meanings. Where it says which layers a thing is on, as in Spec and SetLayers, it is layer 1.
+// Where it chooses what is seen or hit, as in View, Cast and Pick, it is all of them.
 type Layers uint16
 
 // AllLayers holds every layer.
@@ -27,7 +30,7 @@ type Spec struct {
 	Pose      Pose
 	Parent    Object
 	Tint      mgl32.Vec4 // Multiplies the base colour: linear RGBA from 0 to 1. Default: white; see Exactly.
-	Layers    Layers     // Default: 1.
+	Layers    Layers     // Default: layer 1 alone, unlike a View's.
 	Hidden    bool
 	NoShadows bool // It casts none.
 }
@@ -93,8 +96,8 @@ func (s *Scene) Pose(o Object) Pose {
 	return pose
 }
 
-// SetPose moves an object. Frames that fall between two ticks show it on its way. To move many, see Update.
-// An object whose pose is not finite is not drawn.
+// SetPose moves an object. Frames that fall between two ticks show it on its way. To move many, see Update. An object
+// whose pose is not finite is not drawn. A scale of all zeros is 1 here, unlike in SetScale.
 func (s *Scene) SetPose(o Object, pose Pose) {
 	if s.live("SetPose", o) {
 		s.world.SetPose(o.id(), pose.resolve())
@@ -115,7 +118,8 @@ func (s *Scene) SetRotation(o Object, rotation mgl32.Quat) {
 	}
 }
 
-// SetScale is SetPose for the scale alone. It has no default, so that an object can shrink to nothing.
+// SetScale is SetPose for the scale alone. Zero is zero here, and not 1 as in SetPose, so that an object can shrink to
+// nothing.
 func (s *Scene) SetScale(o Object, scale mgl32.Vec3) {
 	if s.live("SetScale", o) {
 		s.world.SetScale(o.id(), scale)
@@ -159,15 +163,16 @@ func (s *Scene) SetVisible(o Object, visible bool) {
 	}
 }
 
-// SetMesh changes an object's mesh, or with nil takes it away. A model's node that has a skin, several parts or
-// instances shows them through its children, which this leaves alone: hide the node instead.
+// SetMesh changes an object's mesh, or with nil takes it away. Unlike SetMaterial, it reaches no descendant. A model's
+// node that has a skin, several parts or instances shows them through its children, which this leaves alone: hide the node
+// instead.
 func (s *Scene) SetMesh(o Object, mesh *Mesh) {
 	if s.live("SetMesh", o) {
 		s.world.Edit(o.id()).Mesh = s.useMesh(mesh)
 	}
 }
 
-// SetMaterial changes the material of an object and of the descendants that it has now.
+// SetMaterial changes the material of an object and of the descendants that it has now, which SetMesh does not reach.
 func (s *Scene) SetMaterial(o Object, material *Material) {
 	ref := s.useMaterial(material)
 	s.editTree("SetMaterial", o, func(r state.Record) state.Record { r.Material = ref; return r })

@@ -12,8 +12,9 @@ import (
 	"github.com/weft/weft/internal/geom"
 )
 
-// Particles describes an effect: unlit squares that face the camera, and move by game time alone. They meet nothing,
-// and cast no shadow. They are drawn after blended objects, effect by effect and the oldest first.
+// Particles describes an effect: unlit squares that face the camera, and move by game time alone. They meet nothing, and
+// cast no shadow. They are drawn after blended objects, effect by effect and the oldest first. It is a plain value, but
+// copies share its lists.
 type Particles struct {
 	Life   float32    // Seconds. Default: 1.
 	Radius float32    // Of the ball in which they are born, in metres.
@@ -36,7 +37,7 @@ type Particles struct {
 	Additive bool    // They add their light, and hide nothing.
 	Softness float32 // They fade out within this many metres of an opaque surface behind them.
 
-	Layers Layers // As in a Spec.
+	Layers Layers // That they are on. Default: layer 1, as in a Spec.
 	Seed   uint32 // The same seed and the same calls give the same particles.
 }
 

@@ -18,7 +18,7 @@ type Cast struct {
 	Radius float32 // Of the sphere, in the world's units. Default: none.
 	// MaxDistance is in multiples of the ray's Direction, as Hit.Distance is. Default: no limit; see Exactly.
 	MaxDistance float32
-	Layers      Layers // Default: all.
+	Layers      Layers // That it may hit. Default: all, as in a View.
 	// Ignore is passed through, and so are its descendants. It may be stale, as a shot may outlive whoever fired it.
 	Ignore Object
 }
@@ -35,7 +35,7 @@ type Hit struct {
 	Root Object
 }
 
-// Pick is Cast for a ray and its layers alone.
+// Pick is Cast for a ray and its layers alone. Zero layers are all of them.
 func (s *Scene) Pick(ray Ray, layers Layers) (Hit, bool) {
 	return s.Cast(Cast{Ray: ray, Layers: layers})
 }

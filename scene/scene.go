@@ -39,7 +39,8 @@ const (
 	MaxTargets   = limits.Targets
 )
 
-// Off stands for zero in a field in which zero means a default, as in Sun{Intensity: Off}. It is too small to see.
+// Off stands for zero in a field in which zero means a default, as in Sun{Intensity: Off}. It is not zero, but too small
+// to see: what reads such a field back gets Off.
 const Off = 1e-12
 
 // Exactly returns a value as it is, unless that is zero: then it returns one made of Off. Pass through it whatever

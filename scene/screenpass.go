@@ -36,8 +36,8 @@ func NewScreenShader(fragment []byte) (*ScreenShader, error) {
 	return &ScreenShader{asset.Shader{Fragment: slices.Clone(fragment)}}, nil
 }
 
-// ScreenPass runs a shader on every pixel of each lit view on the screen, after bloom and before the tone map.
-// It reads the view's colour and depth.
+// ScreenPass runs a shader on every pixel of each lit view on the screen, after bloom and before the tone map. It reads
+// the view's colour and depth. It is a plain value.
 type ScreenPass struct {
 	Shader     *ScreenShader
 	Parameters [4]mgl32.Vec4

@@ -18,8 +18,8 @@ const MaxViews = 32
 // View is one picture of the scene. The zero value fills the screen.
 type View struct {
 	Camera Camera
-	// Viewport is the part of the screen to draw on, from 0 to 1. Default: all of it. One that reaches past an edge
-	// is shrunk to fit. A view with a Target fills that, and has no Viewport.
+	// Viewport is the part of the screen to draw on, in fractions from 0 to 1 and not in pixels. Default: all of it.
+	// One that reaches past an edge is shrunk to fit. A view with a Target fills that, and has no Viewport.
 	Viewport Rect
 	// Target is a texture from NewTarget to draw on, in place of the screen. The view leaves out whatever samples it.
 	Target *Texture
@@ -29,7 +29,7 @@ type View struct {
 	NoSky      bool
 	Background mgl32.Vec4
 
-	Layers    Layers // Default: all.
+	Layers    Layers // Default: all, unlike a Spec's.
 	Shading   Shading
 	Override  *Material // If set, everything is drawn with it.
 	NoShadows bool
@@ -42,7 +42,8 @@ type View struct {
 	Mirror mgl32.Vec4
 }
 
-// Rect is a rectangle, measured from the top left.
+// Rect is a rectangle, measured from the top left. Its unit depends on who takes it: pixels in Scene.DrawRect, but
+// fractions of the screen in View.Viewport. A Canvas takes its own units, and Image.Region texels. It is a plain value.
 type Rect struct{ X, Y, Width, Height float32 }
 
 var wholeScreen = Rect{Width: 1, Height: 1}

@@ -45,7 +45,7 @@ func HandOverImage(transfer, graphics *Stream, m *Image, later Use) {
 	graphics.imageBarrier(m, UseCopyTo, later, scope{stages: later.after().stages}, later.after(), true)
 }
 
-// Transition readies part of an image for another use.
+// Transition readies part of an image for another use. It is a plain value.
 type Transition struct {
 	Subimage
 	Earlier Use // All that the later use must wait for.

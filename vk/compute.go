@@ -9,7 +9,7 @@ import (
 	"github.com/vulkan-go/vulkan"
 )
 
-// ComputeConfig describes a compute pipeline.
+// ComputeConfig describes a compute pipeline. It is a plain value.
 type ComputeConfig struct {
 	Name   string
 	Layout *PipelineLayout // Made with Compute.

@@ -10,7 +10,7 @@ import (
 	"github.com/vulkan-go/vulkan"
 )
 
-// LayoutConfig describes a pipeline layout.
+// LayoutConfig describes a pipeline layout. It is a plain value.
 type LayoutConfig struct {
 	Name      string
 	Sets      []*SetLayout // Numbered from 0. Every device allows four.

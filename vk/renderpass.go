@@ -22,7 +22,7 @@ const (
 	LoadContents
 )
 
-// Attachment says what a pass does with one of its images.
+// Attachment says what a pass does with one of its images. It is a plain value.
 type Attachment struct {
 	Format Format // 0 for none.
 	Load   Load
@@ -30,7 +30,7 @@ type Attachment struct {
 }
 
 // RenderPassConfig describes a render pass with one subpass, and leaves the rest to barriers: each attachment must be
-// ready for UseTarget when the pass begins, and stays so.
+// ready for UseTarget when the pass begins, and stays so. It is a plain value.
 type RenderPassConfig struct {
 	Name    string
 	Colors  [MaxColors]Attachment // Up to the first that has no format.

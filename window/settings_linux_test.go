@@ -1,6 +1,7 @@
 package window
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"strings"
@@ -152,7 +153,7 @@ func TestATickChangesEverySetting(t *testing.T) {
 		{func() error { p.SetFullscreen(true); return r.SetPresentMode(render.FIFO) }, screen},
 		{func() error { p.SetMonitor(7); return p.SetSize(wide) }, screen},
 		{func() error { p.SetFullscreen(false); return r.SetShadowSize(64) }, wide},
-		{func() error { r.SetMaxFrameRate(100); return r.SetQuality(render.Quality{Scale: 0.5}) }, wide},
+		{func() error { return errors.Join(r.SetMaxFrameRate(100), r.SetQuality(render.Quality{Scale: 0.5})) }, wide},
 	} {
 		changes <- step.change
 		p.settle()
