@@ -14,10 +14,10 @@ func TestLimiterKeepsItsRateAndNeverRushes(t *testing.T) {
 		var l Limiter
 		var starts []int64
 		begin := time.Now()
-		for _, work := range []time.Duration{1, 9, 12, 1, 45, 1, 1} {
+		for _, work := range []int{1, 9, 12, 1, 45, 1, 1} {
 			l.Wait(100)
 			starts = append(starts, time.Since(begin).Milliseconds())
-			time.Sleep(work * time.Millisecond)
+			time.Sleep(time.Duration(work) * time.Millisecond)
 		}
 		if want := []int64{0, 10, 20, 32, 40, 85, 95}; !slices.Equal(starts, want) {
 			t.Errorf("frames began at %v ms, want %v", starts, want)

@@ -18,7 +18,7 @@ func Mul(out, left, right *geom.Affine) {
 // Product is one Mul, by indices into a list of matrices.
 type Product struct{ Out, Left, Right uint16 }
 
-// Alone, as a Product's Left, makes it a copy of its Right.
+// Alone is the Left of a Product that is a copy of its Right.
 const Alone = math.MaxUint16
 
 // Multiply works out products in order, so each may use those before it. Every index must be in range.

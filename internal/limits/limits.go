@@ -6,8 +6,10 @@ const (
 	FramesInFlight = 3
 	// TextureSize bounds each side of a texture.
 	TextureSize = 16384
+)
 
-	// What a scene can hold. So many materials fit in the smallest storage buffer that a device may have.
+// What a scene can hold. So many materials fit in the smallest storage buffer that a device may have.
+const (
 	Meshes    = 1 << 22
 	Materials = 490_000
 	Textures  = 1 << 20

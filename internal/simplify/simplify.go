@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	fewestTriangles = 16   // In a level.
+	fewestTriangles = 16  // In a level.
 	greatestError   = 0.2 // As a share of the mesh's radius.
 	// A level aims for half the triangles of the one before. It is kept if it gets below this share.
 	worthKeeping = 0.8

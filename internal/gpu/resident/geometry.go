@@ -86,7 +86,7 @@ func (s *Store) uploadMesh(entry asset.Entry[asset.Mesh]) (*placement, *upload.T
 		return nil, nil, err
 	}
 	p := &placement{store: s, offset: offset, size: size, Mesh: Mesh{
-		Source: m, Block: block, Layout: m.Layout, Kind: block.serial<<8 | uint64(m.Layout.Index()), Indices: uint32(m.Indices),
+		Source: m, Block: block, Layout: m.Layout, Kind: block.serial<<8 | uint64(m.Index()), Indices: uint32(m.Indices),
 		FirstIndex: uint32((offset + m.IndexAt) / 4), VertexOffset: int32((offset + m.VertexAt) / m.Stride()),
 	}}
 	return p, s.uploads.Buffer(block.Buffer, offset, m.Padded()), nil

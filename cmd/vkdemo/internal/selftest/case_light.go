@@ -34,7 +34,8 @@ func reflected(lux rgb, toLight mgl32.Vec3) rgb {
 	cosine := float64(toLight.Z())
 	halfCosine := math.Sqrt((1 + cosine) / 2)
 	alphaSquared := math.Pow(floorRoughness, 4)
-	distribution := alphaSquared / (math.Pi * math.Pow(halfCosine*halfCosine*(alphaSquared-1)+1, 2))
+	spread := halfCosine*halfCosine*(alphaSquared-1) + 1
+	distribution := alphaSquared / (math.Pi * spread * spread)
 	visibility := 0.5 / (cosine + math.Sqrt(alphaSquared+(1-alphaSquared)*cosine*cosine))
 	fresnel := 0.04 + 0.96*math.Pow(1-halfCosine, 5)
 	brdf := mix(floorColor.Mul(1/math.Pi), white.Mul(float32(distribution*visibility)), float32(fresnel))

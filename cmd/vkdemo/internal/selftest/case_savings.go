@@ -30,7 +30,9 @@ func levels(s *stage) script {
 	g := square(0)
 	g.Levels = []scene.Level{{Geometry: square(1), Error: 1.0 / 30}, {Geometry: square(2), Error: 1.0 / 15}}
 	mesh, material := s.mesh(g), s.unlit(white)
-	area := func(level int) rect { return rect{float32(4 + 44*level), 8, float32(int(40) >> level), float32(int(40) >> level)} }
+	area := func(level int) rect {
+		return rect{float32(4 + 44*level), 8, float32(int(40) >> level), float32(int(40) >> level)}
+	}
 	for level := range 3 {
 		s.add(scene.Spec{Mesh: mesh, Material: material, Pose: area(level).pose(0)})
 	}

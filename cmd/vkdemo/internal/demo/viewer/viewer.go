@@ -4,13 +4,10 @@ package viewer
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/weft/weft/cmd/vkdemo/internal/demo"
 	"github.com/weft/weft/cmd/vkdemo/internal/demo/overlay"
@@ -19,54 +16,12 @@ import (
 	"github.com/weft/weft/scene"
 )
 
-// Config says what to show.
-type Config struct {
-	Path        string
-	Animation   string      // A name, an index or "all". Default: the first in a window, and otherwise the rest pose.
-	Time        float64     // Of the animation, at the first tick.
-	Variant     string      // A name or an index. Default: the usual materials.
-	Camera      string      // A name or an index. Default: one that orbits.
-	Eye, Target *mgl64.Vec3 // Of that one, in the file's space.
-
-	model *scene.Model
-}
-
-// Load reads the file now, so that a window need not stand empty and unanswered meanwhile.
-func (c *Config) Load(ctx context.Context, logger *slog.Logger) error {
-	if c.model != nil {
-		return nil
-	}
-	f, err := locate(c.Path)
-	if err != nil {
-		return err
-	}
-	if c.model, err = f.loader(logger).Load(ctx, f.system, f.name); err != nil {
-		return f.rename(err)
-	}
-	return nil
-}
-
 const (
 	fadeSeconds = 0.3
 	mostStops   = 32
 	none        = -1 // As an index: the rest pose, or the viewer's own camera.
 	all         = -2 // Every animation at once.
 )
-
-var keys = []demo.Key{
-	{Name: "drag, wheel", Does: "orbit and zoom"},
-	{Name: "right drag", Does: "slide"},
-	{Name: "click", Does: "select"},
-	{Name: "W E R", Does: "move, rotate or scale that"},
-	{Name: "F", Does: "frame that, or the model"},
-	{Name: "Left, Right", Does: "step through the animations"},
-	{Name: "A", Does: "play all the animations"},
-	{Name: "- =", Does: "less or more exposure"},
-	{Name: "Space", Does: "pause"},
-	{Name: "S, C", Does: "next scene, next camera"},
-	{Name: "V", Does: "next variant of the materials"},
-	{Name: "drop a file", Does: "load a model, or an .hdr environment"},
-}
 
 type viewer struct {
 	*scene.Scene
@@ -215,46 +170,6 @@ func (v *viewer) watchUploads() {
 	v.host.Renderer.ReadStats(&v.stats)
 	if v.stats.UploadsPending != before {
 		v.caption = ""
-	}
-}
-
-func (v *viewer) press(t *scene.Tick, key scene.Key) {
-	switch v.caption = ""; key {
-	case scene.KeyRight:
-		v.play(step(v.clip, 1, len(v.clips)), scene.Playback{Fade: fadeSeconds})
-	case scene.KeyLeft:
-		v.play(step(v.clip, -1, len(v.clips)), scene.Playback{Fade: fadeSeconds})
-	case scene.KeySpace:
-		if v.paused = !v.paused; v.paused {
-			v.SetPlaybackSpeed(v.root, 0)
-		} else {
-			v.SetPlaybackSpeed(v.root, 1)
-		}
-	case 'S':
-		data := v.model.Data()
-		if next, err := v.model.WithScene((data.Scene + 1) % len(data.Scenes)); err == nil && len(data.Scenes) > 1 {
-			variant := v.variant
-			v.show(next, v.clip, 0)
-			v.wear(variant)
-		}
-	case 'V':
-		v.wear(step(v.variant, 1, len(v.variants)))
-	case 'A':
-		v.play(all, scene.Playback{Fade: fadeSeconds})
-	case '-':
-		v.stops = max(v.stops-1, -mostStops)
-	case '=':
-		v.stops = min(v.stops+1, mostStops)
-	case 'C':
-		v.nextCamera()
-	case 'F':
-		v.frameSelection(t.Input.Size)
-	case 'W':
-		v.selection.gizmo.Mode = scene.GizmoMove
-	case 'E':
-		v.selection.gizmo.Mode = scene.GizmoRotate
-	case 'R':
-		v.selection.gizmo.Mode = scene.GizmoScale
 	}
 }
 
