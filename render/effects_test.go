@@ -282,9 +282,8 @@ func TestEffectsMakeNoGarbage(t *testing.T) {
 		return nil
 	}})
 	s, tick := fireworks(t)
-	if vktest.Check(t, r.Run(t.Context(), s, tick)); garbage.Last() > 0 {
-		t.Errorf("warm frames made %d allocations", garbage.Last())
-	}
+	vktest.Check(t, r.Run(t.Context(), s, tick))
+	garbage.Check(t)
 }
 
 func TestAPlainSceneHasNoPassForAnEffect(t *testing.T) {

@@ -248,7 +248,8 @@ func TestDroppingAPanorama(t *testing.T) {
 	}
 	shown := s.Environment().Sky.Panorama.Texture
 	drop(save(t, "cut.hdr", green[:len(green)-3]))
-	if s.expect("cut.hdr"); s.Environment().Sky.Panorama.Texture != shown {
+	s.expect("cut.hdr")
+	if s.Environment().Sky.Panorama.Texture != shown {
 		t.Error("a broken file replaced the panorama")
 	}
 }
