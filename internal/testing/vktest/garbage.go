@@ -11,11 +11,11 @@ import (
 const (
 	warmingSpell = 30  // Frames. One spell with no allocation ends the warm-up,
 	warmingLimit = 300 // or this many frames do.
-	watchFrames  = 256
-	mostWatches  = 5
+	watchFrames  = 128
+	mostWatches  = 8
 )
 
-// Garbage finds each place that allocates as often as once in 256 frames. It watches the whole process, so its test
+// Garbage finds each place that allocates as often as once in 128 frames. It watches the whole process, so its test
 // must not be parallel.
 //
 // Whenever scheduling first has it so, the runtime starts a thread, or a worker makes its command pool. A count would

@@ -17,8 +17,8 @@ func TestGarbageTellsARareAllocationFromGrowthThatEnds(t *testing.T) {
 		want      int
 	}{
 		"always": {func(int) bool { return true }, 1},
-		"rarely": {func(frame int) bool { return frame%256 == 0 }, 1},
-		"twice":  {func(frame int) bool { return frame == 200 || frame == 400 }, 0},
+		"rarely": {func(frame int) bool { return frame%128 == 0 }, 1},
+		"twice":  {func(frame int) bool { return frame == 100 || frame == 200 }, 0},
 		"never":  {func(int) bool { return false }, 0},
 	} {
 		var garbage Garbage
