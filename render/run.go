@@ -20,7 +20,7 @@ import (
 // as its error.) By then no tick is running, and the scene is the caller's again. Run or Render may be called again,
 // with this scene or another, and game time goes on.
 func (r *Renderer) Run(ctx context.Context, s *scene.Scene, tick func(*scene.Tick) error) error {
-	_, err := r.run(ctx, s, tick, 0)
+	_, err := r.run(ctx, s, tick, 0, (*loop).run)
 	return err
 }
 
@@ -30,11 +30,11 @@ func (r *Renderer) Render(ctx context.Context, s *scene.Scene, tick func(*scene.
 	if frames < 1 {
 		return nil, fmt.Errorf("cannot render %d frames: it takes at least 1", frames)
 	}
-	return r.run(ctx, s, tick, frames)
+	return r.run(ctx, s, tick, frames, (*loop).run)
 }
 
 // run draws count frames and returns the last, or with zero draws until something ends it.
-func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tick) error, count int) (picture *image.RGBA, err error) {
+func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tick) error, count int, drive func(*loop) (*image.RGBA, error)) (picture *image.RGBA, err error) {
 	if s == nil {
 		return nil, errors.New("the scene is nil")
 	}
@@ -75,7 +75,7 @@ func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tic
 		r.refusals.first = nil
 	}()
 	err = job.Catch(func() (err error) {
-		picture, err = (&loop{Renderer: r, ctx: ctx, count: count}).run()
+		picture, err = drive(&loop{Renderer: r, ctx: ctx, count: count})
 		return err
 	})
 	if errors.Is(err, scene.ErrQuit) {

@@ -14,11 +14,12 @@ import (
 	"github.com/weft/weft/scene"
 )
 
-// Renderer is a render.Renderer that belongs to one test. Step is for that test's goroutine.
+// Renderer is a render.Renderer that belongs to one test. The methods that it adds are for that test's goroutine.
 type Renderer struct {
 	*render.Renderer
 	t       testing.TB
 	checked bool
+	scene   *scene.Scene
 }
 
 // New returns an offscreen renderer under core, synchronization and thread-safety validation. It ends the test if
@@ -46,11 +47,38 @@ func New(t testing.TB, config render.Config) *Renderer {
 // from there. An error or a panic in a tick ends the test, and scene.ErrQuit ends the stepping early.
 func (r *Renderer) Step(s *scene.Scene, tick func(*scene.Tick) error, ticks int) *image.RGBA {
 	r.t.Helper()
-	picture, err := r.Render(r.t.Context(), s, tick, ticks)
+	picture, err := r.Render(r.t.Context(), s, r.following(s, tick), ticks)
 	if err != nil {
 		r.t.Fatal(err)
 	}
 	return picture
+}
+
+// FastForward is Step without the frames, for the long stretches of a game between two pictures.
+func (r *Renderer) FastForward(s *scene.Scene, tick func(*scene.Tick) error, ticks int) {
+	r.t.Helper()
+	if err := r.Simulate(r.t.Context(), s, r.following(s, tick), ticks); err != nil {
+		r.t.Fatal(err)
+	}
+}
+
+// Scene returns the scene to go on with: the one that Step or FastForward was last given, or that a tick has since
+// made Tick.Next. It is nil before the first.
+func (r *Renderer) Scene() *scene.Scene { return r.scene }
+
+// following returns a tick that keeps Scene up to date.
+func (r *Renderer) following(s *scene.Scene, tick func(*scene.Tick) error) func(*scene.Tick) error {
+	r.scene = s
+	if tick == nil {
+		return nil
+	}
+	return func(t *scene.Tick) error {
+		err := tick(t)
+		if err == nil && t.Next != nil {
+			r.scene = t.Next
+		}
+		return err
+	}
 }
 
 func (r *Renderer) finish() {

@@ -158,6 +158,21 @@ func (l *Loop) Took() time.Duration { return time.Duration(l.run.took.Load()) }
 // Pin returns the tick that the next frame shows, and where the frame falls between the tick before and that one.
 // In step it waits for the tick that Step allowed. The caller releases the world.
 func (l *Loop) Pin() (_ state.Snapshot, alpha float32) {
+	l.awaitTick()
+	snapshot := l.run.world.Pin()
+	if !l.config.Realtime || l.outcome != nil {
+		return snapshot, 1
+	}
+	return snapshot, float32(min(max(l.config.Now().Sub(snapshot.Pace().Shown).Seconds()*l.config.TickRate, 0), 1))
+}
+
+// Pass is Pin and Step for a tick that no frame shows. The next snapshot lists that tick's changes too.
+func (l *Loop) Pass() {
+	l.awaitTick()
+	l.Step()
+}
+
+func (l *Loop) awaitTick() {
 	r := l.run
 	due := 1 + r.stepped
 	if l.config.Realtime {
@@ -169,11 +184,6 @@ func (l *Loop) Pin() (_ state.Snapshot, alpha float32) {
 	if last := r.lastTick.Load(); last != 0 && r.published.Load() >= last {
 		l.outcome = r.outcome()
 	}
-	snapshot := r.world.Pin()
-	if !l.config.Realtime || l.outcome != nil {
-		return snapshot, 1
-	}
-	return snapshot, float32(min(max(l.config.Now().Sub(snapshot.Pace().Shown).Seconds()*l.config.TickRate, 0), 1))
 }
 
 func (l *Loop) step() {
