@@ -9,7 +9,7 @@ type objects struct {
 	// These name images and buffers, which come and go.
 	framebuffers cache[framebufferKey, *vk.Framebuffer]
 	sets         cache[setKey, *vk.Set]
-	pictureSets  pictureSets
+	pictureSets  cache[setKey, *vk.Set]
 }
 
 func (o *objects) destroy() {
@@ -23,9 +23,12 @@ func (o *objects) destroy() {
 // An entry that this many frames have not used is taken to name something that is gone.
 const cachePatience = 32
 
+// manyEntries is more framebuffers, or sets, than a game's passes need in all their combinations.
+const manyEntries = 256
+
 type cache[Key comparable, Value Resource] struct {
 	entries map[Key]*cached[Value]
-	grown   bool // Since the last sweep.
+	kept    int // By the last sweep.
 }
 
 type cached[Value any] struct {
@@ -45,23 +48,23 @@ func (c *cache[Key, Value]) get(frame uint64, key Key, create func() (Value, err
 	if c.entries == nil {
 		c.entries = map[Key]*cached[Value]{}
 	}
-	c.entries[key], c.grown = &cached[Value]{value, frame}, true
+	c.entries[key] = &cached[Value]{value, frame}
 	return value, nil
 }
 
-// sweep retires idle entries, but only after one was added. A swapchain may hold an image back for any time,
-// and making its framebuffer again would be garbage in a steady run.
-func (c *cache[Key, Value]) sweep(g *Graph) {
-	if !c.grown {
+// sweep retires idle entries, but only when there are many. A swapchain may hold an image back for any time, and a
+// pass or a picture may show once in a while: making their objects again would be garbage in a steady run.
+func (c *cache[Key, Value]) sweep(g *Graph, many int) {
+	if len(c.entries) <= max(many, 2*c.kept) {
 		return
 	}
-	c.grown = false
 	for key, entry := range c.entries {
 		if g.frame-entry.frame > cachePatience {
 			g.retire(entry.value)
 			delete(c.entries, key)
 		}
 	}
+	c.kept = len(c.entries)
 }
 
 func (c *cache[Key, Value]) destroy() {

@@ -34,6 +34,7 @@ type rig struct {
 	cube     graph.Kept
 	timings  []graph.Timing
 	list     drawlist.Frame
+	extra    vk.Format // If set, a frame has one more pass, which draws an image of this format.
 }
 
 func newRig(t *testing.T) *rig {
@@ -86,7 +87,16 @@ func (r *rig) frame(side int, capture bool) (picture *frames.Capture) {
 	shrink(first.Level(1), cube.Layer(2))
 	shrink(second.Level(0), cube.Layer(5))
 	r.Graphics("unread").Color(second.Level(1)).Clear()
-	r.Graphics("show").Color(r.ImportBlank(shown, rest)).Sample(cube, vk.SamplerConfig{}).ReadBuffer(counter).FullScreen(&faces)
+	var extra graph.Image
+	if r.extra != 0 {
+		extra = r.Transient(vk.ImageConfig{Name: "extra", Size: config.Size, Format: r.extra})
+		r.Graphics("extra").Color(extra).Clear()
+	}
+	show := r.Graphics("show").Color(r.ImportBlank(shown, rest)).Sample(cube, vk.SamplerConfig{}).ReadBuffer(counter)
+	if extra.Exists() {
+		show.Read(extra)
+	}
+	show.FullScreen(&faces)
 
 	vktest.Check(r.t, r.Compile())
 	_, err = r.recorder.Record(slot, &r.list, cmdbuf.Options{Mode: cmdbuf.Instanced})
@@ -145,5 +155,19 @@ func TestImagesOfOtherSizesAreFreedAndASteadyFrameMakesNoGarbage(t *testing.T) {
 	}
 	if allocations := testing.AllocsPerRun(50, func() { r.frame(8, false) }); allocations != 0 {
 		t.Errorf("a frame took %v allocations", allocations)
+	}
+}
+
+func TestPassesThatComeAndGoMakeNoGarbage(t *testing.T) {
+	r := newRig(t)
+	round := func() {
+		for _, r.extra = range [...]vk.Format{vk.RGBA8, vk.RGBA16F} {
+			for range 40 {
+				r.frame(8, false)
+			}
+		}
+	}
+	if allocations := testing.AllocsPerRun(3, round); allocations != 0 {
+		t.Errorf("two passes that take turns took %v allocations a round", allocations)
 	}
 }

@@ -2,13 +2,7 @@ package graph
 
 import "github.com/weft/weft/vk"
 
-// pictureSets are swept only when there are many. An animation may show each of its pictures once in a while, and
-// making their sets again would be garbage in a steady run.
-type pictureSets struct {
-	cache[setKey, *vk.Set]
-	kept int // By the last sweep.
-}
-
+// An animation may have a picture for each of its frames.
 const manyPictureSets = 4096
 
 // realizeDraws gives each draw that has a picture a set, which is its pass's but for that.
@@ -24,9 +18,6 @@ func (g *Graph) realizeDraws(p *Pass, key setKey) (err error) {
 			return err
 		}
 	}
-	if len(sets.entries) > max(manyPictureSets, 2*sets.kept) {
-		sets.sweep(g)
-		sets.kept = len(sets.entries)
-	}
+	sets.sweep(g, manyPictureSets)
 	return nil
 }

@@ -7,9 +7,10 @@ import (
 	"github.com/weft/weft/vk"
 )
 
-// A transient image that this many frames have not used is freed. So is one that this frame has not, if another had
-// to be made: a window that is being resized would otherwise hold one of each size.
-const transientPatience = 8
+// A transient image that this many frames have not used is freed. That is long, since a pass such as an outline comes
+// and goes all through a game. If another image had to be made, so is one with a size and a sample count that this
+// frame has no use for: a window that is being resized would otherwise hold one of each size.
+const transientPatience = 4096
 
 // realize makes the Vulkan objects that the derived steps lack.
 func (g *Graph) realize() error {
@@ -27,13 +28,13 @@ func (g *Graph) realize() error {
 			return err
 		}
 	}
-	g.objects.framebuffers.sweep(g)
-	g.objects.sets.sweep(g)
+	g.objects.framebuffers.sweep(g, manyEntries)
+	g.objects.sets.sweep(g, manyEntries)
 	return nil
 }
 
 func (g *Graph) realizeTransients() (err error) {
-	patience := uint64(transientPatience)
+	made := false
 	for _, b := range g.transients {
 		if b.image != nil {
 			continue
@@ -41,16 +42,23 @@ func (g *Graph) realizeTransients() (err error) {
 		if b.image, err = g.device.NewImage(b.config); err != nil {
 			return err
 		}
-		patience = 0
+		made = true
 	}
 	g.transients = slices.DeleteFunc(g.transients, func(b *backing) bool {
-		idle := g.frame-b.frame > patience
+		idle := g.frame-b.frame > transientPatience || made && !g.usesShape(b.config)
 		if idle {
 			g.retire(b.image)
 		}
 		return idle
 	})
 	return nil
+}
+
+// usesShape reports whether this frame has a transient image of the same size and sample count.
+func (g *Graph) usesShape(config vk.ImageConfig) bool {
+	return slices.ContainsFunc(g.resources.used, func(r *resource) bool {
+		return r.rest == 0 && r.first >= 0 && r.config.Size == config.Size && r.config.Samples == config.Samples
+	})
 }
 
 func (g *Graph) realizePass(p *Pass) (err error) {
