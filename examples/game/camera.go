@@ -20,7 +20,7 @@ func newCamera(s *scene.Scene, hero mgl32.Vec3) camera {
 // overlooking leans towards the beacon, so that the picture holds more floor than cliff.
 func overlooking(hero mgl32.Vec3) scene.Camera {
 	target := atHeight(hero.Mul(0.7), 0)
-	return scene.Camera{Eye: target.Add(mgl32.Vec3{0, 17, 14}), Target: target}
+	return scene.Camera{Eye: target.Add(mgl32.Vec3{0, 15, 13.5}), Target: target}
 }
 
 func (c *camera) shake(metres float32) { c.tremor = min(c.tremor+metres, 0.3) }

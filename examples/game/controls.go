@@ -16,7 +16,7 @@ type controls struct {
 	cursor         mgl32.Vec2
 	pointed, click bool
 
-	down, right         int // A step in a menu: -1, 0 or 1.
+	down, right         int // Steps in a menu.
 	accept, back, pause bool
 }
 
@@ -34,12 +34,21 @@ func (c *controls) read(in *scene.Input) {
 	c.pointed = c.click || in.Motion.Len() > 0
 	c.usingPad = left.Len()+right.Len() > 0 || c.usingPad && !c.pointed
 
-	stepped := func(key, button scene.Key) bool { return in.Repeated(key) || in.Repeated(button) }
-	c.down = axis(stepped(scene.KeyUp, scene.PadUp), stepped(scene.KeyDown, scene.PadDown))
-	c.right = axis(stepped(scene.KeyLeft, scene.PadLeft), stepped(scene.KeyRight, scene.PadRight))
+	c.down = strokes(in, scene.KeyDown, scene.PadDown) - strokes(in, scene.KeyUp, scene.PadUp)
+	c.right = strokes(in, scene.KeyRight, scene.PadRight) - strokes(in, scene.KeyLeft, scene.PadLeft)
 	c.accept = in.Pressed(scene.KeyEnter) || in.Pressed(scene.PadA)
 	c.back = in.Pressed(scene.KeyEscape) || in.Pressed(scene.PadB)
 	c.pause = in.Pressed(scene.KeyEscape) || in.Pressed(scene.PadStart)
+}
+
+// strokes counts presses and repeats. When frames are slow, one tick gets several.
+func strokes(in *scene.Input, key, button scene.Key) (count int) {
+	for _, event := range in.Events {
+		if (event.Kind == scene.KeyPressed || event.Kind == scene.KeyRepeated) && (event.Key == key || event.Key == button) {
+			count++
+		}
+	}
+	return count
 }
 
 func axis(negative, positive bool) int {

@@ -17,8 +17,8 @@ type breed struct {
 }
 
 var (
-	wasp  = breed{name: "Wasp", glow: eye, radius: 0.42, speed: 4.2, fullHealth: 3, sting: 0.05}
-	brute = breed{name: "Brute", glow: venom, radius: 0.75, speed: 2.6, fullHealth: 10, sting: 0.15}
+	wasp  = breed{name: "Wasp", glow: eye, radius: 0.42, speed: 4.2, fullHealth: 3, sting: 0.1}
+	brute = breed{name: "Brute", glow: venom, radius: 0.75, speed: 2.6, fullHealth: 10, sting: 0.25}
 )
 
 // shape is a spiked ball with a glowing belt and one eye.
@@ -59,14 +59,19 @@ func (d *drone) wish(seconds float32, prey mgl32.Vec3) mgl32.Vec3 {
 	return up.Cross(unit(outward)).Mul(1.2).Add(unit(outward).Mul(d.orbit - outward.Len()))
 }
 
-// shunning returns a velocity away from an obstacle, which grows as the drone sinks into it.
-func (d *drone) shunning(center mgl32.Vec3, radius float32) mgl32.Vec3 {
+// disc is an obstacle, as seen from above.
+type disc struct{ x, z, radius float32 }
+
+// shunning returns a velocity away from some obstacles, which grows as the drone sinks into them.
+func (d *drone) shunning(obstacles []disc) (velocity mgl32.Vec3) {
 	const stiffness = 14
-	x, z := d.position[0]-center[0], d.position[2]-center[2]
-	reach := d.radius + radius
-	if x*x+z*z >= reach*reach {
-		return mgl32.Vec3{}
+	self := disc{d.position.X(), d.position.Z(), d.radius}
+	for _, other := range obstacles {
+		x, z, reach := self.x-other.x, self.z-other.z, self.radius+other.radius
+		if x*x+z*z < reach*reach {
+			away := mgl32.Vec3{x, 0, z}
+			velocity = velocity.Add(unit(away).Mul(stiffness * (reach - away.Len())))
+		}
 	}
-	away := mgl32.Vec3{x, 0, z}
-	return unit(away).Mul(stiffness * (reach - away.Len()))
+	return velocity
 }

@@ -52,7 +52,7 @@ func newEffects(s *scene.Scene, m *maker) *effects {
 		return 1.5 * (1 - offset.Len()/(0.78+0.12*sin(7*angle)+0.1*sin(12*angle+1)))
 	})
 	m.err = errors.Join(m.err, err)
-	soot := scene.NewMaterial(scene.Surface{Decal: true, BaseColor: faded(night, 0.85), BaseColorMap: scene.Map{Texture: splash}, Roughness: 1})
+	soot := scene.NewMaterial(scene.Surface{Decal: true, Unlit: true, BaseColor: faded(night, 0.8), BaseColorMap: scene.Map{Texture: splash}})
 	cube := m.mesh(box(1, 1, 1))
 	for i := range e.scorches {
 		e.scorches[i] = s.Add(scene.Spec{Mesh: cube, Material: soot, Hidden: true})

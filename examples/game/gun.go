@@ -8,7 +8,7 @@ import (
 
 const (
 	reloadTime = 0.09 // Seconds.
-	boltSpeed  = 42   // Metres a second.
+	boltSpeed  = 30   // Metres a second.
 	boltRadius = 0.2
 	// mostBolts is more than are fired while one crosses the arena.
 	mostBolts = 16
@@ -64,7 +64,7 @@ func (g *gun) fire(t *scene.Tick, a *arena) {
 	muzzle := t.World(h.muzzle).Col(3).Vec3()
 	b.Origin, b.flying = atHeight(muzzle, fightHeight), true
 	b.Direction = unit(h.position.Add(toward(h.aim).Mul(max(a.sightLength, 3))).Sub(b.Origin))
-	t.SetPose(b.object, scene.Pose{Position: b.Origin, Rotation: facing(headingOf(b.Direction)), Scale: mgl32.Vec3{0.09, 0.09, 0.7}})
+	t.SetPose(b.object, scene.Pose{Position: b.Origin, Rotation: facing(headingOf(b.Direction)), Scale: mgl32.Vec3{0.11, 0.11, 0.7}})
 	t.SetVisible(b.object, true)
 	t.Play(h.recoil, "Recoil", scene.Playback{Once: true})
 	t.Burst(a.effects.sparks, pointing(muzzle, b.Direction), 3)

@@ -43,7 +43,7 @@ func (h *hero) update(t *scene.Tick, c *controls) {
 	h.slide(t, h.velocity.Mul(float32(t.Delta)))
 	h.takeAim(t, c)
 	h.animate(t)
-	h.hurt = max(h.hurt-3*float32(t.Delta), 0)
+	h.hurt = max(h.hurt-2*float32(t.Delta), 0)
 	t.SetHighlight(h.root, scene.Highlight{Glow: rose.Vec3().Mul(2 * h.hurt)})
 }
 
@@ -98,6 +98,9 @@ func (h *hero) animate(t *scene.Tick) {
 	t.SetBone(h.root, "Chest", scene.BoneOverride{Pose: scene.Pose{Rotation: facing(between(h.legs, h.aim))}, ModelSpace: true, Replace: true})
 }
 
+// harm spares a hero who is still flashing from the last blow.
 func (h *hero) harm(damage float32) {
-	h.health, h.hurt = max(h.health-damage, 0), 1
+	if h.hurt == 0 {
+		h.health, h.hurt = max(h.health-damage, 0), 1
+	}
 }

@@ -11,7 +11,8 @@ import (
 // kit is the assets that the lobby and the arena share. It never changes, so any goroutine may use it.
 type kit struct {
 	palette, stone, flame *scene.Material
-	column, crystal, ring *scene.Mesh
+	tile, column          *scene.Mesh
+	crystal, ring         *scene.Mesh
 	hero                  *scene.Model
 	embers                *scene.Effect
 	lens                  *scene.ScreenShader
@@ -23,9 +24,10 @@ func newKit() (*kit, error) {
 		stone: scene.NewMaterial(scene.Surface{Roughness: 0.6}),
 		flame: scene.NewMaterial(scene.Surface{BaseColor: amber, Roughness: 0.3, Emissive: mgl32.Vec3{7, 1.9, 0.25}}),
 
-		column:  m.mesh(columnShape()),
+		tile:    m.mesh(hexagon(0)),
+		column:  m.mesh(hexagon(6)),
 		crystal: m.mesh(faceted(scene.Sphere(1, 4))),
-		ring:    m.mesh(scene.Torus(1, 0.025, 24)),
+		ring:    m.mesh(scene.Torus(1, 0.025, 32)),
 		embers: m.effect(scene.Particles{
 			Life: 3, Radius: 0.5, Speed: 1.6, Spread: 1.3, Force: mgl32.Vec3{0.2, 0.7, 0}, Drag: 0.8, Variation: 0.6, Additive: true,
 			Colors: []mgl32.Vec4{{9, 4, 1, 1}, {6, 1.5, 0.2, 1}, {2, 0.2, 0, 0}}, Sizes: []float32{0.14, 0.08},

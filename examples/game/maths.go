@@ -36,3 +36,6 @@ func limited(v mgl32.Vec3, length float32) mgl32.Vec3 { return v.Mul(length / ma
 
 // unit is Normalize, but leaves zero as it is.
 func unit(v mgl32.Vec3) mgl32.Vec3 { return v.Mul(1 / max(v.Len(), 1e-6)) }
+
+// wrapped brings an index round into a list of some length.
+func wrapped(index, length int) int { return (index%length + length) % length }

@@ -36,7 +36,7 @@ func (f *nameField) edit(in *scene.Input, c *controls) {
 		f.removeLast()
 	case c.down != 0:
 		last := strings.IndexRune(padLetters, unicode.ToUpper(f.removeLast()))
-		next := (max(last, 0) + c.down + len(padLetters)) % len(padLetters)
+		next := wrapped(max(last, 0)+c.down, len(padLetters))
 		f.add(padLetters[next : next+1])
 	}
 }

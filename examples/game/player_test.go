@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"image"
+	"sync/atomic"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -21,6 +23,8 @@ type player struct {
 	hands   func(*scene.Tick) // The bot, if one is playing.
 	hasQuit bool
 	time    float64 // Of the last tick.
+
+	explosions atomic.Int64 // So far, for OnFrame, which runs beside the tick.
 }
 
 // fakeWindow notes what it is asked.
@@ -52,6 +56,7 @@ func (p *player) tick(t *scene.Tick) error {
 	p.hasQuit, p.time = err != nil, t.Time
 	if p.hands != nil && p.screen == playScreen && t.Next == nil {
 		p.hands(t)
+		p.explosions.Store(int64(p.arena.effects.explosions))
 	}
 	return err
 }
@@ -92,13 +97,20 @@ func (p *player) expect(want screen) {
 	}
 }
 
-// reach lets the game run until it shows a screen, for at most three minutes of its own time.
-func (p *player) reach(want screen) {
+// until lets the game run, for at most three minutes of its own time.
+func (p *player) until(what string, happened func() bool) {
 	p.t.Helper()
-	for ticks := 0; p.screen != want && ticks < 3*60*60; ticks += 10 {
+	for ticks := 0; !happened(); ticks += 10 {
+		if ticks > 3*60*60 {
+			p.t.Fatalf("%s never came, and the screen is number %d", what, p.screen)
+		}
 		p.wait(10)
 	}
-	p.expect(want)
+}
+
+func (p *player) reach(want screen) {
+	p.t.Helper()
+	p.until(fmt.Sprint("screen number ", want), func() bool { return p.screen == want })
 }
 
 // start goes from the title to the fight.

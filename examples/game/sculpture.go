@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"image"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -70,8 +71,12 @@ func (s *sculpture) add(shape scene.Geometry, p paint, places ...mgl32.Mat4) {
 	for _, place := range places {
 		matrix = matrix.Mul4(place)
 	}
-	for _, index := range shape.Indices {
-		s.Indices = append(s.Indices, uint32(len(s.Positions))+index)
+	first := uint32(len(s.Positions))
+	for corners := range slices.Chunk(shape.Indices, 3) {
+		a, b, c := shape.Positions[corners[0]], shape.Positions[corners[1]], shape.Positions[corners[2]]
+		if b.Sub(a).Cross(c.Sub(a)).Len() > 1e-6 { // A third of a coarse round shape's triangles have no area, at its poles.
+			s.Indices = append(s.Indices, first+corners[0], first+corners[1], first+corners[2])
+		}
 	}
 	for _, position := range shape.Positions {
 		position = mgl32.TransformCoordinate(position, matrix)

@@ -29,7 +29,7 @@ type option struct {
 func (s *setting) label() string { return s.options[s.chosen].label }
 
 func (s *setting) change(step int) error {
-	s.chosen = (s.chosen + step + len(s.options)) % len(s.options)
+	s.chosen = wrapped(s.chosen+step, len(s.options))
 	return s.options[s.chosen].apply()
 }
 
@@ -47,20 +47,21 @@ func newSetting[T comparable](name string, values []T, first T, label func(T) st
 
 // preset is what the costly settings start at.
 type preset struct {
+	windowSize          image.Point
 	samples, shadowSize int
 	scale               float32
 }
 
 var (
-	fine   = preset{samples: 4, shadowSize: 2048, scale: 1}
-	modest = preset{samples: 1, shadowSize: 512, scale: render.AutoScale} // For a software device.
+	fine   = preset{windowSize: image.Pt(1280, 720), samples: 4, shadowSize: 2048, scale: 1}
+	modest = preset{windowSize: image.Pt(960, 540), samples: 1, shadowSize: 512, scale: render.AutoScale} // For a software device.
 )
 
 // newSettings also applies them.
 func newSettings(r *render.Renderer, window desktopWindow, first preset) ([]setting, error) {
 	sizes := []image.Point{{960, 540}, {1280, 720}, {1600, 900}, {1920, 1080}}
 	settings := []setting{
-		newSetting("Window size", sizes, sizes[1], sizeLabel, window.SetSize),
+		newSetting("Window size", sizes, first.windowSize, sizeLabel, window.SetSize),
 		newSetting("Fullscreen", []bool{false, true}, false, switchLabel, func(on bool) error {
 			window.SetFullscreen(on)
 			return nil

@@ -29,23 +29,35 @@ var (
 
 // stage is a floor of basalt columns, with cliffs round it and a beacon in its middle.
 type stage struct {
-	pillars []mgl32.Vec3 // Where drones cannot go.
+	pillars []disc // Where drones cannot go.
 	beacon  scene.Object
 	rings   [2]scene.Object
 }
 
-// columnShape is a six-sided column with a bevelled top, which lies at the origin.
-func columnShape() scene.Geometry {
-	const depth, bevel = 6, 0.06
-	var s sculpture
-	s.add(scene.Cylinder(0.98*tileRadius, 0.98*tileRadius-bevel, bevel, 6), 0, at(0, -bevel/2, 0))
-	s.add(scene.Cylinder(0.98*tileRadius, 0.98*tileRadius, depth, 6), 0, at(0, -bevel-depth/2, 0))
-	return s.Geometry
+// hexagon is a six-sided top at the origin, with a bevel round it, and with sides as far down as a depth.
+func hexagon(depth float32) scene.Geometry {
+	const bevel = 0.06
+	type ring struct{ radius, y float32 }
+	rings := []ring{{tileRadius - bevel, 0}, {tileRadius, -bevel}}
+	if depth > 0 {
+		rings = append(rings, ring{tileRadius, -depth})
+	}
+	g := scene.Geometry{Indices: []uint32{0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5}}
+	for i, r := range rings {
+		first := uint32(6 * i)
+		for corner := range uint32(6) {
+			g.Positions = append(g.Positions, atHeight(toward(turn*float32(corner)/6).Mul(r.radius), r.y))
+			if here, next := first+corner, first+(corner+1)%6; i > 0 {
+				g.Indices = append(g.Indices, here-6, here, next, here-6, next, next-6)
+			}
+		}
+	}
+	return g
 }
 
 func newStage(s *scene.Scene, k *kit) *stage {
 	s.SetEnvironment(scene.Environment{
-		Sun: scene.Sun{Direction: mgl32.Vec3{-0.5, 1, 0.6}, Color: moonlight, Intensity: 1.5, NoShadows: true},
+		Sun: scene.Sun{Direction: mgl32.Vec3{-0.5, 1, 0.6}, Color: moonlight, Intensity: 1.2, NoShadows: true},
 		Sky: scene.Sky{
 			Zenith: scene.SRGB(0x0c1430).Vec3(), Horizon: scene.SRGB(0x303a68).Vec3(),
 			Ground: night.Vec3(), Cloud: scene.SRGB(0x283058).Vec3(), Light: 3,
@@ -86,12 +98,12 @@ func (st *stage) addColumns(s *scene.Scene, k *kit) {
 				spec.NoShadows = true
 			case row == 0 && column == 0:
 				height = 1.5
-				st.pillars = append(st.pillars, place)
+				st.pillars = append(st.pillars, disc{place.X(), place.Z(), tileRadius + 2*elbowRoom})
 			case row*row+row*column+column*column == 16:
 				height = 1.9 + 0.5*random.Float32()
-				st.pillars = append(st.pillars, place)
+				st.pillars = append(st.pillars, disc{place.X(), place.Z(), tileRadius + 2*elbowRoom})
 			default:
-				spec.Layers, spec.NoShadows = floorLayer, true
+				spec.Mesh, spec.Layers, spec.NoShadows = k.tile, floorLayer, true
 			}
 			spec.Pose.Position = atHeight(place, height)
 			s.Add(spec)
@@ -103,7 +115,7 @@ func (st *stage) addColumns(s *scene.Scene, k *kit) {
 // what stands still are kept.
 func (st *stage) update(s *scene.Scene, seconds, strength float32) {
 	flicker := 1 + 0.04*sin(7*seconds) + 0.03*sin(17*seconds)
-	s.SetLight(st.beacon, scene.Light{Color: beaconColor, Intensity: 330 * strength * flicker, Range: 30, Shadows: true})
+	s.SetLight(st.beacon, scene.Light{Color: beaconColor, Intensity: 300 * strength * flicker, Range: 30, Shadows: true})
 	s.SetVisible(st.beacon, strength > 0)
 	s.SetRotation(st.beacon, facing(seconds))
 	for i, ring := range st.rings {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -13,23 +14,24 @@ import (
 const (
 	swarmSize = 200
 	waveSize  = 20
-	waveGap   = 4 // Seconds.
+	waveGap   = 4    // Seconds.
+	elbowRoom = 0.15 // Metres.
 )
 
 // swarm is the drones that are left.
 type swarm struct {
 	drones  []drone
 	objects []scene.Object // Of each drone.
-	pillars []mgl32.Vec3
+	pillars []disc
 
 	// What steer reads. Workers run it side by side, so each sees the others as they were when the tick began.
-	before        []drone
+	crowd         []disc // From left to right.
 	prey          mgl32.Vec3
 	seconds, step float32
 	steerBatch    func(scene.Batch) // Made once, since a method value is garbage.
 }
 
-func newSwarm(s *scene.Scene, k *kit, m *maker, pillars []mgl32.Vec3) *swarm {
+func newSwarm(s *scene.Scene, k *kit, m *maker, pillars []disc) *swarm {
 	const inner, outer = 10, arenaRadius - 1.8
 	goldenAngle := math.Pi * (3 - float32(math.Sqrt(5)))
 	meshes := map[*breed]*scene.Mesh{&wasp: m.mesh(wasp.shape()), &brute: m.mesh(brute.shape())}
@@ -66,33 +68,38 @@ func (w *swarm) remove(t *scene.Tick, i int) {
 }
 
 func (w *swarm) move(t *scene.Tick, prey mgl32.Vec3) {
-	w.before, w.prey = append(w.before[:0], w.drones...), prey
-	w.seconds, w.step = float32(t.Time), float32(t.Delta)
+	w.crowd = w.crowd[:0]
+	for i := range w.drones {
+		d := &w.drones[i]
+		w.crowd = append(w.crowd, disc{d.position.X(), d.position.Z(), d.radius + elbowRoom})
+	}
+	slices.SortFunc(w.crowd, func(a, b disc) int { return cmp.Compare(a.x, b.x) })
+	w.prey, w.seconds, w.step = prey, float32(t.Time), float32(t.Delta)
 	t.Update(w.objects, w.steerBatch)
 }
 
 func (w *swarm) steer(batch scene.Batch) {
-	const elbowRoom = 0.15
 	positions, rotations := batch.Positions(), batch.Rotations()
 	agility := easing(4, float64(w.step))
 	for i := range positions {
 		d := &w.drones[batch.Begin+i]
-		wish := d.wish(w.seconds, w.prey)
-		for j := range w.before { // Itself too, which gives no direction. For 200, all pairs are cheaper than a grid.
-			if other := &w.before[j]; mgl32.Abs(other.position[0]-d.position[0]) < 2 {
-				wish = wish.Add(d.shunning(other.position, other.radius+elbowRoom))
-			}
-		}
-		for _, pillar := range w.pillars {
-			wish = wish.Add(d.shunning(pillar, tileRadius+2*elbowRoom))
-		}
+		wish := d.wish(w.seconds, w.prey).Add(d.shunning(w.near(d))).Add(d.shunning(w.pillars))
 		d.velocity = mix(d.velocity, wish, agility)
-		d.position = atHeight(limited(atHeight(d.position.Add(d.velocity.Mul(w.step)), 0), arenaRadius-1), fightHeight)
+		d.position = atHeight(limited(atHeight(d.position.Add(d.velocity.Mul(w.step)), 0), arenaRadius), fightHeight)
 		d.flash = max(d.flash-7*w.step, 0)
 
 		positions[i] = d.position.Add(up.Mul(0.1 * sin(3*w.seconds+9*d.wakes)))
 		rotations[i] = facing(headingOf(d.velocity))
 	}
+}
+
+// near returns the strip of the crowd that a drone could touch, with itself.
+func (w *swarm) near(d *drone) []disc {
+	reach := d.radius + brute.radius + elbowRoom
+	byX := func(other disc, x float32) int { return cmp.Compare(other.x, x) }
+	begin, _ := slices.BinarySearchFunc(w.crowd, d.position.X()-reach, byX)
+	end, _ := slices.BinarySearchFunc(w.crowd, d.position.X()+reach, byX)
+	return w.crowd[begin:end]
 }
 
 // blast harms and scatters the drones near one that has exploded.

@@ -57,7 +57,7 @@ func (u *ui) dialog(title string, width, height float32) scene.Rect {
 // beginMenu starts a column of rows, and moves the selection among those of the tick before.
 func (u *ui) beginMenu(x, y, width float32) {
 	if count := len(u.rows); count > 0 {
-		u.selected = (u.selected + u.controls.down + count) % count
+		u.selected = wrapped(u.selected+u.controls.down, count)
 	}
 	u.rows, u.next = u.rows[:0], scene.Rect{X: x, Y: y, Width: width, Height: rowHeight}
 }
@@ -93,7 +93,7 @@ func (u *ui) button(label string) (chosen bool) {
 	return chosen
 }
 
-// choice shows a value between two arrows, and returns the step to take: -1, 0 or 1.
+// choice shows a value between two arrows, and returns the steps to take.
 func (u *ui) choice(label, value string) (step int) {
 	const margin, arrowWidth, valueWidth = 20, 44, 150
 	box, style, selected, chosen := u.row()
