@@ -123,6 +123,12 @@ func (a *arena) keepTime(t *scene.Tick, asked bool) {
 	t.SetTimeScale(float64(a.pace))
 }
 
+// recede is one tick behind a menu, with the game paused.
+func (a *arena) recede(t *scene.Tick) {
+	a.swarm.highlight(t, scene.Object{}) // An outline is drawn after the lens, and would stay sharp.
+	a.lens.update(t, lensState{blur: 1})
+}
+
 // epilogue is one tick behind the ending: fireworks, or the drones closing in on a dead beacon.
 func (a *arena) epilogue(t *scene.Tick) {
 	const fireworkGap = 20 // Ticks.

@@ -17,8 +17,11 @@ import (
 // To accept a change of look, run WEFT_UPDATE_GOLDEN=1 go test, and commit testdata.
 func golden(t *testing.T, name string, picture image.Image) {
 	t.Helper()
-	// Drivers differ at edges, and these pictures are full of small things.
-	rendertest.GoldenWithin(t, name, picture, rendertest.Tolerance{Color: 6, Pixels: 0.02})
+	var tolerance rendertest.Tolerance
+	if name == "play" || name == "pause" || name == "ending" {
+		tolerance.Pixels = 0.02 // Drivers differ at edges, and the arena is full of small things.
+	}
+	rendertest.GoldenWithin(t, name, picture, tolerance)
 }
 
 // playUntilPaused goes from the title into the fight by keyboard and mouse, and shows what it sees on the way.
@@ -160,7 +163,8 @@ func TestTheHeroAimsWhileRunningAndStopsAtTheCliffs(t *testing.T) {
 	t.Parallel()
 	p := newPlayer(t, render.Config{})
 	p.start()
-	h, s := p.arena.hero, p.arena.Scene
+	h, s, footsteps := p.arena.hero, p.arena.Scene, 0
+	p.hands = func(t *scene.Tick) { footsteps += len(t.AnimationEvents()) }
 	p.send(scene.Event{Kind: scene.PadMoved, Key: scene.PadLeftStick, Vector: mgl32.Vec2{0, -1}})
 	for _, stick := range []mgl32.Vec2{{1, 0}, {0, 1}, {-1, 0}} {
 		p.send(scene.Event{Kind: scene.PadMoved, Key: scene.PadRightStick, Vector: stick})
@@ -169,6 +173,9 @@ func TestTheHeroAimsWhileRunningAndStopsAtTheCliffs(t *testing.T) {
 		if barrel.Dot(onGround(stick)) < 0.99 || h.velocity.Z() < runSpeed/2 {
 			t.Errorf("with the stick at %v, the gun points along %v, and the hero runs at %v", stick, barrel, h.velocity)
 		}
+	}
+	if footsteps < 2 || footsteps > 4 {
+		t.Errorf("nearly a second of running took %d steps", footsteps)
 	}
 	p.wait(120)
 	if distance := atHeight(h.position, 0).Len(); distance < arenaRadius-2*tileRadius || distance > arenaRadius+tileRadius {
@@ -223,7 +230,7 @@ func TestSettingsTakeEffectInAPause(t *testing.T) {
 // It counts the whole process's allocations, and so is not parallel. The runtime's own, and lists that are still
 // growing, end by themselves: so it looks for one spell of frames that has an explosion and no allocation.
 func TestAFrameOfPlayMakesNoGarbage(t *testing.T) {
-	const spell, patience = 20, 30
+	const spell, patience = 30, 25
 	var (
 		p          *player
 		memory     runtime.MemStats

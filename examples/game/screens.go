@@ -49,7 +49,7 @@ func (g *game) enterName(t *scene.Tick) {
 func (g *game) changeSettings(t *scene.Tick) error {
 	u := &g.ui
 	if g.arena != nil {
-		g.arena.lens.update(t, lensState{blur: 1})
+		g.arena.recede(t)
 	}
 	inside := u.dialog("Settings", 620, 130+rowPitch*float32(len(g.settings)+1))
 	u.beginMenu(inside.X, inside.Y, inside.Width)
@@ -83,7 +83,7 @@ func (g *game) drawLoading() {
 
 func (g *game) pause(t *scene.Tick) {
 	u := &g.ui
-	g.arena.lens.update(t, lensState{blur: 1})
+	g.arena.recede(t)
 	inside := u.dialog("Paused", 400, 130+3*rowPitch)
 	u.beginMenu(inside.X, inside.Y, inside.Width)
 	if u.button("Resume") || g.controls.back || g.controls.pause {
