@@ -17,8 +17,8 @@ type breed struct {
 }
 
 var (
-	wasp  = breed{name: "Wasp", glow: eye, radius: 0.42, speed: 4.2, fullHealth: 3, sting: 0.1}
-	brute = breed{name: "Brute", glow: venom, radius: 0.75, speed: 2.6, fullHealth: 10, sting: 0.25}
+	wasp  = breed{name: "Wasp", glow: eye, radius: 0.42, speed: 4.2, fullHealth: 3, sting: 0.06}
+	brute = breed{name: "Brute", glow: venom, radius: 0.75, speed: 2.6, fullHealth: 10, sting: 0.15}
 )
 
 // shape is a spiked ball with a glowing belt and one eye.
