@@ -153,6 +153,15 @@ func TestHighlights(t *testing.T) {
 	rendertest.Identical(t, r.Step(s, nil, 1), before)
 }
 
+func TestInRealTimeTheFirstFlashIsInTheNextFrame(t *testing.T) {
+	t.Parallel()
+	r := newTiny(t, render.Config{Realtime: true})
+	s, wall := testscene.Filled(t, testscene.Black)
+	r.Step(s, nil, 1)
+	s.SetHighlight(wall, scene.Highlight{Glow: mgl32.Vec3{0, 1, 0}})
+	expectMiddle(t, r.Step(s, nil, 1), testscene.Green)
+}
+
 func TestAPointLightCastsShadowsEveryWay(t *testing.T) {
 	t.Parallel()
 	r := flatRenderer(t)

@@ -78,7 +78,7 @@ func (s *Scene) SetEmitter(o Object, effect *Effect, rate float32) {
 
 var errNoEffect = errors.New("the effect is nil")
 
-// Burst gives some particles at once, from a pose's position and along its axes.
+// Burst gives some particles at once, from a pose's position and along its axes. Its scale plays no part.
 func (s *Scene) Burst(effect *Effect, pose Pose, count int) {
 	if effect == nil {
 		s.check("Burst", errNoEffect)

@@ -3,12 +3,12 @@ package main
 import (
 	"image"
 	"math"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/weft/weft/internal/testing/vktest"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/rendertest"
 	"github.com/weft/weft/scene"
@@ -230,27 +230,10 @@ func TestSettingsTakeEffectInAPause(t *testing.T) {
 // It counts the whole process's allocations, and so is not parallel. The runtime's own, and lists that are still
 // growing, end by themselves: so it looks for one spell of frames that has an explosion and no allocation.
 func TestAFrameOfPlayMakesNoGarbage(t *testing.T) {
-	const spell, patience = 30, 25
-	var (
-		p          *player
-		memory     runtime.MemStats
-		frames     int
-		exploded   int
-		allocated  uint64
-		foundClean bool
-	)
-	p = newPlayer(t, render.Config{RecordOnly: true, OnFrame: func(*render.Stats) error {
-		frames++
-		if frames%spell != 0 {
-			return nil
-		}
-		before := memory.Mallocs
-		runtime.ReadMemStats(&memory)
-		explosions := int(p.explosions.Load())
-		allocated = memory.Mallocs - before
-		foundClean = allocated == 0 && explosions > exploded
-		exploded = explosions
-		if foundClean {
+	var garbage vktest.Garbage
+	playing := false
+	p := newPlayer(t, render.Config{RecordOnly: true, OnFrame: func(*render.Stats) error {
+		if playing && garbage.Frame() {
 			return scene.ErrQuit
 		}
 		return nil
@@ -258,9 +241,12 @@ func TestAFrameOfPlayMakesNoGarbage(t *testing.T) {
 	p.start()
 	p.hands = p.keyboardAndMouse
 	p.wait(300)
-	p.r.Step(p.r.Scene(), p.tick, spell*patience)
+	playing = true
+	before := p.explosions.Load()
+	p.r.Step(p.r.Scene(), p.tick, 1500)
 	p.expect(playScreen)
-	if !foundClean {
-		t.Errorf("no spell of %d frames with an explosion was free of garbage, and the last made %d allocations", spell, allocated)
+	garbage.Check(t)
+	if p.explosions.Load() == before {
+		t.Error("nothing exploded meanwhile")
 	}
 }

@@ -73,8 +73,7 @@ func newSettings(r *render.Renderer, window desktopWindow, first preset) ([]sett
 			return r.SetPresentMode(render.Immediate)
 		}),
 		newSetting("Frame cap", []int{0, 30, 60, 144}, 0, numberLabel("%d", 0), func(rate int) error {
-			r.SetMaxFrameRate(float64(rate))
-			return nil
+			return r.SetMaxFrameRate(float64(rate))
 		}),
 		newSetting("Render scale", []float32{render.AutoScale, 0.5, 0.75, 1}, first.scale, scaleLabel, func(scale float32) error {
 			return r.SetQuality(render.Quality{Scale: scale})

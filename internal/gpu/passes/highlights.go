@@ -9,13 +9,20 @@ import (
 )
 
 var (
-	glowProgram       = outlineProgram("glow", "glow.frag", vk.PipelineConfig{Depth: vk.DepthTest, Blend: true, Additive: true}, anyClass)
-	silhouetteProgram = outlineProgram("silhouettes", "silhouette.frag", vk.PipelineConfig{Depth: vk.DepthWrite}, anyClass)
+	glowProgram       = highlightProgram("glow", "glow.frag", vk.PipelineConfig{Depth: vk.DepthTest, Blend: true, Additive: true})
+	silhouetteProgram = highlightProgram("silhouettes", "silhouette.frag", vk.PipelineConfig{Depth: vk.DepthWrite})
 	widenProgram      = pipelines.Program{Name: "widen", Vertex: "fullscreen.vert", Fragment: "widen.frag"}
 	ringProgram       = pipelines.Program{
 		Name: "outlines", Vertex: "fullscreen.vert", Fragment: "ring.frag", State: vk.PipelineConfig{Blend: true}, Specialize: specializeScreen,
 	}
 )
+
+// highlightProgram returns one that a frame waits for, since a flash may be over before its pipeline is built.
+func highlightProgram(name, fragment string, state vk.PipelineConfig) *pipelines.Program {
+	program := outlineProgram(name, fragment, state, anyClass)
+	program.Optional = false
+	return program
+}
 
 func (p *Passes) effectsBuffer() graph.Buffer {
 	return p.Graph.ImportBuffer(p.buffers.Buffer(drawlist.Effects), buffers.Reading)

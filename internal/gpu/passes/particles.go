@@ -12,7 +12,7 @@ import (
 )
 
 var particleProgram = pipelines.Program{
-	Name: "particles", Vertex: "particle.vert", Fragment: "particle.frag", Optional: true,
+	Name: "particles", Vertex: "particle.vert", Fragment: "particle.frag",
 	State: vk.PipelineConfig{Depth: vk.DepthTest, Blend: true, Buffers: []vk.VertexBuffer{{
 		Stride: drawlist.PuffBytes, PerInstance: true, Attributes: []vk.Attribute{
 			{Location: 0, Format: vk.RGBA32F},
