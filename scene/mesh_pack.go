@@ -42,6 +42,7 @@ func (g *Geometry) pack() (*asset.Mesh, error) {
 	}
 	m.Box, m.Bounds = enclose(g.Positions)
 	m.Bounds.Radius += g.Margin
+	m.Margin, m.HasUV2 = g.Margin, len(g.UV2) > 0
 	return m, nil
 }
 

@@ -147,7 +147,7 @@ func (m *Model) bindMeshes(skeleton *rig.Skeleton) error {
 		binding.Parts.First = int32(len(skeleton.Parts))
 		for _, part := range node.Parts {
 			if mesh := part.Mesh.cell.Load(); node.Skin != nil && mesh != nil && len(mesh.JointBounds) > 0 {
-				skeleton.Parts = append(skeleton.Parts, rig.Part{Binding: *binding, Mesh: mesh})
+				skeleton.Parts = append(skeleton.Parts, rig.Part{Binding: *binding, Mesh: mesh.Original()})
 				binding.Parts.Count++
 			}
 		}

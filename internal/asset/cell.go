@@ -1,5 +1,6 @@
 // Package asset holds meshes, textures and materials in the form in which the GPU takes them.
 // The values are immutable, so snapshots, uploads and several scenes share them without locks.
+// Those that are updated in place are the exceptions: see Canvas and Revision.
 package asset
 
 import (
@@ -32,13 +33,28 @@ func (c *Cell[T]) Replace(value *T) bool {
 	if c.value.Load() == nil {
 		return false
 	}
+	c.store(value)
+	return true
+}
+
+// replaceIf is Replace, if the cell still has the expected version.
+func (c *Cell[T]) replaceIf(expected, value *T) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.value.Load() != expected {
+		return false
+	}
+	c.store(value)
+	return true
+}
+
+func (c *Cell[T]) store(value *T) {
 	c.value.Store(value)
 	for _, watcher := range c.watchers {
 		if inbox := watcher.Value(); inbox != nil {
 			inbox.post(c)
 		}
 	}
-	return true
 }
 
 // Watch returns the current version, and posts c to inbox whenever there is another.

@@ -75,6 +75,11 @@ type Mesh struct {
 	Simplified        bool          // The renderer has made them.
 	JointBounds       []geom.Sphere // Around the vertices that each joint moves; nil without a skin.
 	TargetReach       []float32     // How far each morph target moves any vertex.
+
+	Margin         float32 // Bounds and JointBounds include it.
+	HasUV2         bool    // Otherwise a wide vertex repeats its UV.
+	SimplifiedFrom *Mesh
+	Revision       *Revision // Nil unless it has been updated.
 }
 
 // AllocateMesh lays out a mesh for the caller to fill.
@@ -123,7 +128,7 @@ func (l Layout) Stride() int {
 	return VertexSize
 }
 
-// Vertex returns the part of a vertex that every mesh has.
+// Vertex returns the part of a vertex that every mesh has, as it was before any update.
 func (m *Mesh) Vertex(i int) *Vertex { return &Cast[Vertex](m.Bytes[m.VertexAt+i*m.Stride():])[0] }
 
 // WideVertices is for meshes that are Wide.

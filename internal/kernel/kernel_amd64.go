@@ -54,3 +54,9 @@ func streamVector(to, from unsafe.Pointer, lines int)
 func prefetchVector(memory unsafe.Pointer, lines int)
 
 func fenceVector()
+
+//go:noescape
+func copyPointsVector(to, from *mgl32.Vec3, n int, seen *lanes) bool
+
+//go:noescape
+func packColorsVector(to *uint32, from *mgl32.Vec4, n int)

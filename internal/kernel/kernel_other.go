@@ -39,3 +39,6 @@ func matricesVector(*[Block]geom.Affine, *[Block]mgl32.Vec3, *[Block]mgl32.Quat,
 func boundVector(*Composed, *[Block]geom.Affine, *[Block]geom.Sphere, *[Block]uint32, *geom.Sphere, uint64, int) {
 	panic(unreachable)
 }
+
+func copyPointsVector(_, _ *mgl32.Vec3, _ int, _ *lanes) bool { panic(unreachable) }
+func packColorsVector(*uint32, *mgl32.Vec4, int)              { panic(unreachable) }

@@ -92,7 +92,7 @@ func (c *caster) Visit(item uint32) {
 		binding := x.snapshot.Binding(id)
 		deformer = c.Posed(record.Rig).Deformer(&binding, mesh)
 	}
-	row.tree.once.Do(func() { row.tree.build(mesh) })
+	row.tree.once.Do(func() { row.tree.fit(mesh) })
 	c.shape.set(row.tree, mesh, deformer)
 	box := c.shape.nodes[0].Box
 	if !c.shape.rigid() {
@@ -167,7 +167,7 @@ func (c *caster) test(triangle int) {
 	var corners [3]mgl32.Vec3
 	mesh := c.shape.mesh
 	for i, vertex := range mesh.IndexList()[3*triangle:][:3] {
-		point := &mesh.Vertex(int(vertex)).Position
+		point := mesh.Position(int(vertex))
 		if !c.shape.rigid() {
 			corners[i] = c.shape.Position(mesh, int(vertex))
 			point = &corners[i]

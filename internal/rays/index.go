@@ -39,6 +39,7 @@ type object struct {
 
 type meshRow struct {
 	entry asset.Entry[asset.Mesh]
+	moved int64 // Of its revision. The same Mesh may come back as a later one.
 	tree  *meshTree
 	first state.Link
 }
@@ -96,15 +97,33 @@ func (x *Index) fill() {
 func (x *Index) followMeshes() {
 	for index := range x.world.Meshes.Changed(x.meshVersion) {
 		row, entry := &x.meshes[index], x.world.Meshes.At(index)
-		if row.entry == entry {
+		if !row.follow(entry) {
 			continue
 		}
-		row.entry, row.tree = entry, new(meshTree)
 		for link := row.first; link != 0; link = x.objects[link.ID()].next {
 			x.place(link.ID())
 		}
 	}
 	x.meshVersion = x.world.Meshes.Version()
+}
+
+// follow reports whether the mesh's shape has changed.
+func (row *meshRow) follow(entry asset.Entry[asset.Mesh]) bool {
+	before, movedBefore := row.entry, row.moved
+	row.entry, row.moved = entry, 0
+	if entry.Value != nil && entry.Value.Revision != nil {
+		row.moved = entry.Value.Revision.Moved
+	}
+	continues := entry.Value != nil && entry.Serial == before.Serial && entry.Value.Continues(before.Value)
+	switch {
+	case entry != before && !continues:
+		row.tree = new(meshTree)
+	case row.moved != movedBefore:
+		row.tree.once = sync.Once{}
+	default:
+		return false
+	}
+	return true
 }
 
 // list moves an object to the list of the mesh that it names.

@@ -20,9 +20,10 @@ const rounding = 4e-6
 // meshTree is built at rest, and serves every pose. A skinned vertex is a weighted mean of its images under its joints,
 // so a node lies within the images of the boxes round the vertices that each joint moves.
 type meshTree struct {
-	once      sync.Once
+	once      sync.Once // For fit. It is set back when vertices move.
 	nodes     []bvh.Node
 	triangles []uint32
+	builtCost float64
 
 	// By node, for a mesh that has a skin or morph targets.
 	joints [][]jointBox
@@ -34,30 +35,58 @@ type jointBox struct {
 	joint uint16
 }
 
-func (t *meshTree) build(mesh *asset.Mesh) {
-	indices := mesh.IndexList()
-	items := make([]bvh.Item, len(indices)/3)
-	for i := range items {
-		items[i] = bvh.Item{Box: bvh.Empty, ID: uint32(i)}
-		for _, vertex := range indices[3*i:][:3] {
-			items[i].Box.Hold(mesh.Vertex(int(vertex)).Position)
-		}
-	}
-	t.nodes, t.triangles = bvh.Build(items, leafTriangles), make([]uint32, len(items))
-	for i := range items {
-		t.triangles[i] = items[i].ID
+// A tree whose vertices have moved is built again once a ray costs this many times what it did.
+const worstRefit = 4
+
+// fit builds the tree, or has it follow the vertices.
+func (t *meshTree) fit(mesh *asset.Mesh) {
+	if t.nodes == nil || !t.refit(mesh) {
+		t.build(mesh)
 	}
 	if len(mesh.JointBounds)+mesh.Targets > 0 {
 		t.measureDeforms(mesh)
 	}
 }
 
+// refit reports whether the tree is still worth keeping.
+func (t *meshTree) refit(mesh *asset.Mesh) bool {
+	indices := mesh.IndexList()
+	bvh.Refit(t.nodes, func(box *bvh.Box, first, count uint32) {
+		*box = bvh.Empty
+		for _, triangle := range t.triangles[first:][:count] {
+			for _, vertex := range indices[3*triangle:][:3] {
+				box.Hold(*mesh.Position(int(vertex)))
+			}
+		}
+	})
+	return bvh.Cost(t.nodes) <= worstRefit*t.builtCost
+}
+
+func (t *meshTree) build(mesh *asset.Mesh) {
+	indices := mesh.IndexList()
+	items := make([]bvh.Item, len(indices)/3)
+	for i := range items {
+		items[i] = bvh.Item{Box: bvh.Empty, ID: uint32(i)}
+		for _, vertex := range indices[3*i:][:3] {
+			items[i].Box.Hold(*mesh.Position(int(vertex)))
+		}
+	}
+	t.nodes, t.triangles = bvh.Build(items, leafTriangles), make([]uint32, len(items))
+	for i := range items {
+		t.triangles[i] = items[i].ID
+	}
+	t.builtCost = bvh.Cost(t.nodes)
+}
+
 func (t *meshTree) measureDeforms(mesh *asset.Mesh) {
-	t.joints, t.morphs = make([][]jointBox, len(t.nodes)), make([]float32, len(t.nodes))
+	if len(t.joints) != len(t.nodes) {
+		t.joints, t.morphs = make([][]jointBox, len(t.nodes)), make([]float32, len(t.nodes))
+	}
 	for i, node := range slices.Backward(t.nodes) {
+		t.joints[i], t.morphs[i] = t.joints[i][:0], 0
 		if node.Count == 0 {
 			t.morphs[i] = max(t.morphs[node.First], t.morphs[node.First+1])
-			t.joints[i] = slices.Clone(t.joints[node.First])
+			t.joints[i] = append(t.joints[i], t.joints[node.First]...)
 			for _, part := range t.joints[node.First+1] {
 				t.joints[i] = withJoint(t.joints[i], part)
 			}
@@ -76,7 +105,7 @@ func (t *meshTree) measureVertex(node int, mesh *asset.Mesh, vertex int) {
 		t.morphs[node] = max(t.morphs[node], delta.Position.Len())
 	}
 	if len(mesh.JointBounds) > 0 {
-		position := mesh.Vertex(vertex).Position
+		position := *mesh.Position(vertex)
 		for joint := range mesh.Influences(vertex) {
 			t.joints[node] = withJoint(t.joints[node], jointBox{bvh.Box{position, position}, joint})
 		}

@@ -151,7 +151,7 @@ func (d Deformer) Mirrors(mesh *asset.Mesh) bool {
 
 // Position returns where a vertex is, as the vertex shader works it out.
 func (d Deformer) Position(mesh *asset.Mesh, vertex int) (position [3]float32) {
-	p := mesh.Vertex(vertex).Position
+	p := *mesh.Position(vertex)
 	for i, weight := range d.Weights {
 		p = p.Add(mesh.Deltas(vertex)[i].Position.Mul(weight))
 	}

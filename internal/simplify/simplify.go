@@ -21,9 +21,9 @@ const (
 	worstOverMean = 1.5
 )
 
-// Wanted reports whether a mesh has no levels, and could do with some.
+// Wanted reports whether a mesh has no levels, and could do with some. Those of one that is updated would not last.
 func Wanted(m *asset.Mesh) bool {
-	return m.Topology == asset.Triangles && len(m.Levels) == 0 && m.Indices/3 >= 4*fewestTriangles && m.Bounds.Radius > 0
+	return m.Revision == nil && m.Topology == asset.Triangles && len(m.Levels) == 0 && m.Indices/3 >= 4*fewestTriangles && m.Bounds.Radius > 0
 }
 
 // Mesh returns a copy of a mesh with levels, or the mesh itself if none would help.
@@ -41,7 +41,7 @@ func Mesh(m *asset.Mesh) *asset.Mesh {
 		return m
 	}
 	leveled := m.WithLevels(levels)
-	leveled.Simplified = true
+	leveled.Simplified, leveled.SimplifiedFrom = true, m
 	return leveled
 }
 

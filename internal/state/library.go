@@ -23,6 +23,8 @@ type registry[Asset, Row any] struct {
 	serial  uint32
 	// admit reports whether there is room for one more, and if not fails the world.
 	admit func(*Asset) bool
+	// supersede, if set, hears of each value that a row stops having.
+	supersede func(row uint32, value *Row)
 }
 
 type library struct {
@@ -30,12 +32,14 @@ type library struct {
 	textures  registry[asset.Texture, asset.Texture]
 	materials registry[asset.Material, asset.MaterialRow]
 	targets   int // There are no more than this.
+
+	formerMeshes []formerMesh
 }
 
 var defaultMaterial = asset.MaterialRow{Material: &asset.Material{Factors: asset.Factors{BaseColor: mgl32.Vec4{1, 1, 1, 1}, Roughness: 0.5}}}
 
 func (w *World) initLibrary() {
-	w.library.meshes.init(&w.Meshes, nil, func(m *asset.Mesh) *asset.Mesh { return m })
+	w.library.meshes.init(&w.Meshes, nil, (*asset.Mesh).HoldNewest)
 	w.library.textures.init(&w.Textures, nil, func(t *asset.Texture) *asset.Texture { return t })
 	w.library.materials.init(&w.Materials, &defaultMaterial, func(m *asset.Material) *asset.MaterialRow {
 		row := &asset.MaterialRow{Material: m}
@@ -45,6 +49,7 @@ func (w *World) initLibrary() {
 		return row
 	})
 	l := &w.library
+	l.meshes.supersede = w.supersedeMesh
 	l.meshes.admit = func(*asset.Mesh) bool { return w.hasRoom("meshes", len(l.meshes.refs), limits.Meshes) }
 	l.materials.admit = func(*asset.Material) bool { return w.hasRoom("materials", len(l.materials.refs), limits.Materials) }
 	l.textures.admit = func(t *asset.Texture) bool {
@@ -91,6 +96,7 @@ func (w *World) UseMaterial(cell *asset.Cell[asset.Material]) asset.Ref {
 // TakeAssetChanges brings in what any goroutine has replaced or released, so that a snapshot is complete in itself.
 func (w *World) TakeAssetChanges() {
 	w.library.meshes.update()
+	w.letGoOfMeshes()
 	w.library.materials.update()
 	w.library.textures.update()
 }
@@ -139,6 +145,9 @@ func (r *registry[Asset, Row]) update() {
 		ref, known := r.refs[cell]
 		if !known {
 			continue // Its release was seen along with an earlier change.
+		}
+		if r.supersede != nil {
+			r.supersede(ref.Index, r.table.At(int(ref.Index)).Value)
 		}
 		if value := cell.Load(); value != nil {
 			row := r.rowFor(value)

@@ -161,6 +161,7 @@ func (w *World) reopen() {
 		w.back.pages = append(w.back.pages, new(page))
 	}
 	w.Pool.For(len(w.books), pageGrain, w.openPages)
+	w.letGoOfMeshes()
 	w.beginTick()
 }
 

@@ -92,6 +92,8 @@ type access struct {
 	use     vk.Use
 	binding vk.Descriptor // 0 if the pass doesn't bind it.
 	sampler vk.SamplerConfig
+	// The part of a buffer that it binds. A size of 0 is all.
+	offset, size int
 }
 
 // Graphics adds a pass that draws. Its name must be a constant, or at least outlast the frame's statistics.
@@ -180,8 +182,11 @@ func (p *Pass) ReadBuffer(b Buffer) *Pass {
 }
 
 // StoreBuffer is ReadBuffer for a compute pass that may also write it.
-func (p *Pass) StoreBuffer(b Buffer) *Pass {
-	return p.add(access{Image: b.resource.whole(), use: vk.UseComputeWrite, binding: vk.Storage})
+func (p *Pass) StoreBuffer(b Buffer) *Pass { return p.StoreRange(b, 0, 0) }
+
+// StoreRange is StoreBuffer for a part of a buffer, which may then be larger than a device can bind.
+func (p *Pass) StoreRange(b Buffer, offset, size int) *Pass {
+	return p.add(access{Image: b.resource.whole(), use: vk.UseComputeWrite, binding: vk.Storage, offset: offset, size: size})
 }
 
 func (p *Pass) shaderRead() vk.Use {

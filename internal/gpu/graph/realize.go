@@ -104,14 +104,15 @@ type setKey struct {
 }
 
 type binding struct {
-	image   vk.Subimage
-	sampler *vk.Sampler
-	buffer  *vk.Buffer
+	image        vk.Subimage
+	sampler      *vk.Sampler
+	buffer       *vk.Buffer
+	offset, size int
 }
 
 func (g *Graph) binding(a *access) (b binding, err error) {
 	if a.binding == vk.Storage {
-		return binding{buffer: a.resource.buffer}, nil
+		return binding{buffer: a.resource.buffer, offset: a.offset, size: a.size}, nil
 	}
 	if a.binding == vk.SampledImage {
 		b.sampler, err = g.Sampler(a.sampler)
@@ -131,7 +132,7 @@ func (k *setKey) create(name string) (*vk.Set, error) {
 		switch {
 		case err != nil:
 		case b.buffer != nil:
-			set.WriteBuffer(i, b.buffer, 0, 0)
+			set.WriteBuffer(i, b.buffer, b.offset, b.size)
 		case b.image.Image != nil:
 			err = set.WriteSubimage(i, b.image, b.sampler)
 		}

@@ -59,6 +59,8 @@ type Passes struct {
 	shared  []graph.Image // What any object's shaders may sample.
 	maps    graph.Image   // The shadow maps.
 	screens []view
+
+	updatedBlocks []graph.Buffer
 }
 
 // Declare adds a frame's passes to the graph. Without a screen, it adds only those that outlast the frame.
@@ -67,6 +69,7 @@ func (p *Passes) Declare(frame *drawlist.Frame, slot int, screen graph.Image) er
 		return err
 	}
 	p.patchObjects()
+	p.updateMeshes()
 	p.clearNewTargets()
 	p.prefilterSky()
 	p.prefilterPanorama()

@@ -102,6 +102,9 @@ func (p *Passes) readShared(pass *graph.Pass, except graph.Image) *graph.Pass {
 // drawList has a pass draw some objects, and declares what the shaders of any object may read.
 func (p *Passes) drawList(pass *graph.Pass, objects graph.Objects, except graph.Image) *graph.Pass {
 	p.readShared(pass, except).UseBuffer(p.objects, vk.UseShader)
+	for _, block := range p.updatedBlocks {
+		pass.UseBuffer(block, readingMeshes)
+	}
 	c := &p.culling
 	if objects.List.Unculled && objects.List.Objects > 0 {
 		pass.UseBuffer(c.instances, vk.UseVertices).UseBuffer(c.commands, vk.UseIndirect)

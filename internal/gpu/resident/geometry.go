@@ -65,11 +65,12 @@ func (m *Mesh) Binds(state *drawlist.State) Binds {
 	return Binds{surface, m.Kind}
 }
 
-// placement is a mesh's range of a block.
+// placement is a mesh's range of a block. It holds its Source.
 type placement struct {
 	Mesh
 	store        *Store
 	offset, size int
+	revision     int64 // The Number that the range has been brought up to.
 }
 
 func (s *Store) uploadMesh(entry asset.Entry[asset.Mesh]) (*placement, *upload.Ticket, error) {
@@ -85,6 +86,7 @@ func (s *Store) uploadMesh(entry asset.Entry[asset.Mesh]) (*placement, *upload.T
 	if err != nil {
 		return nil, nil, err
 	}
+	m.Hold()
 	p := &placement{store: s, offset: offset, size: size, Mesh: Mesh{
 		Source: m, Block: block, Layout: m.Layout, Kind: block.serial<<8 | uint64(m.Index()), Indices: uint32(m.Indices),
 		FirstIndex: uint32((offset + m.IndexAt) / 4), VertexOffset: int32((offset + m.VertexAt) / m.Stride()),
@@ -132,6 +134,7 @@ func (p *placement) Destroy() {
 	if p.Block == nil {
 		return
 	}
+	p.Source.LetGo()
 	s, space := p.store, p.Block.space
 	space.Free(p.offset, p.size)
 	if space.Used() == 0 && (space.Size() > firstBlock || s.blocks[0] != p.Block) {

@@ -19,8 +19,10 @@ type mirror[Asset any, Copy Resource] struct {
 	// refuse reports whether an upload's error concerns that asset alone. The row then stays as it is.
 	refuse      func(asset.Entry[Asset], error) bool
 	needsUpload func(*Asset) bool
-	// continues, if set, reports that the copy of an earlier asset serves for a later one too.
+	// continues reports that the copy of an earlier asset serves for a later one too.
 	continues func(later, earlier *Asset) bool
+	// advance, if set, hears of each copy that goes on so, and changed then hears of its row.
+	advance func(Copy, *Asset)
 	// busy reports that enough is waiting already. Making a copy allocates, so that is spread over frames too.
 	busy func() bool
 	// changed hears that a row shows something else. An empty row has a zero entry.
@@ -71,12 +73,8 @@ func (m *mirror[Asset, Copy]) request(rows table.View[asset.Entry[Asset]]) (err 
 
 func (m *mirror[Asset, Copy]) requestRow(i int, wanted asset.Entry[Asset], newRound bool) (err error) {
 	r := &m.rows[i]
-	if m.continues != nil && wanted.Value != nil {
-		for _, known := range [...]*asset.Entry[Asset]{&r.shown.Entry, &r.coming.Entry, &r.refused} {
-			if known.Serial == wanted.Serial && m.continues(wanted.Value, known.Value) {
-				*known = wanted
-			}
-		}
+	if wanted.Value != nil {
+		m.carryOn(i, wanted)
 	}
 	if wanted == r.coming.Entry && wanted.Value != nil || wanted == r.shown.Entry && r.coming.Value == nil {
 		return nil
@@ -113,6 +111,30 @@ func (m *mirror[Asset, Copy]) requestRow(i int, wanted asset.Entry[Asset], newRo
 		m.replacing = append(m.replacing, i)
 	}
 	return nil
+}
+
+// carryOn has a row's copies stand for the wanted asset, where that only continues theirs.
+func (m *mirror[Asset, Copy]) carryOn(i int, wanted asset.Entry[Asset]) {
+	r := &m.rows[i]
+	continues := func(known asset.Entry[Asset]) bool {
+		return known != wanted && known.Serial == wanted.Serial && m.continues(wanted.Value, known.Value)
+	}
+	if continues(r.refused) {
+		r.refused = wanted
+	}
+	for _, v := range [...]*version[Asset, Copy]{&r.shown, &r.coming} {
+		if !continues(v.Entry) {
+			continue
+		}
+		v.Entry = wanted
+		if m.advance == nil {
+			continue
+		}
+		m.advance(v.held, wanted.Value)
+		if v == &r.shown {
+			m.changed(i, wanted, v.held)
+		}
+	}
 }
 
 // promote shows the copies that this frame's uploads have completed.

@@ -47,6 +47,9 @@ type Store struct {
 	everything bool // This frame has no budget.
 
 	meshes                      mirror[asset.Mesh, *placement]
+	updated                     waitingRows // Meshes whose copies may lack some updates.
+	behind                      []*placement
+	scatters                    []upload.Scatter
 	blocksMade                  uint64
 	blocks                      []*Block
 	textures                    mirror[asset.Texture, *texture]
@@ -74,6 +77,7 @@ func New(device *vk.Device, layouts *pipelines.Layouts, config Config) (*Store, 
 	}
 	s.meshes = mirror[asset.Mesh, *placement]{
 		retire: config.Retire, upload: s.uploadMesh, refuse: s.refuseMesh, changed: s.showMesh, busy: s.busy,
+		continues: (*asset.Mesh).Continues, advance: (*placement).advance,
 		needsUpload: func(m *asset.Mesh) bool { return m.Indices > 0 },
 	}
 	s.textures = mirror[asset.Texture, *texture]{
@@ -147,6 +151,9 @@ func (s *Store) showMesh(index int, entry asset.Entry[asset.Mesh], held *placeme
 	if held != nil {
 		s.Meshes[index] = held.Mesh
 	}
+	if entry.Value != nil && entry.Value.Revision != nil {
+		s.updated.add(index)
+	}
 }
 
 // RereadMeshes says that the meshes of the next Update are another table, with the same rows.
@@ -164,6 +171,7 @@ func (s *Store) Clear() {
 		s.ShaderDropped = s.ShaderDropped || textures.Shader != nil
 	}
 	s.Assets, s.Meshes, s.TextureSets = drawlist.Assets{}, nil, nil
+	s.updated = waitingRows{}
 	s.materialVersion, s.setVersion, s.patchVersion = 0, 0, 0
 	s.changedTextures, s.setsWith, s.waiting = nil, nil, waitingRows{}
 }

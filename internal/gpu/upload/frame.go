@@ -2,6 +2,7 @@ package upload
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/weft/weft/vk"
 )
@@ -20,7 +21,7 @@ type lane struct {
 	staging  *vk.Buffer   // As large as the budget.
 	overflow []*vk.Buffer // Kept for one frame only.
 
-	patches patches
+	patches, vertices patches
 
 	pool   *vk.CommandPool // These two are for a transfer queue.
 	copied *vk.Semaphore
@@ -56,6 +57,7 @@ func (q *Queue) send(frame Frame, all bool) error {
 	l.frame = frame.Number
 	l.shrink()
 	l.patches.begin()
+	l.vertices.begin()
 	q.takeMade(all)
 	if q.front() == nil {
 		return nil
@@ -165,7 +167,7 @@ func (l *lane) shrink() {
 
 func (l *lane) destroy() {
 	l.shrink()
-	for _, buffer := range l.patches.buffers {
+	for _, buffer := range slices.Concat(l.patches.buffers, l.vertices.buffers) {
 		buffer.Destroy()
 	}
 	l.staging.Destroy()

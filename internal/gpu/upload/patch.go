@@ -17,7 +17,7 @@ const (
 	sampling = vk.UseShader | vk.UseComputeRead
 )
 
-// patches are one slot's staging for changes to images that frames are using. Those go on the graphics queue,
+// patches are one slot's staging for changes to images or meshes that frames are using. Those go on the graphics queue,
 // where a barrier puts them after the frames in flight.
 type patches struct {
 	buffers []*vk.Buffer
