@@ -21,9 +21,10 @@ type Input struct {
 	Alpha    float32 // Where the frame falls, from 0 at the tick before to 1 at the snapshot's.
 	Assets   *drawlist.Assets
 
-	Screen     image.Point
-	MaxSize    int // Of each side of a target.
-	ShadowSize int
+	Screen       image.Point
+	MaxSize      int // Of each side of a target.
+	ShadowSize   int
+	MaxPointSize float32 // In pixels. 0 is 1.
 
 	Scale float32 // Of the views on the screen, and of the targets that follow it. 0 is 1.
 	// The error that a level of detail may have, and the width below which an object is dropped, in pixels.

@@ -1,12 +1,14 @@
 package extract
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
+	"github.com/weft/weft/internal/geom"
 	"github.com/weft/weft/internal/limits"
 )
 
@@ -56,6 +58,7 @@ func (x *Extractor) writeMaterials() error {
 			continue
 		}
 		out[row] = material.Factors
+		out[row].Mappings[asset.PointSizeSpare].Spare = x.pointSize(&material.Factors)
 		wrote[asset.Factors](x, drawlist.Materials, row, 1)
 		if material.Extra != nil {
 			at := room*factorsSize + f.extraOf[row]*extraSize
@@ -65,6 +68,12 @@ func (x *Extractor) writeMaterials() error {
 	}
 	*held = heldFactors{rows.Version(), room}
 	return nil
+}
+
+// pointSize returns the bits of a size that the device supports.
+func (x *Extractor) pointSize(of *asset.Factors) uint32 {
+	wanted := math.Float32frombits(of.Mappings[asset.PointSizeSpare].Spare)
+	return math.Float32bits(geom.Min(geom.Max(0, wanted), x.in.MaxPointSize))
 }
 
 func (f *factors) addExtra(row int) {

@@ -234,6 +234,9 @@ func (r *Ring) Wait(frame uint64) error {
 	return nil
 }
 
+// Finished returns the last frame that the GPU is known to have finished, or 0. Begin and Wait move it on.
+func (r *Ring) Finished() uint64 { return r.completed }
+
 // finish waits for the frame that a slot holds.
 func (r *Ring) finish(slot *Slot) error {
 	if err := slot.fence.Wait(); err != nil {

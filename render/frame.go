@@ -38,6 +38,7 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	m.pinned(snapshot, r.game.Took())
 	capture = capture || errors.Is(r.game.Pinned(), scene.ErrQuit)
 	r.screenshots.request(r.ring)
+	r.passes.Measurements = r.measurements.request(r.passes.Measurements[:0], slot.Frame, m.current.Tick)
 	quality := r.takeSettings()
 	if !r.config.Serial {
 		r.game.Step()
@@ -129,7 +130,7 @@ func (r *Renderer) cull(slot *frames.Slot, snapshot state.Snapshot, alpha float3
 func (r *Renderer) input(f *follower, slot *frames.Slot, snapshot state.Snapshot, mode Mode, quality Quality) extract.Input {
 	return extract.Input{
 		Snapshot: snapshot, Assets: &f.store.Assets, Slot: slot.Index,
-		Screen: slot.Size, MaxSize: r.device.Info().MaxImageSize, ShadowSize: r.passes.ShadowSize,
+		Screen: slot.Size, MaxSize: r.device.Info().MaxImageSize, ShadowSize: r.passes.ShadowSize, MaxPointSize: r.device.Info().MaxPointSize,
 		Scale: quality.Scale, DetailError: quality.LOD, Smallest: quality.Smallest, Coarse: mode == GPU, NoOccluders: quality.Without&DepthPass != 0,
 	}
 }
@@ -189,6 +190,7 @@ func (r *Renderer) draw(capture bool) (_ *frames.Capture, shown bool, err error)
 	r.takeRefusals()
 	r.game.StartClock()
 	r.screenshots.deliver(false)
+	r.measurements.deliver(r.ring.Finished())
 	if r.store.ShaderDropped {
 		r.store.ShaderDropped = !r.pipelines.Sweep(r.usesShader, r.retire)
 	}

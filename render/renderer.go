@@ -58,6 +58,7 @@ type Renderer struct {
 	closed        atomic.Bool
 	loads         loads
 	screenshots   screenshots
+	measurements  measurements
 	refusals      refusals
 	meter         meter
 
@@ -164,6 +165,7 @@ func (r *Renderer) Close() error {
 	defer r.running.Unlock()
 	r.game.Close()
 	r.screenshots.fail(ErrClosed)
+	r.measurements.fail(ErrClosed)
 	jobs.Wait()
 	r.pipelines.Cancel()
 	r.builder.Close()
@@ -176,6 +178,7 @@ func (r *Renderer) Close() error {
 	r.buffers.Destroy()
 	r.store.Destroy()
 	r.loads.destroy()
+	r.measurements.destroy()
 	r.pipelines.Destroy()
 	r.layouts.Destroy()
 	r.world, r.extractor, r.levels = nil, nil, nil

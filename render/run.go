@@ -62,9 +62,11 @@ func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tic
 		}
 		if r.failure == nil {
 			r.screenshots.deliver(true)
+			r.finishMeasuring()
 		}
 		if r.failure = cmp.Or(r.failure, r.ring.Err()); r.failure != nil {
 			r.screenshots.fail(r.failure)
+			r.measurements.fail(r.failure)
 			r.loads.fail(r.failure)
 		}
 		if err != nil {

@@ -35,7 +35,7 @@ type Surface struct {
 	// towards -Z. The box reaches from -0.5 to 0.5 in the object's space: give it Cuboid(1, 1, 1) as its mesh, and a scale.
 	// It fades where a surface is steep. A decal has no Shader, and its alpha always counts.
 	Decal bool
-	// PointSize is the width of points in pixels, up to the device's limit: 64 or more on most. Default: 1.
+	// PointSize is the width of points in pixels, up to render.Device.MaxPointSize: 64 or more on most. Default: 1.
 	PointSize float32
 
 	// Shader replaces the standard shading. It can read all of the above, Parameters and ShaderMaps.

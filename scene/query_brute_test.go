@@ -94,7 +94,7 @@ func (m *meddler) pose(parent Object) Pose {
 
 func (m *meddler) change(t *testing.T) {
 	o, root, mesh := oneOf(m, m.objects...), oneOf(m, m.roots...), m.IntN(len(m.meshes))
-	switch kind := m.IntN(20); {
+	switch kind := m.IntN(23); {
 	case kind < 4 || len(m.objects) == 0:
 		parent := oneOf(m, o, Object{})
 		m.objects = append(m.objects, m.Add(Spec{Mesh: m.meshes[mesh], Parent: parent, Pose: m.pose(parent), Layers: Layers(m.IntN(4))}))
@@ -134,9 +134,23 @@ func (m *meddler) change(t *testing.T) {
 		m.PlayAll(root, Playback{Time: m.Float64(), Fade: oneOf(m, 0, 0.5)})
 	case kind == 16:
 		m.SetMorphWeights(root, map[bool]string{true: "body", false: "slide"}[m.instances[root.id()].model == m.models[0]], 8*m.Float32()-4)
+	case kind < 20:
+		m.moveVertices(t, m.meshes[mesh])
 	default:
 		m.Draw(m.meshes[mesh], nil, m.pose(Object{}))
 		nextTick(m.Scene)
+	}
+}
+
+func (m *meddler) moveVertices(t *testing.T, mesh *Mesh) {
+	vertices, _ := mesh.Count()
+	first := m.IntN(vertices + 1)
+	positions := make([]mgl32.Vec3, m.IntN(vertices-first+1))
+	for i := range positions {
+		positions[i] = m.vector(3)
+	}
+	if err := mesh.Update(first, Vertices{Positions: positions}); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -49,6 +49,7 @@ type Info struct {
 	MaxImageLayers    int
 	SampleCounts      []int   // Ascending from 1. Each suits colour and depth together.
 	MaxAnisotropy     float32 // 1 where there is no anisotropic filtering.
+	MaxPointSize      float32 // In pixels. 1 where there are no large points.
 	MaxUniformRange   int
 	MaxStorageRange   int
 	UniformAlignment  int // Of offsets.
@@ -160,6 +161,10 @@ func (info *Info) setLimits(l *vulkan.PhysicalDeviceLimits, features C.VkPhysica
 	info.MaxAnisotropy = 1
 	if features.samplerAnisotropy != 0 {
 		info.MaxAnisotropy = l.MaxSamplerAnisotropy
+	}
+	info.MaxPointSize = 1
+	if features.largePoints != 0 {
+		info.MaxPointSize = l.PointSizeRange[1]
 	}
 	info.MaxUniformRange, info.MaxStorageRange = int(l.MaxUniformBufferRange), int(l.MaxStorageBufferRange)
 	info.UniformAlignment, info.StorageAlignment = int(l.MinUniformBufferOffsetAlignment), int(l.MinStorageBufferOffsetAlignment)

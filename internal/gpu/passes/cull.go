@@ -59,6 +59,8 @@ func (p *Passes) cull(v *view) {
 	list := v.Lists[drawlist.Opaque]
 	switch {
 	case !list.Unculled || list.Objects == 0:
+	case p.isMeasured(v): // What is hidden at the view's samples may show at the middle of a measured pixel.
+		p.cullList(v, inFrustum)
 	case p.NoOcclusion || !p.canDrawDepth(v.View) || !slices.Contains(p.Device.Info().ReadableSampleCounts, p.Samples):
 		p.cullList(v, inFrustum)
 	default:

@@ -49,13 +49,16 @@ func (p *Passes) findUntoned(v *view) {
 	v.untoned = mask.picture
 }
 
+func (p *Passes) behindViews() [4]float32 {
+	if p.Transparent {
+		return [4]float32{}
+	}
+	return black
+}
+
 // toneMap clears the screen, and puts each view's picture on it.
 func (p *Passes) toneMap(screen graph.Image) {
-	background := black
-	if p.Transparent {
-		background = [4]float32{}
-	}
-	pass := p.Graph.Graphics("tone map").Color(screen).Clear(background)
+	pass := p.Graph.Graphics("tone map").Color(screen).Clear(p.behindViews())
 	for i := range p.screens {
 		if i > 0 {
 			pass = p.Graph.Graphics("tone map").Color(screen)
