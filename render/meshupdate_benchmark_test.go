@@ -15,8 +15,8 @@ import (
 	"github.com/weft/weft/scene"
 )
 
-// BenchmarkAMillionPoints changes every point in every tick, and in the same tick copies the very lists that it gives.
-// The frame's time is all of the CPU's, staging included. The GPU's work is recorded and not run.
+// BenchmarkAMillionPoints changes every point in one tick, and in the next only copies the very lists that it gave.
+// frame-ms is the CPU time that a change adds to its frame, for staging. The GPU's work is recorded and not run.
 func BenchmarkAMillionPoints(b *testing.B) {
 	const points = 1_000_000
 	positions, colors := make([]mgl32.Vec3, points), make([]mgl32.Vec4, points)
@@ -35,10 +35,13 @@ func BenchmarkAMillionPoints(b *testing.B) {
 
 func changePoints(b *testing.B, v scene.Vertices, change func(*scene.Mesh, scene.Vertices) error) {
 	const warmup = 8
-	copying, changing, drawing := make([]time.Duration, 0, b.N+2*warmup), make([]time.Duration, 0, b.N+2*warmup), make([]time.Duration, 0, b.N+2*warmup)
+	rounds := warmup + b.N
+	times := func() []time.Duration { return make([]time.Duration, rounds) }
+	copying, changing := times(), times()
+	frames := [...][]time.Duration{times(), times()} // With a change, and without.
 	r, err := render.New(render.Config{Size: image.Pt(16, 16), MSAA: 1, Serial: true, RecordOnly: true, OnFrame: func(stats *render.Stats) error {
-		drawing = append(drawing, stats.Extract+stats.Record+stats.Submit)
-		if len(drawing) == warmup {
+		frames[stats.Tick%2][stats.Tick/2] = stats.Extract + stats.Record + stats.Submit
+		if stats.Tick == 2*warmup-1 {
 			b.ResetTimer()
 		}
 		return nil
@@ -48,24 +51,28 @@ func changePoints(b *testing.B, v scene.Vertices, change func(*scene.Mesh, scene
 	s, mesh := testscene.Flat(), testscene.Mesh(b, scene.Geometry{Topology: scene.Points, Positions: v.Positions})
 	s.Add(scene.Spec{Mesh: mesh})
 	positions, colors := slices.Clone(v.Positions), slices.Clone(v.Colors)
-	_, err = r.Render(b.Context(), s, func(*scene.Tick) error {
+	_, err = r.Render(b.Context(), s, func(t *scene.Tick) error {
 		start := time.Now()
-		err := change(mesh, v)
-		changed := time.Now()
+		if t.Number%2 == 0 {
+			err := change(mesh, v)
+			changing[t.Number/2] = time.Since(start)
+			return err
+		}
 		copy(positions, v.Positions)
 		copy(colors, v.Colors)
-		changing, copying = append(changing, changed.Sub(start)), append(copying, time.Since(changed))
-		return err
-	}, warmup+b.N)
+		copying[t.Number/2] = time.Since(start)
+		return nil
+	}, 2*rounds)
 	b.StopTimer()
 	vktest.Check(b, err)
 	median := func(times []time.Duration) float64 {
 		return slices.Sorted(slices.Values(times[warmup:]))[b.N/2].Seconds() * 1000
 	}
+	staging := median(frames[0]) - median(frames[1])
 	b.ReportAllocs()
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(copying), "copy-ms")
 	b.ReportMetric(median(changing), "tick-ms")
-	b.ReportMetric(median(drawing), "frame-ms")
-	b.ReportMetric((median(changing)+median(drawing))/median(copying), "x-copy")
+	b.ReportMetric(staging, "frame-ms")
+	b.ReportMetric((median(changing)+staging)/median(copying), "x-copy")
 }

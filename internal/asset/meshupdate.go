@@ -87,7 +87,9 @@ func UpdateMesh(cell *Cell[Mesh], expected *Mesh, first int, lists *VertexLists)
 		expected = e.newest
 	}
 	e.reclaim()
-	if !e.draft(first, lists) {
+	finite := e.draft(first, lists)
+	kernel.Fence()
+	if !finite {
 		e.discard()
 		return ErrNotFinite
 	}
@@ -188,6 +190,9 @@ func (e *editor) draft(first int, lists *VertexLists) bool {
 
 func chunksOf(vertices int) int { return (vertices + ChunkVertices - 1) / ChunkVertices }
 
+// So many positions would not stay in a core's cache, so reading their chunks before writing them is wasted.
+const streamedVertices = 1 << 16
+
 // fill gives a draft its share of the lists, and for its other vertices what they had.
 func (e *editor) fill(d draft, first, count int, lists *VertexLists) (finite bool) {
 	patch, start := e.original.patchOf(d.attribute, d.index, d.chunk), d.index*ChunkVertices
@@ -203,7 +208,7 @@ func (e *editor) fill(d draft, first, count int, lists *VertexLists) (finite boo
 	}
 	points := Cast[mgl32.Vec3](Bytes(patch.Words))
 	if whole && d.attribute == Positions { // They are then read only once.
-		d.chunk.box, finite = kernel.CopyPoints(points, lists.Positions[begin-first:end-first])
+		d.chunk.box, finite = kernel.CopyPoints(points, lists.Positions[begin-first:end-first], count >= streamedVertices)
 		return finite
 	}
 	if begin < end {
@@ -212,7 +217,7 @@ func (e *editor) fill(d draft, first, count int, lists *VertexLists) (finite boo
 	if d.attribute != Positions {
 		return true
 	}
-	d.chunk.box, finite = kernel.CopyPoints(points, points)
+	d.chunk.box, finite = kernel.CopyPoints(points, points, false)
 	return finite
 }
 

@@ -56,7 +56,7 @@ func prefetchVector(memory unsafe.Pointer, lines int)
 func fenceVector()
 
 //go:noescape
-func copyPointsVector(to, from *mgl32.Vec3, n int, seen *lanes) bool
+func copyPointsVector(to, from *mgl32.Vec3, n int, box *geom.Box, stream bool) bool
 
 //go:noescape
 func packColorsVector(to *uint32, from *mgl32.Vec4, n int)

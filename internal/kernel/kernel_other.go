@@ -40,5 +40,5 @@ func boundVector(*Composed, *[Block]geom.Affine, *[Block]geom.Sphere, *[Block]ui
 	panic(unreachable)
 }
 
-func copyPointsVector(_, _ *mgl32.Vec3, _ int, _ *lanes) bool { panic(unreachable) }
-func packColorsVector(*uint32, *mgl32.Vec4, int)              { panic(unreachable) }
+func copyPointsVector(_, _ *mgl32.Vec3, _ int, _ *geom.Box, _ bool) bool { panic(unreachable) }
+func packColorsVector(*uint32, *mgl32.Vec4, int)                         { panic(unreachable) }

@@ -1,25 +1,21 @@
 package kernel
 
 import (
+	"unsafe"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/internal/geom"
 )
 
-// lanes are the least and the greatest point that each of eight lanes has seen.
-type lanes struct{ least, greatest [8]mgl32.Vec3 }
-
 // CopyPoints copies points and returns the box round them, or reports that one is not finite. The lists may be the same.
-func CopyPoints(to, from []mgl32.Vec3) (box geom.Box, finite bool) {
+// With stream it may go past the caches, as Stream does, and needs a Fence.
+func CopyPoints(to, from []mgl32.Vec3, stream bool) (box geom.Box, finite bool) {
 	to, box, finite = to[:len(from)], geom.EmptyBox, true
 	n := 0
 	if vector && len(from) >= 8 {
 		n = len(from) &^ 7
-		var seen lanes
-		finite = copyPointsVector(&to[0], &from[0], n, &seen)
-		for i := range seen.least {
-			box.Merge(&geom.Box{Min: seen.least[i], Max: seen.greatest[i]})
-		}
+		finite = copyPointsVector(&to[0], &from[0], n, &box, stream && uintptr(unsafe.Pointer(&to[0]))%32 == 0)
 	}
 	finite = copyPointsPlain(to[n:], from[n:], &box) && finite
 	return box, finite

@@ -3,20 +3,44 @@
 #include "textflag.h"
 #include "vector_amd64.h"
 
-// COPY moves eight floats, and widens a lane's range. x - x has no bit set unless x is not finite.
-#define COPY(at, least, greatest) \
+// COPY moves eight floats, and widens their lanes' ranges. x - x has no bit set unless x is not finite.
+#define COPY(store, at, least, greatest) \
 	VMOVUPS at(SI), Y6;             \
-	VMOVUPS Y6, at(DI);             \
+	store   Y6, at(DI);             \
 	VMINPS  Y6, least, least;       \
 	VMAXPS  Y6, greatest, greatest; \
 	VSUBPS  Y6, Y6, Y6;             \
 	VORPS   Y6, Y7, Y7
 
-TEXT ·copyPointsVector(SB), NOSPLIT, $0-33
+#define STEP(store) \
+	PREFETCHT0 1024(SI);     \
+	PREFETCHT0 1088(SI);     \
+	COPY(store, 0, Y0, Y3);  \
+	COPY(store, 32, Y1, Y4); \
+	COPY(store, 64, Y2, Y5); \
+	ADDQ $96, SI;            \
+	ADDQ $96, DI;            \
+	SUBQ $8, CX
+
+// FOLD joins the eight points that three registers hold, into the first three lanes of X0.
+#define FOLD(op, a, b, c) \
+	VMOVUPS a, 0(SP);       \
+	VMOVUPS b, 32(SP);      \
+	VMOVUPS c, 64(SP);      \
+	VMOVUPS 0(SP), X0;      \
+	op      12(SP), X0, X0; \
+	op      24(SP), X0, X0; \
+	op      36(SP), X0, X0; \
+	op      48(SP), X0, X0; \
+	op      60(SP), X0, X0; \
+	op      72(SP), X0, X0; \
+	op      84(SP), X0, X0
+
+TEXT ·copyPointsVector(SB), NOSPLIT, $104-41
 	MOVQ         to+0(FP), DI
 	MOVQ         from+8(FP), SI
 	MOVQ         n+16(FP), CX
-	MOVQ         seen+24(FP), DX
+	MOVQ         box+24(FP), DX
 	VBROADCASTSS LARGEST, Y0
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
@@ -24,24 +48,26 @@ TEXT ·copyPointsVector(SB), NOSPLIT, $0-33
 	VMOVAPS      Y3, Y4
 	VMOVAPS      Y3, Y5
 	VXORPS       Y7, Y7, Y7
+	CMPB         stream+32(FP), $0
+	JEQ          cached
 
-step:
-	COPY(0, Y0, Y3)
-	COPY(32, Y1, Y4)
-	COPY(64, Y2, Y5)
-	ADDQ $96, SI
-	ADDQ $96, DI
-	SUBQ $8, CX
-	JNZ  step
+streamed:
+	STEP(VMOVNTPS)
+	JNZ streamed
+	JMP fold
 
-	VMOVUPS Y0, 0(DX)
-	VMOVUPS Y1, 32(DX)
-	VMOVUPS Y2, 64(DX)
-	VMOVUPS Y3, 96(DX)
-	VMOVUPS Y4, 128(DX)
-	VMOVUPS Y5, 160(DX)
-	VPTEST  Y7, Y7
-	SETEQ   ret+32(FP)
+cached:
+	STEP(VMOVUPS)
+	JNZ cached
+
+fold:
+	FOLD(VMINPS, Y0, Y1, Y2)
+	VMOVUPS    X0, 0(DX)
+	FOLD(VMAXPS, Y3, Y4, Y5)
+	VMOVQ      X0, 12(DX)
+	VEXTRACTPS $2, X0, 20(DX)
+	VPTEST     Y7, Y7
+	SETEQ      ret+40(FP)
 	VZEROUPPER
 	RET
 

@@ -19,13 +19,13 @@ func TestCopyPointsEqualsItsPlainTwin(t *testing.T) {
 			from[i] = mgl32.Vec3{random.Float32() - 2, random.Float32() - 0.5, random.Float32() + 7}
 		}
 		copyPointsPlain(make([]mgl32.Vec3, count), from, &want)
-		if box, finite := CopyPoints(to, from); box != want || !finite || !slices.Equal(to, from) {
+		if box, finite := CopyPoints(to, from, count%2 == 0); box != want || !finite || !slices.Equal(to, from) {
 			t.Fatalf("%d points have the box %v, not %v; finite: %v", count, box, want, finite)
 		}
 		for i := range 3 * count {
 			bad := slices.Clone(from)
 			bad[i/3][i%3] = float32([]float64{math.NaN(), math.Inf(1), math.Inf(-1), math.NaN()}[i%4])
-			if _, finite := CopyPoints(bad, bad); finite {
+			if _, finite := CopyPoints(bad, bad, false); finite {
 				t.Fatalf("point %d of %d is %v, and passes as finite", i/3, count, bad[i/3])
 			}
 		}
