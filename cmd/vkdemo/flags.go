@@ -21,6 +21,8 @@ var cacheFolder = os.UserCacheDir
 
 // options are the flags of the commands that draw a scene.
 type options struct {
+	measure measuring // Only render has its flags.
+
 	render    render.Config
 	overrides demo.Overrides
 	cubes     cubes.Config

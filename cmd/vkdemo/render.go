@@ -29,9 +29,12 @@ func newRenderCommand() *cobra.Command {
 		Long:    "Draw without a display, and save the last frame.\n\nWithout --realtime each frame is one tick of 1/60 s and waits for its assets,\nso the same command gives the same pixels on the same driver.",
 		Example: "  vkdemo render model.glb -o model.png\n  vkdemo render cubes --objects 100000 --frames 60 -o cubes.png",
 		Args:    arguments(cobra.ExactArgs(1)),
-		RunE:    func(command *cobra.Command, args []string) error { return o.renderTo(command, args[0], output) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return o.renderTo(command, args[0], output)
+		},
 	}
 	command.Flags().StringVarP(&output, "output", "o", "", "the PNG `FILE` to write")
+	o.measure.bind(command)
 	o.bind(command)
 	return command
 }
@@ -41,22 +44,30 @@ func (o *options) renderTo(command *cobra.Command, name, output string) error {
 		return usage(errors.New("name the picture to write with -o OUT.png"))
 	}
 	build, err := o.choose(name)
-	if err := cmp.Or(err, o.finish(command), checkOutputs(o.model.Path, output, o.trace)); err != nil {
+	if err := cmp.Or(err, o.finish(command), o.measure.check(), checkOutputs(o.model.Path, output, o.trace, o.measure.depth, o.measure.ids)); err != nil {
 		return err
 	}
 	o.warnOfIdleFlags(command, name, false)
 	frames := cmp.Or(o.frames, 1)
 	// The first frame builds pipelines and uploads everything, so it says nothing of the rest.
 	profile := render.Profile{Warmup: max(frames-summaryFrames, min(frames-1, 1))}
-	o.render.OnFrame = profile.Add
-	r, err := render.New(o.render)
-	if err != nil {
+	var r *render.Renderer
+	o.render.OnFrame = func(stats *render.Stats) error {
+		o.measure.beforeFrame(command.Context(), r)
+		return profile.Add(stats)
+	}
+	if r, err = render.New(o.render); err != nil {
 		return err
 	}
 	return o.play(command.Context(), build, &demo.Host{Renderer: r}, r.Close, func(d *demo.Demo) error {
 		o.announce(r)
+		o.measure.framesLeft = frames
+		o.measure.beforeFrame(command.Context(), r)
 		picture, err := r.Render(command.Context(), d.Scene, d.Tick, frames)
 		if err := cmp.Or(err, context.Cause(command.Context())); err != nil {
+			return err
+		}
+		if err := o.measure.save(command.Context()); err != nil {
 			return err
 		}
 		if err := atomicfile.Write(output, func(w io.Writer) error { return png.Encode(w, picture) }); err != nil || o.render.Validate {

@@ -14,6 +14,8 @@ type testCase struct {
 	// build makes the scene anew for each mode and number of workers.
 	build  func(*stage) script
 	config render.Config // See settings for its defaults.
+	// measured judges the frames before the last by measuredPicture, in place of screenshots.
+	measured bool
 }
 
 // script makes a frame's changes to the scene, and paints what that frame must show. It runs in the frame's tick.
@@ -25,6 +27,8 @@ var cases = []testCase{
 	{name: "depth", frames: 1, build: depth},
 	{name: "uploads", frames: 2, build: uploads},
 	{name: "streaming", frames: 2, build: uploads, config: render.Config{Realtime: true, TickRate: 200, UploadBudget: 20 << 10}},
+	{name: "mesh-updates", frames: 4, build: meshUpdates, config: render.Config{FramesInFlight: 3}},
+	{name: "measuring", frames: 4, build: measuring, measured: true},
 	{name: "filtering", frames: 1, build: filtering},
 	{name: "materials", frames: 1, build: materials},
 	{name: "meshes", frames: 1, build: meshes},

@@ -59,7 +59,7 @@ func (c testCase) draw(ctx context.Context, r *render.Renderer) ([]frame, error)
 		frames[number] = frame{number: number, want: newExpectation(config.Size)}
 		play(number, frames[number].want)
 		if number < last && !config.Realtime {
-			screenshots = append(screenshots, r.Screenshot(ctx))
+			screenshots = append(screenshots, c.picture(ctx, r, number))
 		}
 		return s.err
 	}
@@ -80,4 +80,11 @@ func (c testCase) draw(ctx context.Context, r *render.Renderer) ([]frame, error)
 		}
 	}
 	return frames, nil
+}
+
+func (c testCase) picture(ctx context.Context, r *render.Renderer, frame int) *job.Future[*image.RGBA] {
+	if c.measured {
+		return measuredPicture(ctx, r, frame)
+	}
+	return r.Screenshot(ctx)
 }

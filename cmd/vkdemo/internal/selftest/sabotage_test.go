@@ -161,6 +161,15 @@ var sabotages = map[string]map[string]sabotage{
 		"a texel is lost":           editingFrom(1, losingATexel),
 		"replacements never arrive": losingTick(1),
 	},
+	"mesh-updates": {
+		"positions are stale": editing(func(v *scene.Vertices) { v.Positions = nil }),
+		"colours are stale":   editing(func(v *scene.Vertices) { v.Colors = nil }),
+		"an update is lost":   losingTick(2),
+	},
+	"measuring": {
+		"depth is a centimetre out": editing(func(p *scene.Pose) { p.Position[2] += 0.01 }),
+		"a measurement is stale":    losingTick(2),
+	},
 	"filtering": {
 		"no smoothing":  editingSampler(func(s *scene.Sampler) { s.Magnify = scene.Nearest }),
 		"no mipmaps":    editingSampler(func(s *scene.Sampler) { s.NoMipmaps = true }),
