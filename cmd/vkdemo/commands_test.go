@@ -36,7 +36,8 @@ func TestNoCommandOrFlagIsRemoved(t *testing.T) {
 		}
 	}
 	recorded := strings.Split(strings.TrimSpace(string(get(t, "../../api", "commands.txt"))), "\n")
-	for _, line := range recorded {
+	released := strings.Split(strings.TrimSpace(string(get(t, "../../api/release-1", "commands.txt"))), "\n")
+	for _, line := range slices.Concat(released, recorded) {
 		if !slices.Contains(present, line) {
 			t.Errorf("users rely on %q, which is gone", line)
 		}

@@ -43,7 +43,7 @@ var (
 	ctx context.Context; s *scene.Scene; t *scene.Tick; tick func(*scene.Tick) error
 	mesh *scene.Mesh; picture image.Image; player scene.Object; objects []scene.Object; velocities []mgl32.Vec3
 	loading *job.Future[*scene.Model]; r *render.Renderer; stats render.Stats; addedAt int64; level scene.Object
-	texture *scene.Texture; ship scene.Object
+	texture *scene.Texture; ship scene.Object; positions []mgl32.Vec3
 )
 `
 
@@ -76,7 +76,7 @@ func TestTheTutorialCompiles(t *testing.T) {
 
 func TestTheGuideCompiles(t *testing.T) {
 	var blocks []string
-	for _, page := range []string{"guide", "materials", "effects"} {
+	for _, page := range []string{"guide", "materials", "effects", "simulation"} {
 		blocks = append(blocks, goBlocks(read(t, root+"/docs/"+page+".md"))...)
 	}
 	source := strings.ReplaceAll(guidePreamble, "MODULE", module)

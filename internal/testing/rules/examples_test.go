@@ -3,11 +3,13 @@ package rules
 import (
 	"bytes"
 	"context"
+	"debug/buildinfo"
 	"fmt"
 	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,18 +19,19 @@ import (
 	"github.com/weft/weft/internal/testing/shim"
 )
 
-// Each example runs under validation, with its draws dropped to save time: one with a window until it has shown
+func TestExamplesRun(t *testing.T) { runExamples(t, module+"examples/...") }
+
+// runExamples runs each under validation, with its draws dropped to save time: one with a window until it has shown
 // some frames and is sent Esc, and any other to its end.
-func TestExamplesRun(t *testing.T) {
+func runExamples(t *testing.T, patterns ...string) {
 	folder := t.TempDir()
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", folder, module+"examples/...").CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(t.Context(), "go", append([]string{"build", "-o", folder}, patterns...)...).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	programs, _ := os.ReadDir(folder)
 	if len(programs) < 3 {
 		t.Fatalf("only %v were built", programs)
 	}
-	packages := list(t, "")
 	for _, program := range programs {
 		t.Run(program.Name(), func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
@@ -37,7 +40,7 @@ func TestExamplesRun(t *testing.T) {
 			example := exec.CommandContext(ctx, filepath.Join(folder, program.Name()))
 			example.Dir, example.Stdout, example.Stderr = t.TempDir(), out, out
 			example.Env = append(slices.Clone(driver.Env), "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation")
-			windowed := slices.Contains(packages["examples/"+program.Name()].Deps, glfw)
+			windowed := linksGLFW(t, example.Path)
 			if windowed {
 				example.Env = append(example.Env, "DISPLAY="+privateDisplay(ctx, t))
 			}
@@ -66,6 +69,15 @@ func TestExamplesRun(t *testing.T) {
 			}
 		})
 	}
+}
+
+func linksGLFW(t *testing.T, program string) bool {
+	t.Helper()
+	info, err := buildinfo.ReadFile(program)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == glfw })
 }
 
 // privateDisplay starts an X server, so that a key reaches no other test's window.

@@ -56,6 +56,9 @@ func feeds(statement ast.Stmt, condition ast.Expr) bool {
 func TestALineDoesOneThing(t *testing.T) {
 	files := token.NewFileSet()
 	err := filepath.WalkDir("../../..", func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Base(path) == filepath.Base(release) { // Its files never change.
+			return fs.SkipDir
+		}
 		if err != nil || filepath.Ext(path) != ".go" {
 			return err
 		}
