@@ -185,7 +185,8 @@ func TestDepthIsExactNearAndFar(t *testing.T) {
 }
 
 func TestMeasuringEveryTickIsPromptAndMakesNoLargeGarbage(t *testing.T) {
-	const side, warm, ticks, inFlight = 128, 10, 30, 3
+	const side, inFlight = 128, 3
+	const warm, ticks = 10, 30
 	r := newTiny(t, render.Config{Size: image.Pt(side, side), FramesInFlight: inFlight})
 	s, wall := testscene.Filled(t, testscene.Red)
 	var futures []*job.Future[*render.Measurement]
@@ -218,7 +219,8 @@ func TestMeasuringEveryTickIsPromptAndMakesNoLargeGarbage(t *testing.T) {
 		}
 		return nil
 	}, ticks)
-	if collect(); arrived != ticks {
+	collect()
+	if arrived != ticks {
 		t.Errorf("the run ended with %d of %d measurements", arrived, ticks)
 	}
 	// Timing may call for one or two more in the pool.
@@ -249,7 +251,8 @@ func TestAMeasurementThatCannotBeMadeSaysWhy(t *testing.T) {
 
 func TestAPointLandsWhereThePinholeFormulaSays(t *testing.T) {
 	t.Parallel()
-	const fx, fy, cx, cy = 70, 55, 26.25, 29.5
+	const fx, fy = 70, 55
+	const cx, cy = 26.25, 29.5
 	r, s := newTiny(t, render.Config{Size: image.Pt(64, 48)}), testscene.Flat()
 	s.SetCamera(scene.Camera{}.WithIntrinsics(mgl32.Vec2{fx, fy}, mgl32.Vec2{cx, cy}, mgl32.Vec2{64, 48}))
 	dot := testscene.Mesh(t, scene.Geometry{Topology: scene.Points, Positions: make([]mgl32.Vec3, 1)})

@@ -207,6 +207,20 @@ func TestAnyGoroutineMayUpdateAMeshWhileFramesRun(t *testing.T) {
 	})
 }
 
+func TestAMeshsOwnLevelsAreUpdatedToo(t *testing.T) {
+	t.Parallel()
+	g := testscene.Square(100, testscene.Red, 0)
+	g.Levels = []scene.Level{{Geometry: testscene.Square(100, testscene.Blue, 0)}}
+	s, mesh := testscene.Flat(), testscene.Mesh(t, g)
+	s.Add(scene.Spec{Mesh: mesh, Material: testscene.Unlit(nil)})
+	r := newTiny(t, render.Config{Quality: render.Quality{LOD: 1}})
+	expectMiddle(t, r.Step(s, nil, 1), testscene.Blue)
+	vktest.Check(t, mesh.Update(len(g.Positions), scene.Vertices{Colors: slices.Repeat([]mgl32.Vec4{{0, 1, 0, 1}}, 4)}))
+	expectMiddle(t, r.Step(s, nil, 1), testscene.Green)
+	vktest.Check(t, r.SetQuality(render.Quality{}))
+	expectMiddle(t, r.Step(s, nil, 1), testscene.Red)
+}
+
 // Vulkan promises only 128 MiB of a storage buffer at once.
 func TestTheEndOfAHugeMeshCanBeUpdated(t *testing.T) {
 	t.Parallel()
