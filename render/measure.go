@@ -54,12 +54,13 @@ type question struct {
 	settle func(*Measurement, error) bool
 }
 
-// readback is a question that has a frame. Its buffer serves later questions about the same view.
+// readback answers all of a frame's questions about one view. In real time a slow frame has those of many ticks, and work
+// on the GPU for each would make the next one slower still. Its buffer serves that view again in later frames.
 type readback struct {
 	passes.Measurement
-	settle func(*Measurement, error) bool
-	frame  uint64
-	tick   int64
+	questions []question
+	frame     uint64
+	tick      int64
 }
 
 func (m *measurements) ask(q question) {
@@ -79,10 +80,15 @@ func (m *measurements) request(wanted []*passes.Measurement, frame uint64, tick 
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	for _, q := range m.asked {
-		b := m.takeSpare(q.view)
-		b.Measurement = passes.Measurement{View: q.view, Buffer: b.Buffer}
-		b.settle, b.frame, b.tick = q.settle, frame, tick
-		m.underWay, wanted = append(m.underWay, b), append(wanted, &b.Measurement)
+		i := slices.IndexFunc(m.underWay, func(b *readback) bool { return b.frame == frame && b.View == q.view })
+		if i < 0 {
+			b := m.takeSpare(q.view)
+			b.Measurement = passes.Measurement{View: q.view, Buffer: b.Buffer}
+			b.frame, b.tick = frame, tick
+			i = len(m.underWay)
+			m.underWay, wanted = append(m.underWay, b), append(wanted, &b.Measurement)
+		}
+		m.underWay[i].questions = append(m.underWay[i].questions, q)
 	}
 	clear(m.asked)
 	m.asked = m.asked[:0]
@@ -110,18 +116,24 @@ func (m *measurements) takeSpare(view int) *readback {
 func (m *measurements) deliver(finished uint64) {
 	for len(m.underWay) > 0 && m.underWay[0].frame <= finished {
 		b := m.underWay[0]
+		for _, q := range b.questions {
+			m.answer(q, b)
+		}
+		clear(b.questions)
+		b.questions = b.questions[:0]
 		m.underWay, m.spare = slices.Delete(m.underWay, 0, 1), append(m.spare, b)
-		settle := b.settle
-		b.settle = nil
-		if err := b.check(); err != nil {
-			settle(nil, err)
-			continue
-		}
-		result := m.released.take(b.Size)
-		result.fill(b)
-		if !settle(result, nil) {
-			result.Release()
-		}
+	}
+}
+
+func (m *measurements) answer(q question, b *readback) {
+	if err := b.check(); err != nil {
+		q.settle(nil, err)
+		return
+	}
+	result := m.released.take(b.Size)
+	result.fill(b)
+	if !q.settle(result, nil) {
+		result.Release()
 	}
 }
 
@@ -155,7 +167,7 @@ func (m *measurements) fail(err error) {
 	m.asked, m.failure = nil, err
 	m.mutex.Unlock()
 	for _, b := range m.underWay {
-		b.settle(nil, err)
+		asked = append(asked, b.questions...)
 	}
 	for _, q := range asked {
 		q.settle(nil, err)

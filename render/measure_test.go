@@ -31,15 +31,15 @@ func inEachMode(t *testing.T, r *rendertest.Renderer, check func(render.Mode)) {
 	}
 }
 
-// card is a square that faces +Z.
-type card struct {
+// placard is a square that faces +Z.
+type placard struct {
 	object scene.Object
 	center mgl32.Vec3
 	side   float32
 }
 
 // expectCards intersects each pixel's ray with the cards. A pixel within an eighth of a pixel of an edge may go either way.
-func expectCards(t *testing.T, m *render.Measurement, camera scene.Camera, cards []card) {
+func expectCards(t *testing.T, m *render.Measurement, camera scene.Camera, cards []placard) {
 	t.Helper()
 	size, forward := mgl32.Vec2{float32(m.Size.X), float32(m.Size.Y)}, camera.Target.Sub(camera.Eye).Normalize()
 	cast := func(x, y float32) (depth float64, id uint32) {
@@ -79,12 +79,12 @@ func expectCards(t *testing.T, m *render.Measurement, camera scene.Camera, cards
 }
 
 // cardsOfEachKind also adds what a measurement must look through.
-func cardsOfEachKind(t *testing.T, s *scene.Scene) (cards []card) {
+func cardsOfEachKind(t *testing.T, s *scene.Scene) (cards []placard) {
 	square := testscene.Square(1, testscene.White, 0)
 	mesh := testscene.Mesh(t, square)
-	add := func(x, y, z float32, surface scene.Surface) card {
+	add := func(x, y, z float32, surface scene.Surface) placard {
 		surface.Unlit = true
-		return card{s.Add(scene.Spec{Mesh: mesh, Material: scene.NewMaterial(surface), Pose: scene.At(x, y, z)}), mgl32.Vec3{x, y, z}, 1}
+		return placard{s.Add(scene.Spec{Mesh: mesh, Material: scene.NewMaterial(surface), Pose: scene.At(x, y, z)}), mgl32.Vec3{x, y, z}, 1}
 	}
 	faint := mgl32.Vec4{1, 0, 0, 0.3}
 	cards = append(cards,
@@ -106,7 +106,7 @@ func cardsOfEachKind(t *testing.T, s *scene.Scene) (cards []card) {
 	vktest.Check(t, err)
 	s.Spawn(model)
 	hit, _ := s.Pick(scene.Ray{Origin: mgl32.Vec3{0.4, -0.7, 0}, Direction: mgl32.Vec3{0, 0, -1}}, 0)
-	return append(cards, card{hit.Object, mgl32.Vec3{0.4, -0.7, -0.75}, 1})
+	return append(cards, placard{hit.Object, mgl32.Vec3{0.4, -0.7, -0.75}, 1})
 }
 
 func expectEveryViewToBeMeasured(t *testing.T, config render.Config) {
@@ -226,6 +226,23 @@ func TestMeasuringEveryTickIsPromptAndMakesNoLargeGarbage(t *testing.T) {
 	// Timing may call for one or two more in the pool.
 	if made, one := after.TotalAlloc-before.TotalAlloc, uint64(12*side*side); made > 3*one {
 		t.Errorf("%d measurements of %d bytes made %d bytes of garbage", ticks-2-warm, one, made)
+	}
+}
+
+func TestEachQuestionOfAFrameGetsItsOwnMeasurement(t *testing.T) {
+	t.Parallel()
+	r := newTiny(t, render.Config{})
+	s, _ := testscene.Filled(t, testscene.Red)
+	one := r.StepAndMeasure(s, nil, 0)
+	var futures []*job.Future[*render.Measurement]
+	for range 50 {
+		futures = append(futures, r.Measure(t.Context(), 0))
+	}
+	r.Step(s, nil, 1)
+	all, err := job.All(t.Context(), futures...).Wait(withPatience(t))
+	vktest.Check(t, err)
+	if all[0] == all[49] || !slices.Equal(all[49].Depth, one.Depth) {
+		t.Error("each question must get the same depths, in a measurement of its own")
 	}
 }
 

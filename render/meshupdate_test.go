@@ -189,6 +189,7 @@ func TestAnyGoroutineMayUpdateAMeshWhileFramesRun(t *testing.T) {
 		func() {
 			defer group.Wait()
 			defer stop.Store(true)
+			// In real time ticks outrun the frames, which must not fall further behind for being asked more.
 			r.Step(s.Scene, func(*scene.Tick) error {
 				futures = append(futures, r.Measure(t.Context(), 0))
 				return nil
