@@ -222,12 +222,13 @@ func TestAMeshsOwnLevelsAreUpdatedToo(t *testing.T) {
 	expectMiddle(t, r.Step(s, nil, 1), testscene.Red)
 }
 
-// Vulkan promises only 128 MiB of a storage buffer at once.
+// Vulkan promises only 128 MiB of a storage buffer at once, so updates go through windows that begin every 64 MiB.
 func TestTheEndOfAHugeMeshCanBeUpdated(t *testing.T) {
 	t.Parallel()
-	const unused, corners = 128 << 20 / 32, 4
+	const unused, corners = 64 << 20 / 64, 4
 	small := testscene.Square(100, testscene.Red, 0)
 	square := scene.Geometry{Positions: append(make([]mgl32.Vec3, unused, unused+corners), small.Positions...)}
+	square.UV2 = make([]mgl32.Vec2, len(square.Positions)) // A vertex then takes 64 bytes.
 	for _, index := range small.Indices {
 		square.Indices = append(square.Indices, unused+index)
 	}
