@@ -256,8 +256,6 @@ func TestMeshUpdatesMakeNoGarbage(t *testing.T) {
 			}
 			return errors.Join(s.show(now.Number, 2), mesh.Update(0, scene.Vertices{Positions: ball.Positions, Normals: ball.Normals}))
 		}))
-		if garbage.Last() > 0 {
-			t.Errorf("with Realtime %v, the last spell of frames made %d allocations", config.Realtime, garbage.Last())
-		}
+		garbage.Check(t)
 	}
 }
