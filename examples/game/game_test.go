@@ -185,7 +185,15 @@ func TestTheHeroAimsWhileRunningAndStopsAtTheCliffs(t *testing.T) {
 
 func TestSettingsTakeEffectInAPause(t *testing.T) {
 	t.Parallel()
-	const windowSize, fullscreen, vsync, frameCap, renderScale, msaa, shadowSize = 0, 1, 2, 3, 4, 5, 6
+	const (
+		windowSize = iota
+		fullscreen
+		vsync
+		frameCap
+		renderScale
+		msaa
+		shadowSize
+	)
 	const less, more = 0.6, 0.95 // Where the arrows are.
 	p := newPlayer(t, render.Config{Size: image.Pt(128, 72)})
 	p.start()

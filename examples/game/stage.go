@@ -47,7 +47,9 @@ func hexagon(depth float32) scene.Geometry {
 		first := uint32(6 * i)
 		for corner := range uint32(6) {
 			g.Positions = append(g.Positions, atHeight(toward(turn*float32(corner)/6).Mul(r.radius), r.y))
-			if here, next := first+corner, first+(corner+1)%6; i > 0 {
+			here := first + corner
+			next := first + (corner+1)%6
+			if i > 0 {
 				g.Indices = append(g.Indices, here-6, here, next, here-6, next, next-6)
 			}
 		}
