@@ -131,11 +131,12 @@ func skipMetadataTree(r *reader) {
 
 // Bytes is the most that Decode allocates, apart from PointBytes for each point.
 func (s *Stream) Bytes() int64 {
+	const fixed = 8 << 10 // The decoder's own records, and what the allocator rounds small lists up by.
 	faceBytes := 12
 	if s.edgebreaker {
 		faceBytes = 96 + 56*s.layers
 	}
-	return int64(s.Faces)*int64(faceBytes) + int64(s.vertices)*int64(24+12*s.layers) + tableBytes(len(s.body.data))
+	return fixed + int64(s.Faces)*int64(faceBytes) + int64(s.vertices)*int64(24+12*s.layers) + tableBytes(len(s.body.data))
 }
 
 // PointBytes is the most that Decode allocates for each point.

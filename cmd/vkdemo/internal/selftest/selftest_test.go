@@ -232,7 +232,7 @@ func TestADriversStringsStayText(t *testing.T) {
 
 	archive := unzip(t, report)
 	text := string(readFile(t, archive, "report.txt"))
-	if strings.Count(text, "../GPU\ufffd[2J \"PASS\"\ufffd") != 4 || strings.ContainsAny(text, "\x1b\u202e") {
+	if strings.Count(text, `../GPU\x1b[2J; "PASS"\u202e`) != 4 || strings.ContainsAny(text, "\x1b\u202e") {
 		t.Errorf("the text is %q", text)
 	}
 	var stored Report
