@@ -45,6 +45,28 @@ func TestLeavesKeepTheirCoverAndTheirColour(t *testing.T) {
 	}
 }
 
+func TestTheEdgeInAFadeStaysWhereItIsBesideLeaves(t *testing.T) {
+	p := drawn(256, 256, func(x, y int) color.NRGBA {
+		switch {
+		case x < 128:
+			return color.NRGBA{A: uint8(y)}
+		case x%2+y%2 == 0:
+			return color.NRGBA{A: 255}
+		}
+		return color.NRGBA{}
+	})
+	for _, cutoff := range []float32{0.125, 0.75} {
+		for level, texels := range p.ForAlpha(cutoff).Load().Levels[:5] {
+			side := 256 >> level
+			for y := range side {
+				if passes, due := texels[4*y*side+3] >= byte(256*cutoff), float32(y) >= cutoff*float32(side); passes != due {
+					t.Errorf("at a cutoff of %g, row %d of level %d passes: %v", cutoff, y, level, passes)
+				}
+			}
+		}
+	}
+}
+
 func TestVersionsFollowTheirPicture(t *testing.T) {
 	p := drawn(2, 2, func(int, int) color.NRGBA { return color.NRGBA{A: 9} })
 	version, opaque := p.ForAlpha(0.5), drawn(1, 1, func(int, int) color.NRGBA { return color.NRGBA{A: 255} }).Load()
