@@ -55,7 +55,7 @@ func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
 		}
 		attached, rigged := x.in.Snapshot.Kin(p.id(word, 1))
 		if (rigged|p.billboard[word])&p.drawable[word] == 0 && bits.OnesCount64(mask) >= denseWord {
-			x.composeWord(p, word, mask, c)
+			x.composeWord(p, word, mask, attached == 0 && p.sameBounds>>word&1 != 0, c)
 			streamed = true
 			continue
 		}
@@ -87,8 +87,12 @@ func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
 	}
 }
 
-func (x *Extractor) composeWord(p *page, word int, changed uint64, c *composer) {
-	out := state.Shapes{Summary: &c.summary, Matrices: x.wordMatrices(p, word, changed), Spheres: &p.spheres[word], Meshes: &p.meshes[word], Bounds: x.catalog.bounds}
+func (x *Extractor) composeWord(p *page, word int, changed uint64, sameBounds bool, c *composer) {
+	matrices := x.wordMatrices(p, word, changed)
+	if sameBounds && c.placer.TurnWord(matrices, p.id(word, 1)) {
+		return
+	}
+	out := state.Shapes{Summary: &c.summary, Matrices: matrices, Spheres: &p.spheres[word], Meshes: &p.meshes[word], Bounds: x.catalog.bounds}
 	c.placer.ComposeWord(out, p.id(word, 1), p.drawable[word])
 	p.valid[word] = c.summary.Valid
 	p.boxes[word] = c.summary.Box

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -105,6 +106,52 @@ func TestAWanderingObjectIsNeverLost(t *testing.T) {
 		s.SetCamera(scene.Camera{Eye: at.Add(mgl32.Vec3{0, 0, 10}), Target: at})
 		if got := b.drawn(&b.Draw().Screens[0]); !slices.Equal(got, []state.ID{idOf(watched)}) {
 			t.Fatalf("frame %d: drew %v, want %d", frame, got, idOf(watched))
+		}
+	}
+}
+
+// Objects that only turn keep their bounds, so each step here is one that must not pass for that.
+func TestBoundsFollowAWholeWordThatTurns(t *testing.T) {
+	arm := scene.Cuboid(mgl32.Vec3{1, 1, 1})
+	for i := range arm.Positions {
+		arm.Positions[i][0] += 20
+	}
+	s, box := flatScene()
+	s.SetCamera(scene.Camera{Eye: mgl32.Vec3{0, 0, 10}, Height: 4})
+	objects := make([]scene.Object, state.WordObjects)
+	for i := range objects {
+		objects[i] = s.Add(scene.Spec{Mesh: box})
+	}
+	b := newBench(t, s, nil, 2, false, true)
+	halfTurn := mgl32.QuatRotate(math.Pi, mgl32.Vec3{0, 1, 0})
+	turn := func(o scene.Object) { s.SetRotation(o, s.Pose(o).Rotation.Mul(halfTurn)) }
+	moveTo := func(x float32) func(scene.Object) {
+		return func(o scene.Object) { s.SetPosition(o, mgl32.Vec3{x}) }
+	}
+	armMesh := must(scene.NewMesh(arm))
+	for _, step := range []struct {
+		what   string
+		change func(scene.Object)
+		alpha  float32
+		seen   bool
+	}{
+		{"turning", turn, 1, true},
+		{"turning again", turn, 1, true},
+		{"a rotation of NaN", func(o scene.Object) { s.SetRotation(o, mgl32.Quat{W: float32(math.NaN())}) }, 1, false},
+		{"a good one", func(o scene.Object) { s.SetRotation(o, mgl32.QuatIdent()) }, 1, true},
+		{"the start of a move", moveTo(20), 0.01, true},
+		{"turning at its end", turn, 1, false},
+		{"a mesh that reaches back", func(o scene.Object) { s.SetMesh(o, armMesh) }, 1, true},
+		{"resting", func(scene.Object) {}, 1, true},
+		{"swinging away", turn, 1, false},
+		{"swinging back", turn, 1, true},
+	} {
+		for _, o := range objects {
+			step.change(o)
+		}
+		b.drawBetween(step.alpha)
+		if drawn := len(b.drawn(&b.Frame.Screens[0])); drawn%len(objects) != 0 || drawn > 0 != step.seen {
+			t.Fatalf("after %s, %d are drawn", step.what, drawn)
 		}
 	}
 }

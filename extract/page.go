@@ -28,6 +28,7 @@ type page struct {
 	custom    state.Bits // Its material has a user's shader,
 	displaced state.Bits // which moves vertices.
 	billboard state.Bits
+	offCenter state.Bits // Its mesh's bounds are not about its origin, so they move as it turns.
 	leveled   state.Bits // Its mesh has levels of detail.
 	count     int        // Of the drawable.
 	layers    [16]state.Bits
@@ -48,10 +49,12 @@ type page struct {
 	detail pageDetail
 
 	// In this frame.
-	moved     state.Bits // Its matrix or its record has changed.
-	regrouped state.Bits // Its group has, or its group's mesh.
+	moved      state.Bits // Its matrix or its record has changed.
+	regrouped  state.Bits // Its group has, or its group's mesh.
+	sameBounds uint64     // Words whose roots' bounds are as they were: they have at most turned on the spot.
 
 	between state.Bits // It was last drawn between two poses.
+	shifted uint64     // The Changes.Shifted of that frame.
 	// What each of the GPU's copies lacks.
 	staleMatrix, staleObject [limits.FramesInFlight]state.Bits
 }
@@ -77,13 +80,19 @@ func (p *page) word(word int) *[state.WordObjects]group {
 func (x *Extractor) notice(_, index int) {
 	p := x.pages[index]
 	changes := x.changes(p)
-	p.regrouped = state.Bits{}
+	p.regrouped, p.sameBounds = state.Bits{}, 0
+	shifted := changes.Shifted | p.shifted
+	p.shifted = changes.Shifted
 	for word, edited := range &changes.Edited {
 		for mask := edited; mask != 0; mask &= mask - 1 {
 			x.classify(p, p.id(word, mask))
 		}
 		p.moved[word] = changes.Changed[word] | edited | p.between[word] | changes.Moving[word]
 		p.between[word] = changes.Moving[word]
+		onlyTurned := edited == 0 && shifted>>word&1 == 0
+		if moved := p.moved[word]; moved == 0 || onlyTurned && moved&(p.offCenter[word]|^p.valid[word]) == 0 {
+			p.sameBounds |= 1 << word
+		}
 		for i := 0; edited != 0 && i < len(p.staleObject); i++ {
 			p.staleObject[i][word] |= edited
 		}

@@ -3,6 +3,8 @@ package extract
 import (
 	"math/bits"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/state"
@@ -70,6 +72,7 @@ func (x *Extractor) classify(p *page, id state.ID) {
 	p.twoSided.Put(id, bulky && standard && class&asset.DoubleSided != 0)
 	p.maySolid.Put(id, standard && class&(asset.Sorted|asset.SeeThrough) == asset.Blended)
 	p.billboard.Put(id, class&asset.Billboard != 0)
+	p.offCenter.Put(id, mesh.Value.Bounds.Center != mgl32.Vec3{})
 	p.cutout.Put(id, class&asset.Masked != 0)
 	p.custom.Put(id, class&asset.Custom != 0)
 	p.displaced.Put(id, class&asset.Displaced != 0)

@@ -33,7 +33,7 @@ func Compose(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.S
 		composeWide(out, matrices, spheres, poses.Position, poses.Rotation, poses.Scale, meshes, &bounds[0], false)
 		out.Mirrored, out.Valid = inOrder(out.Mirrored), inOrder(out.Valid)
 	case vector && n > 0:
-		composeVector(out, matrices, spheres, poses.Position, poses.Rotation, poses.Scale, meshes, &bounds[0], n)
+		composeVector(out, matrices, spheres, poses.Position, poses.Rotation, poses.Scale, meshes, &bounds[0], n, nil)
 	default:
 		composePlain(out, matrices, spheres, poses, meshes, bounds, n)
 	}
@@ -41,13 +41,35 @@ func Compose(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.S
 
 // ComposeStreamed is Compose of a whole block, and then Stream. It may write to scratch.
 func ComposeStreamed(out *Composed, matrices, scratch *[Block]geom.Affine, spheres *[Block]geom.Sphere, poses Poses, meshes *[Block]uint32, bounds []geom.Sphere) {
-	if wide && uintptr(unsafe.Pointer(matrices))%64 == 0 {
+	switch aligned := startsLine(matrices); {
+	case wide && aligned:
 		composeWide(out, matrices, spheres, poses.Position, poses.Rotation, poses.Scale, meshes, &bounds[0], true)
 		out.Mirrored, out.Valid = inOrder(out.Mirrored), inOrder(out.Valid)
-		return
+	case vector && aligned:
+		composeVector(out, scratch, spheres, poses.Position, poses.Rotation, poses.Scale, meshes, &bounds[0], Block, matrices)
+	default:
+		Compose(out, scratch, spheres, poses, meshes, bounds, Block)
+		Stream(matrices[:], scratch[:])
 	}
-	Compose(out, scratch, spheres, poses, meshes, bounds, Block)
+}
+
+// MatricesStreamed is ComposeStreamed without the bounds. It reports whether every rotation is one: not zero, and finite.
+func MatricesStreamed(matrices, scratch *[Block]geom.Affine, poses Poses) (sound bool) {
+	if vector && startsLine(matrices) {
+		return matricesVector(scratch, poses.Position, poses.Rotation, poses.Scale, Block, matrices)
+	}
+	Matrices(scratch, poses, Block)
 	Stream(matrices[:], scratch[:])
+	for i := range scratch {
+		if !geom.Finite(scratch[i][0][0]) {
+			return false
+		}
+	}
+	return true
+}
+
+func startsLine(matrices *[Block]geom.Affine) bool {
+	return uintptr(unsafe.Pointer(matrices))%line == 0
 }
 
 // inOrder undoes the wide form's order of objects: it transposes each 16 bits as a square.
@@ -84,7 +106,7 @@ func (c *Composed) add(i int, sphere *geom.Sphere, mirrored bool) {
 // Matrices is Compose without the bounds.
 func Matrices(matrices *[Block]geom.Affine, poses Poses, n int) {
 	if vector && n > 1 {
-		matricesVector(matrices, poses.Position, poses.Rotation, poses.Scale, (n+7)&^7)
+		matricesVector(matrices, poses.Position, poses.Rotation, poses.Scale, (n+7)&^7, nil)
 		return
 	}
 	matricesPlain(matrices, poses, n)

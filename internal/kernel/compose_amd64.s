@@ -167,7 +167,31 @@
 	PREFETCHT0 (64*size)(p); \
 	PREFETCHT0 (64*size+64)(p)
 
-TEXT ·composeVector(SB), NOSPLIT, $448-72
+// STREAM_LINE copies a cache line from behind DI to as far behind AX, past the caches.
+#define STREAM_LINE(at) \
+	VMOVUPS  (at-384)(DI), Y0; \
+	VMOVUPS  (at-352)(DI), Y1; \
+	VMOVNTPS Y0, (at-384)(AX); \
+	VMOVNTPS Y1, (at-352)(AX)
+
+// STREAM_STEP streams the matrices of the step before, if AX is not nil. CX counts the steps.
+// A step behind, their stores have landed, and the memory works while the next step computes.
+#define STREAM_STEP(skip) \
+	TESTQ  AX, AX;      \
+	JZ     skip;        \
+	IMUL3Q $384, CX, BX; \
+	ADDQ   BX, AX;      \
+	TESTQ  CX, CX;      \
+	JZ     skip;        \
+	STREAM_LINE(0);     \
+	STREAM_LINE(64);    \
+	STREAM_LINE(128);   \
+	STREAM_LINE(192);   \
+	STREAM_LINE(256);   \
+	STREAM_LINE(320);   \
+skip:
+
+TEXT ·composeVector(SB), NOSPLIT, $448-80
 	MOVQ out+0(FP), DX
 	MOVQ matrices+8(FP), DI
 	MOVQ spheres+16(FP), SI
@@ -187,6 +211,8 @@ step:
 	FETCH(R9, 16)
 	POSITIONS
 	OWN_BOUNDS
+	MOVQ stream+72(FP), AX
+	STREAM_STEP(streamed)
 	ROTATE
 	FETCH(R10, 12)
 	FETCH(SI, 16)
@@ -222,29 +248,52 @@ step:
 	CMPQ CX, R13
 	JB   step
 
+	MOVQ stream+72(FP), AX
+	STREAM_STEP(finished)
 	END_SUMMARY
 	VZEROUPPER
 	RET
 
-TEXT ·matricesVector(SB), NOSPLIT, $448-40
+// SPOILT gathers x - x of each matrix's first entry, which is 0 unless its rotation is none.
+#define SPOILT RADIUS
+
+TEXT ·matricesVector(SB), NOSPLIT, $448-49
 	MOVQ matrices+0(FP), DI
 	MOVQ position+8(FP), R8
 	MOVQ rotation+16(FP), R9
 	MOVQ scale+24(FP), R10
-	MOVQ n+32(FP), CX
+	MOVQ n+32(FP), R13
+	SHRQ $3, R13
+	XORQ CX, CX
 	ALIGN_FRAME
+	VXORPS  Y3, Y3, Y3
+	VMOVUPS Y3, SPOILT
 
 step:
+	FETCH(R8, 12)
+	FETCH(R9, 16)
 	POSITIONS
+	MOVQ stream+40(FP), AX
+	STREAM_STEP(streamed)
 	ROTATE
+	FETCH(R10, 12)
 	SCALE
+	VSUBPS  Y4, Y4, Y3
+	VORPS   SPOILT, Y3, Y3
+	VMOVUPS Y3, SPOILT
 	STORE_MATRICES
 	ADDQ $384, DI
 	ADDQ $96, R8
 	ADDQ $128, R9
 	ADDQ $96, R10
-	SUBQ $8, CX
-	JNZ  step
+	INCQ CX
+	CMPQ CX, R13
+	JB   step
+
+	VPTEST Y3, Y3
+	SETEQ  sound+48(FP)
+	MOVQ   stream+40(FP), AX
+	STREAM_STEP(finished)
 	VZEROUPPER
 	RET
 

@@ -21,7 +21,7 @@ var (
 func composeWide(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.Sphere, position *[Block]mgl32.Vec3, rotation *[Block]mgl32.Quat, scale *[Block]mgl32.Vec3, meshes *[Block]uint32, bounds *geom.Sphere, stream bool)
 
 //go:noescape
-func composeVector(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.Sphere, position *[Block]mgl32.Vec3, rotation *[Block]mgl32.Quat, scale *[Block]mgl32.Vec3, meshes *[Block]uint32, bounds *geom.Sphere, n int)
+func composeVector(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.Sphere, position *[Block]mgl32.Vec3, rotation *[Block]mgl32.Quat, scale *[Block]mgl32.Vec3, meshes *[Block]uint32, bounds *geom.Sphere, n int, stream *[Block]geom.Affine)
 
 //go:noescape
 func cullVector(spheres *[Block]geom.Sphere, planes *mgl32.Vec4, count int) uint64
@@ -42,7 +42,7 @@ func mulVector(out, left, right *geom.Affine)
 func multiplyVector(matrices *geom.Affine, products *Product, n int)
 
 //go:noescape
-func matricesVector(matrices *[Block]geom.Affine, position *[Block]mgl32.Vec3, rotation *[Block]mgl32.Quat, scale *[Block]mgl32.Vec3, n int)
+func matricesVector(matrices *[Block]geom.Affine, position *[Block]mgl32.Vec3, rotation *[Block]mgl32.Quat, scale *[Block]mgl32.Vec3, n int, stream *[Block]geom.Affine) (sound bool)
 
 //go:noescape
 func boundVector(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]geom.Sphere, meshes *[Block]uint32, bounds *geom.Sphere, keep uint64, n int)

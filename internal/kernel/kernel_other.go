@@ -19,7 +19,7 @@ func composeWide(*Composed, *[Block]geom.Affine, *[Block]geom.Sphere, *[Block]mg
 	panic(unreachable)
 }
 
-func composeVector(*Composed, *[Block]geom.Affine, *[Block]geom.Sphere, *[Block]mgl32.Vec3, *[Block]mgl32.Quat, *[Block]mgl32.Vec3, *[Block]uint32, *geom.Sphere, int) {
+func composeVector(*Composed, *[Block]geom.Affine, *[Block]geom.Sphere, *[Block]mgl32.Vec3, *[Block]mgl32.Quat, *[Block]mgl32.Vec3, *[Block]uint32, *geom.Sphere, int, *[Block]geom.Affine) {
 	panic(unreachable)
 }
 func cullVector(*[Block]geom.Sphere, *mgl32.Vec4, int) uint64   { panic(unreachable) }
@@ -32,7 +32,7 @@ func prefetchVector(unsafe.Pointer, int)                        { panic(unreacha
 func streamVector(_, _ unsafe.Pointer, _ int)                   { panic(unreachable) }
 func fenceVector()                                              { panic(unreachable) }
 
-func matricesVector(*[Block]geom.Affine, *[Block]mgl32.Vec3, *[Block]mgl32.Quat, *[Block]mgl32.Vec3, int) {
+func matricesVector(*[Block]geom.Affine, *[Block]mgl32.Vec3, *[Block]mgl32.Quat, *[Block]mgl32.Vec3, int, *[Block]geom.Affine) bool {
 	panic(unreachable)
 }
 

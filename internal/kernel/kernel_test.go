@@ -95,6 +95,18 @@ func TestEveryWayToComposeGivesTheSameBits(t *testing.T) {
 			t.Fatalf("seed %d: a whole block differs from its twin", seed)
 		}
 
+		whole.position[seed%Block][1] = 0
+		matricesPlain(&whole.matrices, whole.poses(), Block)
+		sound := MatricesStreamed(aligned, &streamed.matrices, whole.poses())
+		Fence()
+		if !sound || *aligned != whole.matrices {
+			t.Fatalf("seed %d: streamed matrices differ from their twins", seed)
+		}
+		whole.rotation[seed%Block] = mgl32.Quat{}
+		if MatricesStreamed(aligned, &streamed.matrices, whole.poses()) {
+			t.Fatalf("seed %d: a rotation of zero went unnoticed", seed)
+		}
+
 		Compose(&part.out, &part.matrices, &part.spheres, part.poses(), &part.meshes, part.bounds, Block-8)
 		Matrices(&bound.matrices, bound.poses(), Block)
 		for i := range Block - 8 {

@@ -33,6 +33,12 @@ func (p *Placer) ComposeWord(out Shapes, first ID, wanted uint64) {
 	kernel.Stream(out.Matrices[:], own[:])
 }
 
+// TurnWord is ComposeWord for a word whose bounds are known, and in which nothing is attached. It reports false if a
+// rotation is none, which spoils the bounds after all.
+func (p *Placer) TurnWord(matrices *[WordObjects]geom.Affine, first ID) (sound bool) {
+	return kernel.MatricesStreamed(matrices, p.block(resultsAt), p.snapshot.word(first, p.alpha, &p.poses))
+}
+
 // attachWord turns the results from a word's own matrices into its world matrices, but for the Rigged objects.
 func (p *Placer) attachWord(first ID) {
 	page, word := p.snapshot.b.pages[first.Page()], first.Offset()/WordObjects

@@ -108,6 +108,8 @@ type Changes struct {
 	Changed Bits // Its matrix or its record is not what it was in the version Snapshot.Since.
 	Edited  Bits // Of those, the ones whose record is not.
 	Moving  Bits // Its matrix depends on where between two ticks a frame falls.
+	// Shifted has a bit for each word in which a position or a scale is not what it was.
+	Shifted uint64
 }
 
 // page is one buffer's copy of a page of objects. Its pointers come first, so the collector skips the rest.
@@ -161,6 +163,7 @@ func (p *page) catchUp(front *page, l *bookkeeping) {
 
 // settle works out the page's changes at the end of a tick. unseen is the front's page if no frame has read it.
 func (p *page) settle(l *bookkeeping, unseen *page) {
+	p.changes.Shifted = 0
 	for word := range PageWords {
 		changed, moving := l.edited[word]|l.nudged[word], uint64(0)
 		for column := range columns {
@@ -170,8 +173,12 @@ func (p *page) settle(l *bookkeeping, unseen *page) {
 			moving |= p.moved[column][word]
 		}
 		p.changes.Changed[word], p.changes.Edited[word], p.changes.Moving[word] = changed, l.edited[word], moving
+		if l.written[positions][word]|l.written[scales][word] != 0 {
+			p.changes.Shifted |= 1 << word
+		}
 	}
 	if unseen != nil {
+		p.changes.Shifted |= unseen.changes.Shifted
 		for word := range PageWords {
 			p.changes.Changed[word] |= unseen.changes.Changed[word]
 			p.changes.Edited[word] |= unseen.changes.Edited[word]
