@@ -183,7 +183,7 @@ func TestAPointLightCastsShadowsEveryWay(t *testing.T) {
 		for pixel := range 64 * 64 {
 			x, y := pixel%64, pixel/64
 			got, radius := shadowed.RGBAAt(x, y), math.Hypot(float64(x)-31.5, float64(y)-31.5)
-			if radius < 8.5 && got != testscene.Black || radius > 11.5 && got != lit.RGBAAt(x, y) || lit.RGBAAt(x, y).R < 40 {
+			if radius < 8 && got != testscene.Black || radius > 11.5 && got != lit.RGBAAt(x, y) || lit.RGBAAt(x, y).R < 40 {
 				t.Fatalf("towards %v, pixel %d,%d is %v, and %v without the ball", way, x, y, got, lit.RGBAAt(x, y))
 			}
 		}

@@ -66,9 +66,11 @@ func expectCards(t *testing.T, m *render.Measurement, camera scene.Camera, cards
 			continue
 		}
 		// A device snaps corners to a fraction of a pixel, which tilts a slanted surface a little.
-		nearby, _ := cast(x+1.0/16, y+1.0/16)
+		across, _ := cast(x+1.0/16, y)
+		down, _ := cast(x, y+1.0/16)
+		slack := 2e-6*wantDepth + math.Abs(across-wantDepth) + math.Abs(down-wantDepth)
 		depth, id := m.At(column, row)
-		if id != wantID || float64(depth) != wantDepth && !(math.Abs(float64(depth)-wantDepth) <= 2e-6*wantDepth+math.Abs(nearby-wantDepth)) {
+		if id != wantID || float64(depth) != wantDepth && !(math.Abs(float64(depth)-wantDepth) <= slack) {
 			t.Fatalf("pixel %d,%d is object %d at %g m, not %d at %g m", column, row, id, depth, wantID, wantDepth)
 		}
 		seen[id] = true

@@ -26,9 +26,10 @@ func drawEveryBlockFormat(t *testing.T) (names []string, pixels []byte) {
 	r := rendertest.New(t, render.Config{Size: size, MSAA: 1, ShadowSize: 32, Anisotropy: 1})
 	whole := testscene.Square(2, testscene.White, 0)
 	whole.UV = []mgl32.Vec2{{0, 1}, {1, 1}, {1, 0}, {0, 0}}
+	wide := scene.Pose{Scale: mgl32.Vec3{2, 1, 1}} // A texel to a pixel: drivers differ on a pixel that lies between two.
 	draw := func(name string, file []byte, scale float32) {
 		s := testscene.Flat()
-		s.Add(scene.Spec{Mesh: testscene.Mesh(t, whole), Material: scene.NewMaterial(scene.Surface{
+		s.Add(scene.Spec{Mesh: testscene.Mesh(t, whole), Pose: wide, Material: scene.NewMaterial(scene.Surface{
 			Unlit: true, Alpha: scene.Blend, BaseColor: mgl32.Vec4{scale, scale, scale, 1},
 			BaseColorMap: scene.Map{Texture: textureInFile(t, file), Sampler: scene.Sampler{Minify: scene.Nearest, Magnify: scene.Nearest}},
 		})})
@@ -69,7 +70,8 @@ func TestADeviceWithoutBCDrawsTheSame(t *testing.T) {
 		picture := func(pixels []byte) *image.RGBA {
 			return &image.RGBA{Pix: pixels[i*length:][:length], Stride: 4 * 126, Rect: image.Rect(0, 0, 126, 63)}
 		}
-		if !rendertest.Similar(t, picture(got), picture(want), rendertest.Tolerance{}) {
+		// Drivers round the signed formats differently, and one step from zero shows in sRGB.
+		if !rendertest.Similar(t, picture(got), picture(want), rendertest.Tolerance{Pixels: 0.01}) {
 			t.Errorf("%s differs", name)
 		}
 	}
