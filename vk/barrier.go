@@ -53,19 +53,27 @@ type Transition struct {
 	Later   Use
 }
 
+// awaited adds copies for an image that is discarded, for the reason that ImageBarrier has.
+func (t Transition) awaited() Use {
+	if t.From == 0 {
+		return t.Earlier | UseCopyTo
+	}
+	return t.Earlier
+}
+
 // Transitions is Barrier, unless later is 0, together with some transitions. It makes as few commands as it can.
 func (s *Stream) Transitions(earlier, later Use, images ...Transition) {
 	for later != 0 || len(images) > 0 {
 		some := images[:min(len(images), C.MAX_TRANSITIONS)]
 		allEarlier, allLater := earlier, later
 		for _, t := range some {
-			allEarlier, allLater = allEarlier|t.Earlier, allLater|t.Later
+			allEarlier, allLater = allEarlier|t.awaited(), allLater|t.Later
 		}
 		s.words = append(s.words, header(opTransitions, 4+C.TRANSITION_WORDS*len(some)),
 			uint64(allEarlier.before().stages), uint64(allLater.after().stages), uint64(earlier.before().access), uint64(later.after().access))
 		for _, t := range some {
 			m, part := t.Image, t.counted()
-			s.words = append(s.words, uint64(t.Earlier.before().access), uint64(t.Later.after().access),
+			s.words = append(s.words, uint64(t.awaited().before().access), uint64(t.Later.after().access),
 				uint64(t.From.layout(m.format)), uint64(t.Later.layout(m.format)), m.word(), m.aspect(),
 				uint64(part.Level), uint64(part.Levels), uint64(part.Layer), uint64(part.Layers))
 		}

@@ -12,6 +12,16 @@ var patchProgram = pipelines.Program{Name: "patch objects", Compute: "patch.comp
 // maxWorkgroups is what every device allows along one side of a dispatch.
 const maxWorkgroups = 65_535
 
+// preparePatches builds its pipeline before the first object needs it.
+func (p *Passes) preparePatches() error {
+	face := pipelines.Interface{Bindings: [pipelines.MaxBindings]vk.Descriptor{vk.Storage, vk.Storage, vk.Storage}}
+	signature, err := p.Layouts.Signature(patchProgram.Name, face)
+	if err == nil {
+		p.Pipelines.Prepare(pipelines.Key{Program: &patchProgram, Signature: signature})
+	}
+	return err
+}
+
 // patchObjects brings a discrete GPU's copy of the objects up to date. A copy command would need a region for each
 // object that has changed, and a driver makes a command of each region.
 func (p *Passes) patchObjects() {

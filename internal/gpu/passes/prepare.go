@@ -44,6 +44,9 @@ func (p *Passes) Prepare(frame *drawlist.Frame) error {
 			}
 		}
 	}
+	if frame.NewKinds && p.Buffers.Slot(0).Copied() {
+		err = cmp.Or(err, p.preparePatches())
+	}
 	if frame.UsesShadows {
 		prepare(pipelines.Key{Program: &shadowProgram}, pipelines.Interface{Depth: info.ShadowFormat, Samples: 1})
 	}
