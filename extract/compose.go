@@ -53,6 +53,11 @@ func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
 		if mask == 0 {
 			continue
 		}
+		if p.busy>>word&1 != 0 {
+			x.sendPoses(p, word, mask, c)
+			streamed = true
+			continue
+		}
 		attached, rigged := x.in.Snapshot.Kin(p.id(word, 1))
 		if (rigged|p.billboard[word])&p.drawable[word] == 0 && bits.OnesCount64(mask) >= denseWord {
 			x.composeWord(p, word, mask, attached == 0 && p.sameBounds>>word&1 != 0, c)
@@ -92,16 +97,15 @@ func (x *Extractor) composeWord(p *page, word int, changed uint64, sameBounds bo
 	if sameBounds && c.placer.TurnWord(matrices, p.id(word, 1)) {
 		return
 	}
-	out := state.Shapes{Summary: &c.summary, Matrices: matrices, Spheres: &p.spheres[word], Meshes: &p.meshes[word], Bounds: x.catalog.bounds}
+	out := x.shapes(p, word, c)
+	out.Matrices = matrices
 	c.placer.ComposeWord(out, p.id(word, 1), p.drawable[word])
-	p.valid[word] = c.summary.Valid
-	p.boxes[word] = c.summary.Box
-	p.grown[word] = 0
-	p.boxStale = true
-	p.largest[word] = geom.NoSphere.Radius
-	for flipped := (c.summary.Mirrored ^ p.mirrored[word]) & p.drawable[word]; flipped != 0; flipped &= flipped - 1 {
-		p.flip(p.id(word, flipped))
-	}
+	p.encloseWord(word, &c.summary)
+}
+
+// shapes says where a word's bounds come from and go.
+func (x *Extractor) shapes(p *page, word int, c *composer) state.Shapes {
+	return state.Shapes{Summary: &c.summary, Spheres: &p.spheres[word], Meshes: &p.meshes[word], Bounds: x.catalog.bounds}
 }
 
 func (x *Extractor) composeRoots(p *page, c *composer) {
@@ -162,6 +166,18 @@ func (x *Extractor) scatter(p *page, ids []state.ID, c *composer) {
 	}
 	for i, id := range ids {
 		p.enclose(id, &c.spheres[i], c.summary.Valid>>i&1 != 0, c.summary.Mirrored>>i&1 != 0)
+	}
+}
+
+// encloseWord is enclose for a whole word.
+func (p *page) encloseWord(word int, summary *kernel.Composed) {
+	p.valid[word] = summary.Valid
+	p.boxes[word] = summary.Box
+	p.grown[word] = 0
+	p.boxStale = true
+	p.largest[word] = geom.NoSphere.Radius
+	for flipped := (summary.Mirrored ^ p.mirrored[word]) & p.drawable[word]; flipped != 0; flipped &= flipped - 1 {
+		p.flip(p.id(word, flipped))
 	}
 }
 

@@ -113,6 +113,9 @@ func (x *Extractor) Cull(in Input) error {
 		return err
 	}
 	x.workers.For("changes", len(x.pages), x.steps.notice)
+	if err := x.reservePoses(); err != nil {
+		return err
+	}
 	x.settleGroups()
 	x.kinds.settle(&x.frame)
 	x.followPanorama()

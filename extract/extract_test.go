@@ -112,6 +112,11 @@ func TestAWanderingObjectIsNeverLost(t *testing.T) {
 
 // Objects that only turn keep their bounds, so each step here is one that must not pass for that.
 func TestBoundsFollowAWholeWordThatTurns(t *testing.T) {
+	t.Run("in place", func(t *testing.T) { turnAWholeWord(t, false) })
+	t.Run("copied", func(t *testing.T) { turnAWholeWord(t, true) })
+}
+
+func turnAWholeWord(t *testing.T, staged bool) {
 	arm := scene.Cuboid(mgl32.Vec3{1, 1, 1})
 	for i := range arm.Positions {
 		arm.Positions[i][0] += 20
@@ -122,7 +127,7 @@ func TestBoundsFollowAWholeWordThatTurns(t *testing.T) {
 	for i := range objects {
 		objects[i] = s.Add(scene.Spec{Mesh: box})
 	}
-	b := newBench(t, s, nil, 2, false, true)
+	b := newBench(t, s, nil, 2, staged, true)
 	halfTurn := mgl32.QuatRotate(math.Pi, mgl32.Vec3{0, 1, 0})
 	turn := func(o scene.Object) { s.SetRotation(o, s.Pose(o).Rotation.Mul(halfTurn)) }
 	moveTo := func(x float32) func(scene.Object) {
@@ -271,7 +276,7 @@ func TestAnOverrideAppliesWhileItIsResident(t *testing.T) {
 }
 
 type fullMemory struct {
-	extracttest.Memory
+	*extracttest.Memory
 	which drawlist.Buffer
 }
 
@@ -288,11 +293,12 @@ func TestAnyBufferThatCannotBeHadFailsTheFrame(t *testing.T) {
 	s, box := flatScene()
 	s.SetHighlight(s.Add(scene.Spec{Mesh: box}), scene.Highlight{OutlineWidth: 1})
 	s.DrawRect(scene.Rect{Width: 1, Height: 1}, mgl32.Vec4{})
-	b := newBench(t, s, nil, 1, false, false)
+	b := newBench(t, s, nil, 1, true, false)
 	b.Draw()
 	snapshot := b.World.Pin()
 	for which := range drawlist.Indirect {
-		err := extract.New(b.Workers).Cull(extract.Input{Snapshot: snapshot, Alpha: 1, Assets: &b.Assets, Screen: b.Screen, Coarse: true, Memory: &fullMemory{which: which}})
+		memory := &fullMemory{Memory: &b.Slots[0], which: which}
+		err := extract.New(b.Workers).Cull(extract.Input{Snapshot: snapshot, Alpha: 1, Assets: &b.Assets, Screen: b.Screen, Coarse: true, Memory: memory})
 		if !errors.Is(err, errFull) {
 			t.Errorf("%s: got %v", which, err)
 		}

@@ -57,9 +57,10 @@ func (v *view) largeSpheres() (large geom.Volume) {
 	return large
 }
 
-// largestRadius is NaN for a word that is moving as a whole, which kernel.Cull is quicker to test than this to measure.
+// largestRadius returns a bound on a word's radii, or NaN if many of its bounds have just changed:
+// measuring those in each frame would cost more than the kernel.Cull that it saves.
 func (p *page) largestRadius(word int) float32 {
-	if !geom.Finite(p.largest[word]) && bits.OnesCount64(p.moved[word]) < denseWord {
+	if !geom.Finite(p.largest[word]) && (p.sameBounds>>word&1 != 0 || bits.OnesCount64(p.moved[word]) < denseWord) {
 		p.largest[word] = 0
 		for i := range p.spheres[word] {
 			if radius := p.spheres[word][i].Radius; radius > p.largest[word] {

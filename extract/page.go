@@ -52,9 +52,11 @@ type page struct {
 	moved      state.Bits // Its matrix or its record has changed.
 	regrouped  state.Bits // Its group has, or its group's mesh.
 	sameBounds uint64     // Words whose roots' bounds are as they were: they have at most turned on the spot.
+	busy       uint64     // Words that the GPU composes.
 
-	between state.Bits // It was last drawn between two poses.
-	shifted uint64     // The Changes.Shifted of that frame.
+	between state.Bits            // It was last drawn between two poses.
+	written [state.Columns]uint64 // The Changes.Written of that frame.
+	sent    [state.Columns]uint64 // The words of which the GPU has that column.
 	// What each of the GPU's copies lacks.
 	staleMatrix, staleObject [limits.FramesInFlight]state.Bits
 }
@@ -80,27 +82,50 @@ func (p *page) word(word int) *[state.WordObjects]group {
 func (x *Extractor) notice(_, index int) {
 	p := x.pages[index]
 	changes := x.changes(p)
-	p.regrouped, p.sameBounds = state.Bits{}, 0
-	shifted := changes.Shifted | p.shifted
-	p.shifted = changes.Shifted
+	p.regrouped, p.sameBounds, p.busy = state.Bits{}, 0, 0
+	shifted := p.noticeColumns(&changes)
 	for word, edited := range &changes.Edited {
-		for mask := edited; mask != 0; mask &= mask - 1 {
-			x.classify(p, p.id(word, mask))
+		bit := uint64(1) << word
+		moved := changes.Changed[word] | edited | p.between[word] | changes.Moving[word]
+		p.moved[word], p.between[word] = moved, changes.Moving[word]
+		if edited != 0 {
+			x.noticeRecords(p, word, edited)
+			continue
 		}
-		p.moved[word] = changes.Changed[word] | edited | p.between[word] | changes.Moving[word]
-		p.between[word] = changes.Moving[word]
-		onlyTurned := edited == 0 && shifted>>word&1 == 0
-		if moved := p.moved[word]; moved == 0 || onlyTurned && moved&(p.offCenter[word]|^p.valid[word]) == 0 {
-			p.sameBounds |= 1 << word
+		if moved == 0 || shifted&bit == 0 && moved&(p.offCenter[word]|^p.valid[word]) == 0 {
+			p.sameBounds |= bit
 		}
-		for i := 0; edited != 0 && i < len(p.staleObject); i++ {
-			p.staleObject[i][word] |= edited
+		if x.isBusy(p, word) {
+			p.busy |= bit
 		}
 	}
 	if changes.Edited != (state.Bits{}) {
 		p.count = p.drawable.Count()
 	}
 	p.noticeRigs(x.in.Snapshot.Rigged(index))
+}
+
+// noticeColumns returns the words in which a position or a scale is not what the last frame drew.
+func (p *page) noticeColumns(changes *state.Changes) (shifted uint64) {
+	var differs [state.Columns]uint64
+	for column, written := range changes.Written {
+		differs[column] = written | p.written[column] // That frame may have fallen short of its tick's values.
+		p.sent[column] &^= differs[column]
+	}
+	p.written = changes.Written
+	return differs[state.Positions] | differs[state.Scales]
+}
+
+func (x *Extractor) noticeRecords(p *page, word int, edited uint64) {
+	for mask := edited; mask != 0; mask &= mask - 1 {
+		x.classify(p, p.id(word, mask))
+	}
+	for i := range p.staleObject {
+		p.staleObject[i][word] |= edited
+	}
+	for column := range p.sent { // It may be that ticks were missed, and nothing is known of the poses.
+		p.sent[column] &^= 1 << word
+	}
 }
 
 // refresh brings a page's bounds up to date, and its part of the Objects buffer that this frame reads.

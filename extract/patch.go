@@ -9,62 +9,72 @@ import (
 )
 
 // Where the GPU reads host memory, a worker writes each object at its ID. Otherwise the same page of the buffer takes
-// only what has changed, packed: single matrices from the front, whole words from the back, and the rest in order.
+// only what has changed, packed: matrices and poses where the matrices would be, and the rest after them.
 
 const (
 	pageRows    = uint32(unsafe.Sizeof(drawlist.ObjectPage{}) / drawlist.RowSize)
 	matrixRows  = uint32(unsafe.Sizeof(geom.Affine{}) / drawlist.RowSize)
+	wordRows    = state.WordObjects * matrixRows
 	objectsFrom = uint32(unsafe.Offsetof(drawlist.ObjectPage{}.Objects) / drawlist.RowSize)
 )
 
-// packer is what a page has packed in this frame.
+// packer is what a page has packed in this frame. No word takes more rows than its matrices have.
 type packer struct {
-	patches                  []drawlist.Patch
-	matrices, words, objects uint32
+	patches       []drawlist.Patch
+	rows, objects uint32 // How many of each part are taken.
+}
+
+// take returns the page's next free rows.
+func take[T any](x *Extractor, p *page) *T {
+	room := (*T)(unsafe.Add(unsafe.Pointer(&x.objects[p.index]), p.packed.rows*drawlist.RowSize))
+	p.packed.rows += uint32(unsafe.Sizeof(*room) / drawlist.RowSize)
+	return room
+}
+
+// patchWord sends the rows that are taken next to the matrices of a word.
+func (p *page) patchWord(word int, changed uint64, source uint32) {
+	base := uint32(p.index) * pageRows
+	p.packed.patches = append(p.packed.patches, drawlist.Patch{From: base + p.packed.rows | source, To: base + uint32(word)*wordRows, Mask: changed})
 }
 
 // wordMatrices returns where to write a word's matrices, some of which have changed.
 func (x *Extractor) wordMatrices(p *page, word int, changed uint64) *[state.WordObjects]geom.Affine {
-	at := uint32(word)
-	if x.copied {
-		const rows = state.WordObjects * matrixRows
-		p.packed.words++
-		at = state.PageWords - p.packed.words
-		base := uint32(p.index) * pageRows
-		p.packed.patches = append(p.packed.patches, drawlist.Patch{From: base + at*rows, To: base + uint32(word)*rows, Mask: changed})
+	if !x.copied {
+		return &x.objects[p.index].Matrices[word]
 	}
-	return &x.objects[p.index].Matrices[at]
+	p.patchWord(word, changed, 0)
+	return take[[state.WordObjects]geom.Affine](x, p)
 }
 
 // matrix returns where to write an object's matrix.
 func (x *Extractor) matrix(p *page, id state.ID) *geom.Affine {
-	at := uint32(id.Offset())
-	if x.copied {
-		at = p.packed.add(&p.packed.matrices, id, uint32(p.index)*pageRows, matrixRows)
+	if !x.copied {
+		return &x.objects[p.index].Matrices[id.Offset()/state.WordObjects][id%state.WordObjects]
 	}
-	return &x.objects[p.index].Matrices[at/state.WordObjects][at%state.WordObjects]
+	base := uint32(p.index) * pageRows
+	p.packed.add(id, base+p.packed.rows, base+uint32(id.Offset()/state.WordObjects)*wordRows)
+	return take[geom.Affine](x, p)
 }
 
 // object returns where to write the rest of an object.
 func (x *Extractor) object(p *page, id state.ID) *drawlist.Object {
-	at := uint32(id.Offset())
-	if x.copied {
-		at = p.packed.add(&p.packed.objects, id, uint32(p.index)*pageRows+objectsFrom, 1)
+	if !x.copied {
+		return &x.objects[p.index].Objects[id.Offset()]
 	}
-	return &x.objects[p.index].Objects[at]
+	base, place := uint32(p.index)*pageRows+objectsFrom, p.packed.objects
+	p.packed.objects++
+	p.packed.add(id, base+place, base+uint32(id.Offset())&^(state.WordObjects-1))
+	return &x.objects[p.index].Objects[place]
 }
 
-// add takes the next place of a column that starts at a row, and has some rows for each object.
-func (k *packer) add(next *uint32, id state.ID, base, rows uint32) (place uint32) {
-	place = *next
-	*next++
-	to, bit := base+uint32(id.Offset())&^(state.WordObjects-1)*rows, uint64(1)<<(id%state.WordObjects)
+// add sends one object from a row to the word that starts at another. It joins the last patch if it can.
+func (k *packer) add(id state.ID, from, to uint32) {
+	bit := uint64(1) << (id % state.WordObjects)
 	if last := len(k.patches) - 1; last >= 0 && k.patches[last].To == to && k.patches[last].Mask < bit {
 		k.patches[last].Mask |= bit
 	} else {
-		k.patches = append(k.patches, drawlist.Patch{From: base + place*rows | drawlist.Packed, To: to, Mask: bit})
+		k.patches = append(k.patches, drawlist.Patch{From: from | drawlist.Packed, To: to, Mask: bit})
 	}
-	return place
 }
 
 func (x *Extractor) writePatches() error {

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/weft/weft/internal/testing/shim"
 	"github.com/weft/weft/internal/testing/testscene"
 	"github.com/weft/weft/internal/testing/vktest"
@@ -87,6 +89,31 @@ func TestOtherDevicesDrawTheSame(t *testing.T) {
 			rendertest.Similar(t, &image.RGBA{Pix: pixels, Stride: want.Stride, Rect: want.Rect}, want, rendertest.Tolerance{Pixels: 0.02})
 		})
 	}
+}
+
+// A renderer's first frame has matrices from the CPU, and its later ones from the GPU.
+func TestADiscreteDeviceComposesTheMatricesThatTheCPUWould(t *testing.T) {
+	if !onShim(t, shim.Options{Discrete: true}) {
+		return
+	}
+	box, err := scene.NewMesh(scene.Cuboid(mgl32.Vec3{1, 1, 1}))
+	vktest.Check(t, err)
+	s := scene.New()
+	s.SetCamera(scene.Camera{Eye: mgl32.Vec3{8, 8, 25}, Target: mgl32.Vec3{8, 8, 0}})
+	objects := make([]scene.Object, 256)
+	steps := make([]mgl32.Quat, len(objects))
+	for i := range objects {
+		pose := scene.Pose{Position: mgl32.Vec3{float32(i % 16), float32(i / 16), 0}, Scale: mgl32.Vec3{0.3, -0.5, 0.8}}
+		objects[i] = s.Add(scene.Spec{Mesh: box, Pose: pose})
+		steps[i] = mgl32.QuatRotate(float32(i), mgl32.Vec3{1, float32(i % 5), -2}.Normalize())
+	}
+	tumble := func(tick *scene.Tick) error {
+		tick.Update(objects, func(b scene.Batch) { b.Turn(steps[b.Begin:b.End]) })
+		return nil
+	}
+	config := render.Config{Size: image.Pt(200, 200), ShadowSize: 128}
+	got := rendertest.New(t, config).Step(s, tumble, 3)
+	rendertest.Similar(t, got, rendertest.New(t, config).Step(s, nil, 1), rendertest.Tolerance{Pixels: 0.001})
 }
 
 func TestMinimumLimitsFallBackOrAreNamed(t *testing.T) {

@@ -48,7 +48,7 @@ func (s *Scene) travel(in *instance) {
 	if motion == (rig.Motion{}) {
 		return
 	}
-	pose := w.Draft().Pose(id, 1)
+	pose := w.Pose(id)
 	rotation := pose.Rotation.Normalize()
 	for axis, factor := range pose.Scale {
 		motion.Offset[axis] *= factor

@@ -91,7 +91,7 @@ func (s *Scene) Pose(o Object) Pose {
 	if !s.live("Pose", o) {
 		return Pose{}
 	}
-	pose := Pose(s.world.Draft().Pose(o.id(), 1))
+	pose := Pose(s.world.Pose(o.id()))
 	pose.Scale = cmp.Or(pose.Scale, mgl32.Vec3{Off, Off, Off})
 	return pose
 }

@@ -49,7 +49,7 @@ func (q *query) shape(id state.ID) (*asset.Mesh, geom.Affine, rig.Deformer) {
 	if record.Rig == 0 {
 		return mesh, matrix, rig.Deformer{}
 	}
-	binding := q.world.Draft().Binding(id)
+	binding := q.world.Binding(id)
 	return mesh, matrix, q.Posed(record.Rig).Deformer(&binding, mesh)
 }
 

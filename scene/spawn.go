@@ -142,7 +142,7 @@ func (s *Scene) NodeCamera(root Object, node string) Camera {
 // hideBones passes an object's being hidden on to the bones below it, if it is a bone: they are not its children.
 func (s *Scene) hideBones(o Object) {
 	record := s.world.Record(o.id())
-	if record.Rig == 0 || s.world.Draft().Binding(o.id()).Bone < 0 {
+	if record.Rig == 0 || s.world.Binding(o.id()).Bone < 0 {
 		return
 	}
 	in := s.instances[record.Parent.ID()]
@@ -154,7 +154,7 @@ func (s *Scene) hideBones(o Object) {
 }
 
 func (s *Scene) followsBone(o Object) bool {
-	return s.Alive(o) && s.world.Record(o.id()).Rig != 0 && s.world.Draft().Binding(o.id()).Bone >= 0
+	return s.Alive(o) && s.world.Record(o.id()).Rig != 0 && s.world.Binding(o.id()).Bone >= 0
 }
 
 func (s *Scene) isHiddenAbove(in *instance, index int) bool {

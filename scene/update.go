@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/weft/weft/internal/kernel"
 	"github.com/weft/weft/internal/state"
 )
 
@@ -38,7 +37,7 @@ func (b Batch) Turn(steps []mgl32.Quat) {
 		b.scene.check("Batch.Turn", fmt.Errorf("%d steps for %d objects: give it steps[Begin:End]", len(steps), b.End-b.Begin))
 		return
 	}
-	kernel.Turn(b.Rotations(), steps)
+	b.columns.Turn(steps)
 }
 
 type updater struct {

@@ -25,6 +25,7 @@ const (
 	Instances               // Objects' IDs, which draws index by firstInstance.
 	Sorted                  // The same, for the lists that each frame makes anew.
 	Patches                 // See Memory.Copied.
+	Poses                   // WordPoses. Only the GPU has them, and only if Memory.Copied.
 	DebugDraw               // Debug lines, X-ray lines, quads, and then sprites.
 	Glyphs                  // The pixels of a text.Atlas.
 	Effects                 // See Frame.Effects.
@@ -34,9 +35,13 @@ const (
 	Buffers
 )
 
-func (b Buffer) String() string {
-	return [Buffers]string{"views", "objects", "materials", "joints", "lights", "light bins", "instances", "sorted instances", "patches", "lines and text", "glyphs", "effects", "bounds", "draw commands", "batches"}[b]
+var bufferNames = [Buffers]string{
+	Views: "views", Objects: "objects", Materials: "materials", Deforms: "joints", Lights: "lights", Bins: "light bins",
+	Instances: "instances", Sorted: "sorted instances", Patches: "patches", Poses: "poses", DebugDraw: "lines and text",
+	Glyphs: "glyphs", Effects: "effects", Spheres: "bounds", Indirect: "draw commands", Batches: "batches",
 }
+
+func (b Buffer) String() string { return bufferNames[b] }
 
 // Memory is the buffers of one frame slot.
 type Memory interface {
@@ -45,6 +50,7 @@ type Memory interface {
 	Reserve(buffer Buffer, size int) (memory []byte, fresh bool, err error)
 	// Copied reports whether the GPU reads a copy, so that Frame.Written is needed. All slots then share one copy of
 	// Objects, and that is what may be fresh. A slot's own holds only the frame's changes, which Patches put in place.
+	// They share Poses too, for which Reserve returns no bytes.
 	Copied() bool
 }
 

@@ -125,16 +125,3 @@ const (
 
 // InstanceSize is the size of an entry of the Instances buffer.
 const InstanceSize = int(unsafe.Sizeof(state.ID(0)))
-
-// Patch moves what has changed in one word of objects, either matrices or the rest, from a slot's Objects buffer to
-// the GPU's. Only shaders/patch.comp reads it.
-type Patch struct {
-	From, To uint32 // In rows. To is where the word begins. From may have the bit Packed.
-	Mask     uint64
-}
-
-// A row is four words. Packed says that a patch's source has only the objects of its mask, and not a whole word.
-const (
-	RowSize = 16
-	Packed  = 1 << 31
-)

@@ -1,6 +1,10 @@
 package kernel
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
 
 // line is the size of a cache line.
 const line = 64
@@ -15,6 +19,28 @@ func Stream[T any](to, from []T) {
 		return
 	}
 	copy(to, from)
+}
+
+// The squared lengths within which a rotation can be composed, by the CPU and by any GPU.
+const shortestRotation, longestRotation = 0x1p-100, 0x1p100
+
+// StreamRotations is Stream for a block of rotations. It reports whether each is far from both zero and infinity.
+func StreamRotations(to, from *[Block]mgl32.Quat) (sound bool) {
+	if vector && uintptr(unsafe.Pointer(to))%32 == 0 {
+		return streamRotationsVector(to, from, shortestRotation, longestRotation)
+	}
+	return streamRotationsPlain(to, from)
+}
+
+func streamRotationsPlain(to, from *[Block]mgl32.Quat) (sound bool) {
+	*to = *from
+	for _, q := range from {
+		squared := (float32(q.W*q.W) + float32(q.V[0]*q.V[0])) + (float32(q.V[1]*q.V[1]) + float32(q.V[2]*q.V[2]))
+		if !(squared >= shortestRotation && squared <= longestRotation) {
+			return false
+		}
+	}
+	return true
 }
 
 // Fence completes every Stream before it.

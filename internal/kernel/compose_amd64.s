@@ -389,35 +389,3 @@ step:
 	END_SUMMARY
 	VZEROUPPER
 	RET
-
-TEXT ·prefetchVector(SB), NOSPLIT, $0-16
-	MOVQ memory+0(FP), SI
-	MOVQ lines+8(FP), CX
-
-line:
-	MOVL (SI), AX // A load, since a processor may drop a prefetch instruction.
-	ADDQ $64, SI
-	DECQ CX
-	JNZ  line
-	RET
-
-TEXT ·streamVector(SB), NOSPLIT, $0-24
-	MOVQ to+0(FP), DI
-	MOVQ from+8(FP), SI
-	MOVQ lines+16(FP), CX
-
-line:
-	VMOVUPS  0(SI), Y0
-	VMOVUPS  32(SI), Y1
-	VMOVNTPS Y0, 0(DI)
-	VMOVNTPS Y1, 32(DI)
-	ADDQ     $64, SI
-	ADDQ     $64, DI
-	DECQ     CX
-	JNZ      line
-	VZEROUPPER
-	RET
-
-TEXT ·fenceVector(SB), NOSPLIT, $0-0
-	SFENCE
-	RET

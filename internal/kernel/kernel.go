@@ -28,19 +28,23 @@ func cullPlain(spheres *[Block]geom.Sphere, volume *geom.Volume) (visible uint64
 	return visible
 }
 
-// Turn multiplies each rotation by its step and normalises it.
-func Turn(rotations, steps []mgl32.Quat) {
-	steps = steps[:len(rotations)]
+// Turn sets out to each rotation times its step, normalised. It may be the rotations themselves.
+func Turn(out, rotations, steps []mgl32.Quat) {
+	rotations, steps = rotations[:len(out)], steps[:len(out)]
 	n := 0
-	if vector && len(rotations) >= 8 {
-		n = len(rotations) &^ 7
-		turnVector(&rotations[0], &steps[0], n)
+	switch {
+	case wide && len(out) >= 16:
+		n = len(out) &^ 15
+		turnWide(&out[0], &rotations[0], &steps[0], n)
+	case vector && len(out) >= 8:
+		n = len(out) &^ 7
+		turnVector(&out[0], &rotations[0], &steps[0], n)
 	}
-	turnPlain(rotations[n:], steps[n:])
+	turnPlain(out[n:], rotations[n:], steps[n:])
 }
 
-func turnPlain(rotations, steps []mgl32.Quat) {
-	for i := range rotations {
+func turnPlain(out, rotations, steps []mgl32.Quat) {
+	for i := range out {
 		a, b := &rotations[i], &steps[i]
 		// The conversions forbid fused multiplication, which would round differently.
 		w := float32(a.W*b.W) - float32(a.V[0]*b.V[0]) - float32(a.V[1]*b.V[1]) - float32(a.V[2]*b.V[2])
@@ -48,10 +52,7 @@ func turnPlain(rotations, steps []mgl32.Quat) {
 		y := float32(a.W*b.V[1]) + float32(a.V[1]*b.W) + float32(a.V[2]*b.V[0]) - float32(a.V[0]*b.V[2])
 		z := float32(a.W*b.V[2]) + float32(a.V[2]*b.W) + float32(a.V[0]*b.V[1]) - float32(a.V[1]*b.V[0])
 		k := 1 / geom.Sqrt(float32(w*w)+float32(x*x)+float32(y*y)+float32(z*z))
-		a.W = w * k
-		a.V[0] = x * k
-		a.V[1] = y * k
-		a.V[2] = z * k
+		out[i] = mgl32.Quat{W: w * k, V: mgl32.Vec3{x * k, y * k, z * k}}
 	}
 }
 

@@ -27,7 +27,10 @@ func composeVector(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]
 func cullVector(spheres *[Block]geom.Sphere, planes *mgl32.Vec4, count int) uint64
 
 //go:noescape
-func turnVector(rotations, steps *mgl32.Quat, n int)
+func turnVector(out, rotations, steps *mgl32.Quat, n int)
+
+//go:noescape
+func turnWide(out, rotations, steps *mgl32.Quat, n int)
 
 //go:noescape
 func lerpVector(out, a, b *float32, n int, t float32)
@@ -49,6 +52,9 @@ func boundVector(out *Composed, matrices *[Block]geom.Affine, spheres *[Block]ge
 
 //go:noescape
 func streamVector(to, from unsafe.Pointer, lines int)
+
+//go:noescape
+func streamRotationsVector(to, from *[Block]mgl32.Quat, least, most float32) (sound bool)
 
 //go:noescape
 func prefetchVector(memory unsafe.Pointer, lines int)

@@ -23,7 +23,8 @@ func composeVector(*Composed, *[Block]geom.Affine, *[Block]geom.Sphere, *[Block]
 	panic(unreachable)
 }
 func cullVector(*[Block]geom.Sphere, *mgl32.Vec4, int) uint64   { panic(unreachable) }
-func turnVector(_, _ *mgl32.Quat, _ int)                        { panic(unreachable) }
+func turnWide(_, _, _ *mgl32.Quat, _ int)                       { panic(unreachable) }
+func turnVector(_, _, _ *mgl32.Quat, _ int)                     { panic(unreachable) }
 func lerpVector(_, _, _ *float32, _ int, _ float32)             { panic(unreachable) }
 func lerpRotationsVector(_, _, _ *[Block]mgl32.Quat, _ float32) { panic(unreachable) }
 func mulVector(_, _, _ *geom.Affine)                            { panic(unreachable) }
@@ -31,6 +32,8 @@ func multiplyVector(*geom.Affine, *Product, int)                { panic(unreacha
 func prefetchVector(unsafe.Pointer, int)                        { panic(unreachable) }
 func streamVector(_, _ unsafe.Pointer, _ int)                   { panic(unreachable) }
 func fenceVector()                                              { panic(unreachable) }
+
+func streamRotationsVector(_, _ *[Block]mgl32.Quat, _, _ float32) bool { panic(unreachable) }
 
 func matricesVector(*[Block]geom.Affine, *[Block]mgl32.Vec3, *[Block]mgl32.Quat, *[Block]mgl32.Vec3, int, *[Block]geom.Affine) bool {
 	panic(unreachable)

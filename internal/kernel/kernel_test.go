@@ -153,14 +153,38 @@ func TestTurnMatchesItsTwinExactly(t *testing.T) {
 	for n := range Block {
 		start, steps := randomBlock(uint64(n)).rotation, randomBlock(99).rotation
 		got, want := start, start
-		Turn(got[:n], steps[:])
-		turnPlain(want[:n], steps[:])
-		if got != want {
+		elsewhere := [Block]mgl32.Quat{}
+		copy(elsewhere[n:], start[n:])
+		Turn(got[:n], got[:], steps[:])
+		Turn(elsewhere[:n], start[:], steps[:])
+		turnPlain(want[:n], want[:], steps[:])
+		if got != want || elsewhere != want {
 			t.Fatalf("%d rotations: got %v, want %v", n, got, want)
 		}
 		for i := range n {
 			if reference := start[i].Mul(steps[i]).Normalize(); got[i].Sub(reference).Len() > 1e-5 {
 				t.Fatalf("got %v, and mathgl %v", got[i], reference)
+			}
+		}
+	}
+}
+
+func TestStreamedRotationsAreCopiedAndJudgedAsByTheirTwin(t *testing.T) {
+	nan, infinity := float32(math.NaN()), float32(math.Inf(-1))
+	got, want := new([Block]mgl32.Quat), new([Block]mgl32.Quat)
+	for odd, sound := range map[*mgl32.Quat]bool{
+		{W: 1}: true, {V: mgl32.Vec3{0, 0, -1e-12}}: true, {W: 1e12}: true,
+		{}: false, {W: 1e-20}: false, {V: mgl32.Vec3{1e19}}: false, {W: 1, V: mgl32.Vec3{0, -nan}}: false, {W: nan}: false, {W: infinity}: false,
+	} {
+		for at := range Block {
+			from := randomBlock(uint64(at)).rotation
+			from[at] = *odd
+			if StreamRotations(got, &from) != sound || streamRotationsPlain(want, &from) != sound {
+				t.Fatalf("with %v at %d, sound should be %v", *odd, at, sound)
+			}
+			Fence()
+			if sound && (*got != from || *want != from) {
+				t.Fatalf("with %v at %d, the copy differs", *odd, at)
 			}
 		}
 	}

@@ -63,6 +63,10 @@ GLOBL constants<>(SB), RODATA|NOPTR, $24
 	STORE_HALVES(c, (at+2*stride)(p), (at+6*stride)(p)); \
 	STORE_HALVES(d, (at+3*stride)(p), (at+7*stride)(p))
 
+// PREFETCH_TO_WRITE is PREFETCHW at(DI), which the assembler lacks. It takes the line from a core that has read it.
+#define PREFETCH_TO_WRITE(at) \
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x8f; LONG $(at)
+
 // TERM adds or subtracts a product. It clobbers Y15.
 #define TERM(op, a, b, sum) \
 	VMULPS a, b, Y15; \

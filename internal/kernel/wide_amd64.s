@@ -271,3 +271,68 @@ next:
 	VMOVUPS X0, 28(DX)
 	VZEROUPPER
 	RET
+
+#define WIDE_LESS(a, b, sum) \
+	VMULPS a, b, Z15; \
+	VSUBPS Z15, sum, sum
+
+// TURN_LINE reads four rotations and their steps, and asks for lines that come later.
+#define TURN_LINE(at, rotations, steps) \
+	VMOVUPS    at(DX), rotations; \
+	VMOVUPS    at(SI), steps;     \
+	PREFETCHT0 (at+2048)(DX);     \
+	PREFETCHT0 (at+2048)(SI);     \
+	PREFETCH_TO_WRITE(at+2048)
+
+TEXT ·turnWide(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), DI
+	MOVQ         rotations+8(FP), DX
+	MOVQ         steps+16(FP), SI
+	MOVQ         n+24(FP), CX
+	VBROADCASTSS ONE, Z16
+
+step:
+	TURN_LINE(0, Z0, Z4)
+	TURN_LINE(64, Z1, Z5)
+	TURN_LINE(128, Z2, Z6)
+	TURN_LINE(192, Z3, Z7)
+	WIDE_TRANSPOSE(Z0, Z1, Z2, Z3)
+	WIDE_TRANSPOSE(Z4, Z5, Z6, Z7)
+	VMULPS Z0, Z4, Z8
+	WIDE_LESS(Z1, Z5, Z8)
+	WIDE_LESS(Z2, Z6, Z8)
+	WIDE_LESS(Z3, Z7, Z8)
+	VMULPS Z0, Z5, Z9
+	WIDE_TERM(Z1, Z4, Z9)
+	WIDE_TERM(Z2, Z7, Z9)
+	WIDE_LESS(Z3, Z6, Z9)
+	VMULPS Z0, Z6, Z10
+	WIDE_TERM(Z2, Z4, Z10)
+	WIDE_TERM(Z3, Z5, Z10)
+	WIDE_LESS(Z1, Z7, Z10)
+	VMULPS Z0, Z7, Z11
+	WIDE_TERM(Z3, Z4, Z11)
+	WIDE_TERM(Z1, Z6, Z11)
+	WIDE_LESS(Z2, Z5, Z11)
+	VMULPS Z8, Z8, Z0
+	WIDE_TERM(Z9, Z9, Z0)
+	WIDE_TERM(Z10, Z10, Z0)
+	WIDE_TERM(Z11, Z11, Z0)
+	VSQRTPS Z0, Z0
+	VDIVPS  Z0, Z16, Z0
+	VMULPS  Z0, Z8, Z8
+	VMULPS  Z0, Z9, Z9
+	VMULPS  Z0, Z10, Z10
+	VMULPS  Z0, Z11, Z11
+	WIDE_TRANSPOSE(Z8, Z9, Z10, Z11)
+	VMOVUPS Z8, 0(DI)
+	VMOVUPS Z9, 64(DI)
+	VMOVUPS Z10, 128(DI)
+	VMOVUPS Z11, 192(DI)
+	ADDQ    $256, DI
+	ADDQ    $256, DX
+	ADDQ    $256, SI
+	SUBQ    $16, CX
+	JNZ     step
+	VZEROUPPER
+	RET

@@ -39,6 +39,14 @@ func (p *Placer) TurnWord(matrices *[WordObjects]geom.Affine, first ID) (sound b
 	return kernel.MatricesStreamed(matrices, p.block(resultsAt), p.snapshot.word(first, p.alpha, &p.poses))
 }
 
+// BoundWord is ComposeWord without the matrices, for a word in which nothing is attached.
+func (p *Placer) BoundWord(out Shapes, poses kernel.Poses) {
+	kernel.Compose(out.Summary, p.block(resultsAt), out.Spheres, poses, out.Meshes, out.Bounds, WordObjects)
+}
+
+// Poses returns those of the word that starts at an ID. They hold until the placer's next call, and must not be written.
+func (p *Placer) Poses(first ID) kernel.Poses { return p.snapshot.word(first, p.alpha, &p.poses) }
+
 // attachWord turns the results from a word's own matrices into its world matrices, but for the Rigged objects.
 func (p *Placer) attachWord(first ID) {
 	page, word := p.snapshot.b.pages[first.Page()], first.Offset()/WordObjects

@@ -85,7 +85,10 @@ func (w *World) Remove(root ID, visit func(ID, Record)) {
 }
 
 // Record returns an object's record.
-func (w *World) Record(s ID) Record { return w.Draft().Record(s) }
+func (w *World) Record(s ID) Record { return Snapshot{w.back}.Record(s) }
+
+// Binding is for an object whose record has a Rig.
+func (w *World) Binding(s ID) rig.Binding { return Snapshot{w.back}.Binding(s) }
 
 // Edit returns an object's record for writing. Parent, Invisible and Rigged belong to SetParent, SetHidden and Bind.
 func (w *World) Edit(s ID) *Record {
@@ -116,28 +119,27 @@ func (w *World) SetPose(s ID, pose geom.Pose) {
 }
 
 // SetPosition writes one column of an object's pose.
-func (w *World) SetPosition(s ID, v mgl32.Vec3) { set(w, s, positions, (*poses).positions, v) }
+func (w *World) SetPosition(s ID, v mgl32.Vec3) { set(w, s, positions, v) }
 
 // SetRotation writes one column of an object's pose.
-func (w *World) SetRotation(s ID, q mgl32.Quat) { set(w, s, rotations, (*poses).rotations, q) }
+func (w *World) SetRotation(s ID, q mgl32.Quat) { set(w, s, rotations, q) }
 
 // SetScale writes one column of an object's pose.
-func (w *World) SetScale(s ID, v mgl32.Vec3) { set(w, s, scales, (*poses).scales, v) }
+func (w *World) SetScale(s ID, v mgl32.Vec3) { set(w, s, scales, v) }
 
-func (p *poses) positions() *[PageObjects]mgl32.Vec3 { return &p.position }
-func (p *poses) rotations() *[PageObjects]mgl32.Quat { return &p.rotation }
-func (p *poses) scales() *[PageObjects]mgl32.Vec3    { return &p.scale }
-
-func set[T comparable](w *World, s ID, column int, of func(*poses) *[PageObjects]T, value T) {
-	p := w.back.pages[s.Page()]
-	current := &of(&p.poses)[s.Offset()]
+func set[T comparable](w *World, s ID, c column[T], value T) {
+	p, book := w.back.pages[s.Page()], w.books[s.Page()]
+	current, first := &c.of(&p.poses)[s.Offset()], !p.moved[c.index].Has(s)
+	if first && book.owes[c.index] && book.owed[c.index].Has(s) {
+		*current = c.of(&w.front.pages[s.Page()].poses)[s.Offset()]
+	}
 	if *current == value {
 		return // Games often set what has not changed.
 	}
-	if p.previous != nil && !p.moved[column].Has(s) {
-		of(p.previous)[s.Offset()] = *current
+	if first && p.previous != nil {
+		c.of(p.previous)[s.Offset()] = *current
 	}
-	p.moved[column].Set(s)
+	p.moved[c.index].Set(s)
 	*current = value
 	w.stir(s)
 }

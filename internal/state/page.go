@@ -55,6 +55,12 @@ func (b *Bits) Put(s ID, value bool) {
 	}
 }
 
+func (b *Bits) add(other *Bits) {
+	for word := range b {
+		b[word] |= other[word]
+	}
+}
+
 // Record is all of an object but its pose. An ID that is not in use has the zero value.
 type Record struct {
 	Mesh, Material asset.Ref
@@ -91,10 +97,10 @@ const (
 
 // The columns of a pose are tracked apart, so that turning an object costs nothing for its position.
 const (
-	positions = iota
-	rotations
-	scales
-	columns
+	Positions = iota
+	Rotations
+	Scales
+	Columns
 )
 
 type poses struct {
@@ -108,8 +114,8 @@ type Changes struct {
 	Changed Bits // Its matrix or its record is not what it was in the version Snapshot.Since.
 	Edited  Bits // Of those, the ones whose record is not.
 	Moving  Bits // Its matrix depends on where between two ticks a frame falls.
-	// Shifted has a bit for each word in which a position or a scale is not what it was.
-	Shifted uint64
+	// Written has, for each column, a bit for each word in which some value is not what it was.
+	Written [Columns]uint64
 }
 
 // page is one buffer's copy of a page of objects. Its pointers come first, so the collector skips the rest.
@@ -121,7 +127,7 @@ type page struct {
 
 	poses
 	records [PageObjects]Record
-	moved   [columns]Bits // Written in this tick.
+	moved   [Columns]Bits // Written in this tick.
 	changes Changes
 }
 
@@ -136,20 +142,27 @@ type bookkeeping struct {
 	shared  Bits // See lineage.
 
 	// What the back buffer has and the front lacks.
-	written [columns]Bits
+	written [Columns]Bits
 	edited  Bits
 	nudged  Bits // Only its rig has changed, so there is nothing to copy.
+
+	// What the back buffer lacks of the front's poses, unless it has moved since. See owed.go.
+	owed [Columns]Bits
+	owes [Columns]bool
 
 	jumped Bits // It must not be interpolated in this tick.
 
 	stirring stirring
 }
 
-// catchUp copies what the other buffer gained while p was the front.
+// catchUp copies the records that the other buffer gained while p was the front, and notes the poses as owed.
 func (p *page) catchUp(front *page, l *bookkeeping) {
-	copyBits(&p.position, &front.position, &l.written[positions])
-	copyBits(&p.rotation, &front.rotation, &l.written[rotations])
-	copyBits(&p.scale, &front.scale, &l.written[scales])
+	for column, words := range front.changes.Written {
+		l.owes[column] = words != 0
+		if words != 0 {
+			l.owed[column], l.written[column] = l.written[column], Bits{}
+		}
+	}
 	copyBits(&p.records, &front.records, &l.edited)
 	if front.bindings != nil {
 		if p.bindings == nil {
@@ -158,40 +171,50 @@ func (p *page) catchUp(front *page, l *bookkeeping) {
 		copyBits(p.bindings, front.bindings, &l.edited)
 	}
 	p.trace(l)
-	l.written, l.edited, l.nudged = [columns]Bits{}, Bits{}, Bits{}
+	l.edited, l.nudged = Bits{}, Bits{}
 }
 
 // settle works out the page's changes at the end of a tick. unseen is the front's page if no frame has read it.
 func (p *page) settle(l *bookkeeping, unseen *page) {
-	p.changes.Shifted = 0
-	for word := range PageWords {
-		changed, moving := l.edited[word]|l.nudged[word], uint64(0)
-		for column := range columns {
-			l.written[column][word] |= p.moved[column][word]
+	changes := &p.changes
+	*changes = Changes{Changed: l.nudged, Edited: l.edited}
+	changes.Changed.add(&l.edited)
+	for column := range Columns {
+		if l.written[column] == (Bits{}) && p.moved[column] == (Bits{}) {
+			continue
+		}
+		var words uint64
+		for word := range PageWords {
+			written := l.written[column][word] | p.moved[column][word]
+			if written == 0 {
+				continue
+			}
+			words |= 1 << word
+			l.written[column][word] = written
 			p.moved[column][word] &^= l.jumped[word]
-			changed |= l.written[column][word]
-			moving |= p.moved[column][word]
+			changes.Changed[word] |= written
+			changes.Moving[word] |= p.moved[column][word]
 		}
-		p.changes.Changed[word], p.changes.Edited[word], p.changes.Moving[word] = changed, l.edited[word], moving
-		if l.written[positions][word]|l.written[scales][word] != 0 {
-			p.changes.Shifted |= 1 << word
-		}
+		changes.Written[column] = words
 	}
 	if unseen != nil {
-		p.changes.Shifted |= unseen.changes.Shifted
-		for word := range PageWords {
-			p.changes.Changed[word] |= unseen.changes.Changed[word]
-			p.changes.Edited[word] |= unseen.changes.Edited[word]
+		changes.Changed.add(&unseen.changes.Changed)
+		changes.Edited.add(&unseen.changes.Edited)
+		for column, words := range unseen.changes.Written {
+			changes.Written[column] |= words
 		}
 	}
 	if p.previous == nil {
-		p.moved, p.changes.Moving = [columns]Bits{}, Bits{}
+		p.moved, p.changes.Moving = [Columns]Bits{}, Bits{}
 	}
 	l.jumped = Bits{}
 	p.trace(l)
 }
 
 func copyBits[T any](to, from *[PageObjects]T, which *Bits) {
+	if *which == (Bits{}) {
+		return
+	}
 	for word := 0; word < PageWords; word++ {
 		first := word
 		for word < PageWords && which[word] == 1<<WordObjects-1 {

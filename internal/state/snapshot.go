@@ -90,13 +90,13 @@ func (p *page) readPose(pose *geom.Pose, id ID, alpha float32) {
 	pose.Rotation = p.rotation[i]
 	pose.Scale = p.scale[i]
 	if alpha < 1 {
-		if p.moved[positions].Has(id) {
+		if p.moved[Positions].Has(id) {
 			pose.Position = geom.Lerp(p.previous.position[i], pose.Position, alpha)
 		}
-		if p.moved[rotations].Has(id) {
+		if p.moved[Rotations].Has(id) {
 			pose.Rotation = geom.LerpQuat(p.previous.rotation[i], pose.Rotation, alpha)
 		}
-		if p.moved[scales].Has(id) {
+		if p.moved[Scales].Has(id) {
 			pose.Scale = geom.Lerp(p.previous.scale[i], pose.Scale, alpha)
 		}
 	}
@@ -114,15 +114,15 @@ func (s Snapshot) word(first ID, alpha float32, scratch *wordPoses) kernel.Poses
 	p, word := s.b.pages[first.Page()], first.Offset()/WordObjects
 	in := kernel.Poses{Position: block(&p.position, word), Rotation: block(&p.rotation, word), Scale: block(&p.scale, word)}
 	if alpha < 1 {
-		if moved := p.moved[positions][word]; moved != 0 {
+		if moved := p.moved[Positions][word]; moved != 0 {
 			in.Position = blendVectors(&scratch.position, block(&p.previous.position, word), in.Position, moved, alpha)
 		}
-		if moved := p.moved[rotations][word]; moved != 0 {
+		if moved := p.moved[Rotations][word]; moved != 0 {
 			kernel.LerpRotations(&scratch.rotation, block(&p.previous.rotation, word), in.Rotation, alpha)
 			copyMasked(&scratch.rotation, in.Rotation, ^moved)
 			in.Rotation = &scratch.rotation
 		}
-		if moved := p.moved[scales][word]; moved != 0 {
+		if moved := p.moved[Scales][word]; moved != 0 {
 			in.Scale = blendVectors(&scratch.scale, block(&p.previous.scale, word), in.Scale, moved, alpha)
 		}
 	}

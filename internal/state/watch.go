@@ -84,6 +84,7 @@ func (w *World) Stirred() []ID {
 
 // Present is Draft with the open tick's own tables. It holds until the world is next written.
 func (w *World) Present() Snapshot {
+	w.pay()
 	present := &w.watch.present
 	present.pages, present.tables, present.clock = w.back.pages, w.tables, w.Clock
 	return Snapshot{present}

@@ -27,7 +27,8 @@ type Pace struct {
 	Shown   time.Time // When frames should start to move from the tick before to this one.
 }
 
-// World is the writing side. It belongs to the game goroutine, but for Pin, Release and Fail.
+// World is the writing side. It belongs to the game goroutine, but for the reader's Pin, Behind and Release,
+// and for Fail, Err and TakeErr, which any goroutine may call.
 // Outside a running loop a tick is always open, so a scene can be built and changed before and between runs.
 type World struct {
 	Globals
@@ -52,6 +53,7 @@ type World struct {
 	generation   uint32
 	interpolates bool
 	swapped      bool
+	owing        bool // Some page may be owed poses.
 	unseen       bool
 	walk         []ID
 
@@ -61,7 +63,7 @@ type World struct {
 	watch   watch
 	lightOf map[ID]int
 
-	openPages, settlePages func(worker, begin, end int)
+	openPages, payPages, settlePages func(worker, begin, end int)
 
 	failure struct {
 		sync.Mutex
@@ -80,7 +82,7 @@ func NewWorld() *World {
 	// Worlds start their generations far apart, so that one's handles are stale in another.
 	w.generation = worlds.Add(1) * 0x9E3779B9 &^ 1
 	w.back, w.front, _ = w.swapper.Begin()
-	w.openPages, w.settlePages = w.openRange, w.settleRange
+	w.openPages, w.payPages, w.settlePages = w.openRange, w.payRange, w.settleRange
 	w.scale = 1
 	w.initLibrary()
 	w.Rigs.Add(Rig{})
@@ -157,6 +159,7 @@ func (w *World) EndPreview() {
 func (w *World) reopen() {
 	w.open = true
 	w.back, w.front, w.swapped = w.swapper.Begin()
+	w.owing = w.swapped
 	for len(w.back.pages) < len(w.books) {
 		w.back.pages = append(w.back.pages, new(page))
 	}
@@ -171,7 +174,7 @@ func (w *World) openRange(_, begin, end int) {
 		if w.swapped {
 			p.catchUp(w.front.pages[i], w.books[i])
 		}
-		p.moved = [columns]Bits{}
+		p.moved = [Columns]Bits{}
 		w.keepPrevious(p)
 	}
 }
@@ -190,10 +193,12 @@ func (w *World) End() {
 	b.pace = w.Pace
 	b.count = w.count
 	// Several swaps can pass between frames. If a frame pins the front after this test, it only repeats some work.
-	if w.unseen = w.seen.Load() < w.front.version; w.unseen {
+	w.unseen = w.seen.Load() < w.front.version
+	if w.unseen {
 		b.since = w.front.since
 	}
 	w.Pool.For(len(w.books), pageGrain, w.settlePages)
+	w.owing = false
 	w.markDescendants()
 	b.tables.follow(&w.tables)
 	b.copyFrom(&w.Globals)
@@ -201,7 +206,8 @@ func (w *World) End() {
 	w.swapper.End()
 }
 
-func (w *World) settleRange(_, begin, end int) {
+func (w *World) settleRange(worker, begin, end int) {
+	w.payRange(worker, begin, end)
 	for i := begin; i < end; i++ {
 		var unseen *page
 		if w.unseen && i < len(w.front.pages) {
@@ -225,7 +231,10 @@ func (w *World) Behind() bool { return w.swapper.Behind() }
 func (w *World) Release() { w.swapper.Release() }
 
 // Draft returns a view of the open tick, for the game's own queries. Its tables are those of the last End.
-func (w *World) Draft() Snapshot { return Snapshot{w.back} }
+func (w *World) Draft() Snapshot {
+	w.pay()
+	return Snapshot{w.back}
+}
 
 // Fail records a misuse. The first one stays. Any goroutine may call it.
 func (w *World) Fail(err error) {

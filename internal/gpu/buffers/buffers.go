@@ -21,8 +21,8 @@ type Scene struct {
 	copied bool
 	slots  [limits.FramesInFlight]Slot
 
-	// The one twin of all slots' Objects. With one each, every change would cross the bus once for each slot.
-	objects *vk.Buffer
+	// The one twin of all slots' Objects, and the Poses. With one each, a change would cross the bus once for each slot.
+	shared  [drawlist.Buffers]*vk.Buffer
 	regions []vk.Region
 }
 
@@ -60,12 +60,16 @@ func (s *Slot) Copied() bool { return s.copied }
 
 // Reserve serves drawlist.Memory.
 func (s *Slot) Reserve(which drawlist.Buffer, size int) (memory []byte, fresh bool, err error) {
+	if which == drawlist.Poses {
+		fresh, err = s.reserveShared(which, size)
+		return nil, fresh, err
+	}
 	b := &s.buffers[which]
 	if !fits(b.host, size) {
 		fresh, err = true, s.grow(which, size)
 	}
 	if err == nil && s.copied && which == drawlist.Objects {
-		fresh, err = s.reserveObjects(size)
+		fresh, err = s.reserveShared(which, size)
 	}
 	if err != nil {
 		return nil, false, err
@@ -95,16 +99,17 @@ func (s *Slot) grow(which drawlist.Buffer, size int) error {
 	return err
 }
 
-func (s *Scene) reserveObjects(size int) (fresh bool, err error) {
-	if fits(s.objects, size) {
+func (s *Scene) reserveShared(which drawlist.Buffer, size int) (fresh bool, err error) {
+	old := s.shared[which]
+	if fits(old, size) {
 		return false, nil
 	}
-	config, err := s.config(drawlist.Objects, size, s.objects)
+	config, err := s.config(which, size, old)
 	if err != nil {
 		return false, err
 	}
-	s.retire(s.objects)
-	s.objects, err = s.device.NewBuffer(config)
+	s.retire(old)
+	s.shared[which], err = s.device.NewBuffer(config)
 	return true, err
 }
 
@@ -129,10 +134,7 @@ func (s *Scene) config(which drawlist.Buffer, size int, old *vk.Buffer) (vk.Buff
 
 // Buffer returns the one that draws read.
 func (s *Slot) Buffer(which drawlist.Buffer) *vk.Buffer {
-	if s.copied && which == drawlist.Objects {
-		return s.objects
-	}
-	return cmp.Or(s.buffers[which].twin, s.buffers[which].host)
+	return cmp.Or(s.shared[which], s.buffers[which].twin, s.buffers[which].host)
 }
 
 // Host returns the one that workers write.
@@ -157,7 +159,9 @@ func (s *Scene) Destroy() {
 	if s == nil {
 		return
 	}
-	s.objects.Destroy()
+	for _, buffer := range s.shared {
+		buffer.Destroy()
+	}
 	for i := range s.slots {
 		for _, b := range s.slots[i].buffers {
 			b.host.Destroy()

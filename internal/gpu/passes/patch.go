@@ -14,7 +14,7 @@ const maxWorkgroups = 65_535
 
 // preparePatches builds its pipeline before the first object needs it.
 func (p *Passes) preparePatches() error {
-	face := pipelines.Interface{Bindings: [pipelines.MaxBindings]vk.Descriptor{vk.Storage, vk.Storage, vk.Storage}}
+	face := pipelines.Interface{Bindings: [pipelines.MaxBindings]vk.Descriptor{vk.Storage, vk.Storage, vk.Storage, vk.Storage}}
 	signature, err := p.Layouts.Signature(patchProgram.Name, face)
 	if err == nil {
 		p.Pipelines.Prepare(pipelines.Key{Program: &patchProgram, Signature: signature})
@@ -33,5 +33,7 @@ func (p *Passes) patchObjects() {
 	pass := p.Graph.Compute("patch objects")
 	pass.ReadBuffer(p.Graph.ImportBuffer(p.buffers.Host(drawlist.Patches), vk.UseComputeRead))
 	pass.ReadBuffer(p.Graph.ImportBuffer(p.buffers.Host(drawlist.Objects), vk.UseComputeRead))
-	pass.StoreBuffer(p.objects).PushWords(uint32(count)).Dispatch(&patchProgram, min(count, maxWorkgroups), 1, 1)
+	pass.StoreBuffer(p.objects)
+	pass.StoreBuffer(p.Graph.ImportBuffer(p.buffers.Buffer(drawlist.Poses), vk.UseComputeRead))
+	pass.PushWords(uint32(count)).Dispatch(&patchProgram, min(count, maxWorkgroups), 1, 1)
 }

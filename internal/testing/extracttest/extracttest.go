@@ -3,7 +3,6 @@ package extracttest
 
 import (
 	"image"
-	"unsafe"
 
 	"github.com/weft/weft/extract"
 	"github.com/weft/weft/internal/asset"
@@ -14,97 +13,6 @@ import (
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/scene"
 )
-
-// Memory is a frame slot's buffers. New ones hold rubbish. If staged, the GPU sees only what is copied to it.
-type Memory struct {
-	staged       bool
-	host, Device [drawlist.Buffers][]byte
-	objects      *[]byte // If staged, the copy that all slots share.
-}
-
-// Copied serves drawlist.Memory.
-func (m *Memory) Copied() bool { return m.staged }
-
-// Reserve serves drawlist.Memory.
-func (m *Memory) Reserve(which drawlist.Buffer, size int) ([]byte, bool, error) {
-	if m.staged && which == drawlist.Objects {
-		fresh := *m.objects == nil || size > len(*m.objects)
-		if fresh {
-			*m.objects = rubbish(size)
-		}
-		if len(m.host[which]) <= size {
-			m.host[which] = rubbish(size)
-		}
-		spoil(m.host[which]) // It holds only this frame's changes.
-		m.Device[which] = *m.objects
-		return m.host[which], fresh, nil
-	}
-	if m.host[which] != nil && size <= len(m.host[which]) {
-		return m.host[which], false, nil
-	}
-	m.host[which] = rubbish(size)
-	if m.staged {
-		m.Device[which] = rubbish(size)
-	} else {
-		m.Device[which] = m.host[which]
-	}
-	return m.host[which], true, nil
-}
-
-// Lose makes the next Reserve of a buffer give a new one.
-func (m *Memory) Lose(which drawlist.Buffer) {
-	m.host[which] = nil
-	if m.staged && which == drawlist.Objects {
-		*m.objects = nil
-	}
-}
-
-func rubbish(size int) []byte {
-	return spoil(asset.Bytes(make([]uint64, size/8+1)))
-}
-
-func spoil(b []byte) []byte {
-	b[0] = 0x5A
-	for done := 1; done < len(b); done *= 2 {
-		copy(b[done:], b[:done])
-	}
-	return b
-}
-
-// Flush copies what a frame wrote to the device, and returns how many bytes the GPU has read for that.
-func (m *Memory) Flush(t Fataler, frame *drawlist.Frame) (bytes int) {
-	for which, ranges := range frame.Written {
-		for _, r := range ranges {
-			if !m.staged || r.Size <= 0 {
-				t.Fatalf("%s: written range %v is unneeded or empty", drawlist.Buffer(which), r)
-			}
-			bytes += copy(m.Device[which][r.Offset:][:r.Size], m.host[which][r.Offset:][:r.Size])
-		}
-	}
-	for _, patch := range asset.Cast[drawlist.Patch](m.host[drawlist.Patches])[:frame.Patches] {
-		bytes += int(unsafe.Sizeof(patch)) + m.apply(patch)
-	}
-	return bytes
-}
-
-// apply is shaders/patch.comp.
-func (m *Memory) apply(patch drawlist.Patch) (bytes int) {
-	var page drawlist.ObjectPage
-	from, to, size := int(patch.From&^drawlist.Packed)*drawlist.RowSize, int(patch.To)*drawlist.RowSize, drawlist.RowSize
-	if uintptr(to)%unsafe.Sizeof(page) < unsafe.Offsetof(page.Objects) {
-		size *= 3
-	}
-	for i := range state.WordObjects {
-		source := from + i*size
-		if patch.From&drawlist.Packed != 0 {
-			source = from + bytes
-		}
-		if patch.Mask>>i&1 != 0 {
-			bytes += copy(m.Device[drawlist.Objects][to+i*size:][:size], m.host[drawlist.Objects][source:])
-		}
-	}
-	return bytes
-}
 
 // Delta is the time between ticks, and ShadowSize each side of a shadow map.
 const (
@@ -133,9 +41,9 @@ type Renderer struct {
 	Memory   *Memory
 	Uploaded int // Bytes.
 
-	Slots   []Memory
-	objects []byte
-	frames  int
+	Slots  []Memory
+	shared [drawlist.Buffers][]byte
+	frames int
 }
 
 // New attaches to a scene, with some frames in flight.
@@ -143,7 +51,7 @@ func New(t Fataler, s *scene.Scene, pool *job.Pool, slots int, staged, interpola
 	r := &Renderer{T: t, Scene: s, World: state.Of(s), Workers: workers.New(pool, nil), Slots: make([]Memory, slots), Screen: image.Pt(320, 200)}
 	r.Extractor = extract.New(r.Workers)
 	for i := range r.Slots {
-		r.Slots[i].staged, r.Slots[i].objects = staged, &r.objects
+		r.Slots[i].staged, r.Slots[i].shared = staged, &r.shared
 	}
 	r.World.Attach(pool, Delta, interpolate)
 	return r

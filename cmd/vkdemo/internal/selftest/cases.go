@@ -34,6 +34,7 @@ var cases = []testCase{
 	{name: "meshes", frames: 1, build: meshes},
 	{name: "instances", frames: 1, build: instances},
 	{name: "moving", frames: crowdFrames, build: moving},
+	{name: "turning", frames: 6, build: turning},
 	{name: "replacing", frames: crowdFrames, build: replacing, config: render.Config{FramesInFlight: 3}},
 	{name: "hierarchy", frames: 3, build: hierarchy},
 	{name: "skinning", frames: 3, build: skinning},

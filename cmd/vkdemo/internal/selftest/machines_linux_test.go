@@ -68,8 +68,8 @@ func TestADiscreteDevicePassesItsUploads(t *testing.T) {
 	if !onShim(t, shim.Options{Discrete: true, TransferQueue: true}) {
 		return
 	}
-	_, text := mustRun(t, caseNamed("streaming"))
-	expectWords(t, text, "(discrete)", "PASS: of 1 cases, 1 passed")
+	_, text := mustRun(t, caseNamed("streaming"), caseNamed("turning"))
+	expectWords(t, text, "(discrete)", "PASS: of 2 cases, 2 passed")
 }
 
 func TestWithoutTheLayerItRunsAndSaysSo(t *testing.T) {

@@ -196,6 +196,11 @@ var sabotages = map[string]map[string]sabotage{
 		"tints are lost":           losingTick(4),
 		"new objects are lost":     losingTick(5),
 	},
+	"turning": {
+		"a turn is lost":    losingTick(2),
+		"a stretch is lost": losingTick(3),
+		"a move is lost":    losingTick(4),
+	},
 	"replacing": {
 		"a mesh is cut short": editingFrom(1, losingATriangle),
 		"a material is wrong": editingFrom(1, func(s *scene.Surface) { s.BaseColor = mgl32.Vec4{} }),
