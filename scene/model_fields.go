@@ -56,6 +56,7 @@ var fieldRules = map[string]fieldRule{
 	"Range": endless, "OuterCone": amount.or(math.Pi / 4),
 	"FOV":  {low: 1e-6, high: math.Pi - 1e-6, zero: 1e-6},
 	"Near": signed, "Far": endless, "Height": endless, "Eye": signed, "Target": signed, "Up": signed,
+	"Shift": signed, "PixelAspect": amount.or(1),
 }
 
 // findField follows a path such as "Clearcoat.Roughness" or "Parameters.2" into a struct.

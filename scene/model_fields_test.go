@@ -131,3 +131,21 @@ func TestAnUnknownVariantListsTheOthers(t *testing.T) {
 	s.SetVariant(s.Spawn(modelFrom(t, ModelData{Variants: []Variant{{Name: "oak"}, {}}})), "ash")
 	wantErrorAbout(t, s.Err(), `no variant "ash"; it has ["oak" "#1"]`)
 }
+
+func TestACameraShiftsEitherWayAndHasSquarePixelsAtRest(t *testing.T) {
+	s := New()
+	root := s.Spawn(modelFrom(t, ModelData{
+		Nodes: []Node{{Name: "lens", Camera: &Camera{Shift: mgl32.Vec2{-0.5, 0}}}},
+		Animations: []Animation{{Name: "skew", Channels: []Channel{
+			{Property: CameraField, Field: "Shift", Times: []float32{0}, Values: []float32{0.25, -0.25}},
+			{Property: CameraField, Field: "PixelAspect", Times: []float32{0}, Values: []float32{2}},
+		}}},
+	}))
+	if got := s.NodeCamera(root, "lens"); got.Shift != (mgl32.Vec2{-0.5, 0}) || got.PixelAspect != 1 {
+		t.Errorf("at rest the shift is %v and the pixel aspect %g", got.Shift, got.PixelAspect)
+	}
+	s.Play(root, "skew", Playback{})
+	if got := s.NodeCamera(root, "lens"); got.Shift != (mgl32.Vec2{0.25, -0.25}) || got.PixelAspect != 2 {
+		t.Errorf("in the clip the shift is %v and the pixel aspect %g", got.Shift, got.PixelAspect)
+	}
+}
