@@ -87,3 +87,25 @@ func TestReadTextureMakesMipmapsOnlyIfAKTX2AsksForThem(t *testing.T) {
 		}
 	}
 }
+
+// A PNG with a palette decodes to the first of these, and a lossy WebP to the second.
+func TestClearTexelsKeepTheirColourInUpdatesAndPreciseTextures(t *testing.T) {
+	bounds := image.Rect(0, 0, 1, 1)
+	photo := image.NewNYCbCrA(bounds, image.YCbCrSubsampleRatio444)
+	photo.Y[0], photo.Cb[0], photo.Cr[0] = 255, 128, 128
+	for _, picture := range []image.Image{image.NewPaletted(bounds, color.Palette{color.NRGBA{R: 255, G: 255, B: 255}}), photo} {
+		for options, want := range map[TextureOptions]string{{}: "\xff\xff\xff\x00", {Precise: true}: "\xff\xff\xff\xff\xff\xff\x00\x00"} {
+			made, _ := NewTextureWith(picture, options)
+			updated, _ := NewTextureWith(image.NewGray(bounds), options)
+			garbage := testing.AllocsPerRun(3, func() {
+				if err := updated.Update(bounds, picture, image.Point{}); err != nil {
+					t.Fatal(err)
+				}
+			})
+			first, later := made.cell.Load().Levels[0], updated.cell.Load().Levels[0]
+			if string(first) != want || string(later) != want || garbage > 0 {
+				t.Errorf("%T, %+v: clear white is made as %x, and updated to %x with %g allocations", picture, options, first, later, garbage)
+			}
+		}
+	}
+}

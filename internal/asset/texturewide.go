@@ -67,8 +67,16 @@ func straightAt(picture image.Image, x, y int) color.NRGBA64 {
 	case *image.NRGBA64:
 		return source.NRGBA64At(x, y)
 	case *image.NRGBA:
-		c := source.NRGBAAt(x, y)
-		return color.NRGBA64{R: uint16(c.R) * 0x101, G: uint16(c.G) * 0x101, B: uint16(c.B) * 0x101, A: uint16(c.A) * 0x101}
+		return widen(source.NRGBAAt(x, y))
+	case *image.NYCbCrA:
+		c := source.NYCbCrAAt(x, y)
+		r, g, b, _ = c.YCbCr.RGBA()
+		return color.NRGBA64{R: uint16(r), G: uint16(g), B: uint16(b), A: uint16(c.A) * 0x101}
+	case *image.Paletted:
+		if c, straight := source.At(x, y).(color.NRGBA); straight {
+			return widen(c)
+		}
+		r, g, b, a = source.RGBA64At(x, y).RGBA()
 	case image.RGBA64Image:
 		r, g, b, a = source.RGBA64At(x, y).RGBA()
 	default:
@@ -78,4 +86,8 @@ func straightAt(picture image.Image, x, y int) color.NRGBA64 {
 		r, g, b = r*math.MaxUint16/a, g*math.MaxUint16/a, b*math.MaxUint16/a
 	}
 	return color.NRGBA64{R: uint16(r), G: uint16(g), B: uint16(b), A: uint16(a)}
+}
+
+func widen(c color.NRGBA) color.NRGBA64 {
+	return color.NRGBA64{R: uint16(c.R) * 0x101, G: uint16(c.G) * 0x101, B: uint16(c.B) * 0x101, A: uint16(c.A) * 0x101}
 }
