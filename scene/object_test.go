@@ -227,3 +227,11 @@ func TestEachPartOfAPoseIsSetAlone(t *testing.T) {
 		t.Errorf("got %v, want %v", s.Pose(o), want)
 	}
 }
+
+func TestNoIDNamesTheStandInOfADraw(t *testing.T) {
+	s := New()
+	s.Draw(meshFrom(t, bareTriangle()), nil, Pose{})
+	if got := s.ObjectWithID(uint32(s.transient.ids[0]) + 1); got != (Object{}) {
+		t.Errorf("a draw's ID gives %v, which a game could despawn", got)
+	}
+}
