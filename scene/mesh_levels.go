@@ -19,6 +19,7 @@ func (g *Geometry) packWithLevels() (*asset.Mesh, error) {
 	}
 	all := Geometry{Topology: g.Topology, Margin: g.Margin, Targets: make([]MorphTarget, len(g.Targets)), MoreJoints: make([]Influences, len(g.MoreJoints))}
 	all.Indices = all.appendVertices(g)
+	owned := slices.Clip(all.Indices) // With those of the levels that have their own vertices.
 	levels, finer := make([]asset.LevelIndices, len(g.Levels)), float32(0)
 	for i := range g.Levels {
 		level := &g.Levels[i]
@@ -28,13 +29,16 @@ func (g *Geometry) packWithLevels() (*asset.Mesh, error) {
 		levels[i], finer = asset.LevelIndices{Indices: level.Geometry.Indices, Error: level.Error}, level.Error
 		if len(level.Geometry.Positions) > 0 {
 			levels[i].Indices = all.appendVertices(&level.Geometry)
+			owned = append(owned, levels[i].Indices...)
 		}
 	}
 	m, err := all.pack()
 	if err != nil {
 		return nil, err
 	}
-	if m = m.WithLevels(levels); len(m.Bytes) > MaxMeshBytes {
+	all.mendNormals(m, owned)
+	m = m.WithLevels(levels)
+	if len(m.Bytes) > MaxMeshBytes {
 		return nil, fmt.Errorf("mesh takes %d MiB with its levels, and the limit is %d: split it", len(m.Bytes)>>20, MaxMeshBytes>>20)
 	}
 	return m, nil

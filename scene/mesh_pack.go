@@ -37,9 +37,7 @@ func (g *Geometry) pack() (*asset.Mesh, error) {
 			indices[i] = uint32(i)
 		}
 	}
-	if !m.Flat && g.Topology == Triangles {
-		g.mendNormals(m)
-	}
+	g.mendNormals(m, m.IndexList())
 	m.Box, m.Bounds = enclose(g.Positions)
 	m.Bounds.Radius += g.Margin
 	m.Margin, m.HasUV2 = g.Margin, len(g.UV2) > 0
@@ -47,12 +45,12 @@ func (g *Geometry) pack() (*asset.Mesh, error) {
 }
 
 // mendNormals gives a vertex whose normal says nothing that of its triangles.
-func (g *Geometry) mendNormals(m *asset.Mesh) {
-	if !slices.ContainsFunc(g.Normals, func(n mgl32.Vec3) bool { return !hasDirection(n) }) {
+func (g *Geometry) mendNormals(m *asset.Mesh, indices []uint32) {
+	if m.Flat || g.Topology != Triangles || !slices.ContainsFunc(g.Normals, func(n mgl32.Vec3) bool { return !hasDirection(n) }) {
 		return
 	}
 	sums := make([]mgl32.Vec3, len(g.Normals))
-	for corners := range slices.Chunk(m.IndexList(), 3) {
+	for corners := range slices.Chunk(indices, 3) {
 		a := g.Positions[corners[0]]
 		normal := g.Positions[corners[1]].Sub(a).Cross(g.Positions[corners[2]].Sub(a))
 		for _, vertex := range corners {

@@ -125,3 +125,16 @@ func TestMeshReplaceAndRelease(t *testing.T) {
 		t.Errorf("after Release, got %d vertices and %v", vertices, err)
 	}
 }
+
+func TestAZeroNormalOfALevelIsTakenFromItsTriangles(t *testing.T) {
+	up := mgl32.Vec3{0, 1, 0}
+	g, coarse := Plane(1, 1, 2), Plane(1, 1, 1)
+	g.Normals[0], coarse.Normals[0] = mgl32.Vec3{}, mgl32.Vec3{}
+	g.Levels = []Level{{Geometry: coarse}}
+	packed := meshFrom(t, g).cell.Load()
+	for i := range packed.Vertices {
+		if got := asset.UnpackNormal(packed.Vertex(i).Normal); got != up {
+			t.Errorf("vertex %d has normal %v", i, got)
+		}
+	}
+}
