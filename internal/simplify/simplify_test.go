@@ -173,3 +173,13 @@ func BenchmarkRock(b *testing.B) {
 		Mesh(m)
 	}
 }
+
+// Packing makes every joint that has no weight joint 0, which may then come before the real joint 0.
+func TestAJointWithoutWeightIsNoChangeOfSkin(t *testing.T) {
+	m := Mesh(sheet(32, asset.Layout{Wide: true}, func(u, v float32, out *asset.WideVertex) {
+		out.Position, out.Weights[1] = mgl32.Vec3{u, v, 0}, math.MaxUint16
+	}))
+	if len(m.Levels) == 0 || m.Levels[0].Error > 1e-3 {
+		t.Errorf("a flat sheet on one joint has levels %v", m.Levels)
+	}
+}

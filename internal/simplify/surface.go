@@ -2,7 +2,6 @@ package simplify
 
 import (
 	"math"
-	"slices"
 
 	"github.com/weft/weft/internal/asset"
 )
@@ -112,8 +111,11 @@ func (f *surface) skinChange(a, b uint32) float32 {
 	apart := 0
 	for i, weight := range s.Weights {
 		apart += int(weight)
-		if k := slices.Index(t.Joints[:], s.Joints[i]); k >= 0 {
-			apart -= int(min(weight, t.Weights[k]))
+		for k, joint := range t.Joints {
+			if joint == s.Joints[i] && t.Weights[k] != 0 { // Packing makes the unused ones joint 0.
+				apart -= int(min(weight, t.Weights[k]))
+				break
+			}
 		}
 	}
 	share := float32(apart) / math.MaxUint16
