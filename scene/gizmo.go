@@ -47,6 +47,8 @@ func (g *Gizmo) Update(s *Scene, in *Input) (hasMouse bool) {
 			if g.drag.held {
 				g.drag.follow(s, cursor)
 			}
+		case e.Kind == CursorPlaced:
+			cursor = e.Vector
 		case e.Kind == KeyPressed && e.Key == MouseLeft:
 			h, _ = g.place(s, in.Size)
 			if handle := h.nearest(cursor); handle != noHandle {

@@ -86,6 +86,14 @@ func TestGizmoTakesAWholeDragInOneTickInAViewport(t *testing.T) {
 	}
 }
 
+func TestGizmoTakesAClickWhereTheCursorHasJumped(t *testing.T) {
+	d := newGizmoDesk(gizmoCamera, Pose{}, GizmoMove)
+	jump := Event{Kind: CursorPlaced, Vector: d.over(d.shape().center).Vector}
+	if !d.tick(Event{Kind: CursorMoved}, jump, gizmoPress) {
+		t.Error("the gizmo missed a click on its middle handle")
+	}
+}
+
 func TestGizmoTakesNoClickOutsideItsViewport(t *testing.T) {
 	d := newGizmoDesk(gizmoCamera, At(5, 0, -3), GizmoMove)
 	d.SetViews(View{Camera: gizmoCamera, Viewport: Rect{Width: 0.5, Height: 1}})
