@@ -79,6 +79,7 @@ type Model struct {
 	data    ModelData
 	parents []int // -1 for none.
 	order   []int // Every node, parents first.
+	objects int   // The most that an instance has, besides its root.
 	nodes   map[string]int
 	clips   map[string]int
 	rigging

@@ -65,10 +65,10 @@ func (m *Model) checkScenes() error {
 }
 
 func (m *Model) checkNodes() error {
-	objects := 0
 	for i := range m.data.Nodes {
 		node := &m.data.Nodes[i]
-		if objects += 1 + len(node.Parts)*max(1, len(node.Instances)); objects > MaxObjects {
+		m.objects += 1 + len(node.Parts)*max(1, len(node.Instances))
+		if m.objects > MaxObjects {
 			return fmt.Errorf("the model has more than %d objects, which is the limit", MaxObjects)
 		}
 		if slices.ContainsFunc(node.Parts, func(part Part) bool { return part.Mesh == nil }) {

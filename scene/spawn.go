@@ -23,12 +23,7 @@ func (s *Scene) Spawn(model *Model) Object {
 		s.check("Spawn", errors.New("the model is nil"))
 		return Object{}
 	}
-	objects := 1
-	for i := range model.data.Nodes {
-		node := &model.data.Nodes[i]
-		objects += 1 + len(node.Parts)*max(1, len(node.Instances))
-	}
-	if !s.hasRoom("Spawn", objects) {
+	if !s.hasRoom("Spawn", 1+model.objects) {
 		return Object{}
 	}
 	in := &instance{model: model, root: s.Add(Spec{}), nodes: make([]Object, len(model.data.Nodes))}
