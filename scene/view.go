@@ -113,7 +113,7 @@ func (s *Scene) mainView() int {
 }
 
 func (v *View) check() error {
-	sum := v.Viewport.X + v.Viewport.Y + v.Viewport.Width + v.Viewport.Height + v.Background.Len() + v.Mirror.Len()
+	sum := v.Viewport.sum() + v.Background.Len() + v.Mirror.Len()
 	planes := when(v.Mirror != mgl32.Vec4{}, 1)
 	for _, plane := range v.ClipPlanes {
 		sum += plane.Len()

@@ -57,7 +57,7 @@ type Layout struct {
 	Topology Topology
 	Wide     bool
 	Flat     bool // It has no normals.
-	// These follow each vertex's Deltas, in the other order.
+	// Each vertex's Deltas are followed by its MoreDeltas, and then by its Influences.
 	MoreJoints uint8 // How many Influences, up to MaxMoreJoints.
 	MoreMorphs bool  // A MoreDelta for each target.
 }

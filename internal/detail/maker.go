@@ -103,7 +103,10 @@ func (m *Maker) Progress() (done, asked int) {
 
 // Cancel drops the work that has not begun. It is safe on nil.
 func (m *Maker) Cancel() {
-	for i := 0; m != nil && i < len(m.pending); i++ {
-		m.pending[i].dropped.Store(true)
+	if m == nil {
+		return
+	}
+	for _, t := range m.pending {
+		t.dropped.Store(true)
 	}
 }

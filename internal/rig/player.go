@@ -74,7 +74,10 @@ func (p *Player) clock(now float64) float64 {
 }
 
 func (p *Player) resume(now float64) {
-	for i := 0; p.paused && i < len(p.layers); i++ {
+	if !p.paused {
+		return
+	}
+	for i := range p.layers {
 		l := &p.layers[i]
 		l.Since, l.Start = now-(p.clock(now)-l.Since), now-(p.clock(now)-l.Start)
 	}
@@ -111,7 +114,8 @@ func (p *Player) showing(now float64) []Layer {
 // Play starts a layer at its Start time.
 func (p *Player) Play(layer Layer) {
 	p.resume(layer.Start)
-	if p.count = int32(copy(p.layers[:], p.showing(layer.Start))); int(p.count) == len(p.layers) {
+	p.count = int32(copy(p.layers[:], p.showing(layer.Start)))
+	if int(p.count) == len(p.layers) {
 		i := p.faintest(layer.Start)
 		p.count = int32(len(slices.Delete(p.layers[:], i, i+1)))
 	}

@@ -67,7 +67,7 @@ func OfRun(samples []float64) Summary {
 	return summary
 }
 
-// Median returns the middle of the samples, or 0 if there are none. It leaves them in order.
+// Median returns the middle of the samples, or 0 if there are none. It doesn't reorder them.
 func Median(samples []float64) float64 {
 	if len(samples) == 0 {
 		return 0
