@@ -2,32 +2,33 @@ package rendertest
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
-	"image/png"
-	"io"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
-	"unicode"
 
-	"github.com/weft/weft/internal/atomicfile"
 	"github.com/weft/weft/internal/texel"
 	"github.com/weft/weft/scene"
 )
 
 // Tolerance says how far two pictures may differ. The zero value allows for the ways in which drivers round and
-// draw edges. To allow no difference, use scene.Off, which is less than any that pixels can have.
+// draw edges. To allow no difference, use scene.Off, which is less than any that pixels can have. It is a plain value.
 type Tolerance struct {
 	// Color is the distance in CIELAB (ΔE 1976) beyond which a pixel differs. About 2.3 can just be seen, and black
 	// to white is 100, as is clear to opaque. Default: 4.
 	Color float64
 	// Pixels is the share of pixels that may differ, from 0 to 1. Default: 0.005.
 	Pixels float64
+}
+
+// limits fills in the defaults.
+func (t Tolerance) limits() (limit, share float64, err error) {
+	limit, share = cmp.Or(t.Color, 4), cmp.Or(t.Pixels, 0.005)
+	if !(limit > 0 && share > 0 && share <= 1) {
+		return 0, 0, fmt.Errorf("bad tolerance %+v: Color must not be negative, and Pixels is a share from 0 to 1", t)
+	}
+	return limit, share, nil
 }
 
 var exactly = Tolerance{Color: scene.Off, Pixels: scene.Off}
@@ -56,9 +57,9 @@ func expect(t testing.TB, what, name string, got, want image.Image, tolerance To
 
 // compare returns how the pictures differ and, if they have one size, a faint copy of want with those pixels in red.
 func compare(got, want image.Image, tolerance Tolerance) (image.Image, error) {
-	limit, share := cmp.Or(tolerance.Color, 4), cmp.Or(tolerance.Pixels, 0.005)
-	if !(limit > 0 && share > 0 && share <= 1) {
-		return nil, fmt.Errorf("bad tolerance %+v: Color must not be negative, and Pixels is a share from 0 to 1", tolerance)
+	limit, share, err := tolerance.limits()
+	if err != nil {
+		return nil, err
 	}
 	a, b := got.Bounds(), want.Bounds()
 	if a.Size() != b.Size() {
@@ -119,53 +120,4 @@ func lab(c color.RGBA) [4]float64 {
 	y := curve(0.2126*r + 0.7152*g + 0.0722*b)
 	z := curve((0.0193*r + 0.1192*g + 0.9505*b) / 1.089)
 	return [4]float64{116*y - 16, 500 * (x - y), 200 * (y - z), float64(c.A) / 2.55}
-}
-
-var failedFolder = filepath.Join("testdata", "failed")
-
-func failedPath(name, kind string) string {
-	return filepath.Join(failedFolder, filepath.FromSlash(name)+"."+kind+".png")
-}
-
-var failedKinds = [...]string{"actual", "expected", "difference"}
-
-// keep writes those of the actual, expected and difference pictures that there are, and says where.
-func keep(name string, pictures ...image.Image) string {
-	forget(name)
-	var lines []string
-	for i, picture := range pictures {
-		if picture == nil {
-			continue
-		}
-		path := failedPath(name, failedKinds[i])
-		// The folder ignores itself, so that a failure is never committed.
-		if err := errors.Join(
-			os.MkdirAll(filepath.Dir(path), 0o777),
-			os.WriteFile(filepath.Join(failedFolder, ".gitignore"), []byte("*\n"), 0o666),
-			atomicfile.Write(path, func(w io.Writer) error { return png.Encode(w, picture) }),
-		); err != nil {
-			path = "not written: " + err.Error()
-		} else if absolute, err := filepath.Abs(path); err == nil {
-			path = absolute
-		}
-		lines = append(lines, failedKinds[i]+": "+path)
-	}
-	return strings.Join(lines, "\n")
-}
-
-// forget removes the pictures of an earlier failure.
-func forget(name string) {
-	for _, kind := range failedKinds {
-		_ = os.Remove(failedPath(name, kind)) // There are usually none.
-	}
-}
-
-func testFileName(t testing.TB) string {
-	name := []rune(t.Name())
-	for i, r := range name {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' {
-			name[i] = '_'
-		}
-	}
-	return string(name[max(len(name)-60, 0):])
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"image"
+	"image/color"
 	"image/png"
 	"io"
 	"io/fs"
@@ -50,6 +51,10 @@ func GoldenWithin(t testing.TB, name string, picture image.Image, tolerance Tole
 	name = strings.TrimSuffix(name, ".png")
 	if !fs.ValidPath(name) || !filepath.IsLocal(name) || strings.HasPrefix(name, "failed/") {
 		t.Errorf("golden name %q must be a plain path inside testdata, and outside testdata/failed", name)
+		return false
+	}
+	if _, _, err := tolerance.limits(); err != nil { // An update would take this for a difference.
+		t.Error(err)
 		return false
 	}
 	setting := os.Getenv(updateVariable)
@@ -141,11 +146,36 @@ func writeGolden(path string, picture image.Image) error {
 
 func encodeGolden(picture image.Image, version string) ([]byte, error) {
 	var plain bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&plain, picture); err != nil {
+	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&plain, straightAlpha(picture)); err != nil {
 		return nil, err
 	}
 	chunk := binary.BigEndian.AppendUint32(nil, uint32(len(versionKeyword+version)))
 	chunk = append(chunk, "tEXt"+versionKeyword+version...)
 	chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))
 	return slices.Insert(plain.Bytes(), headerEnd, chunk...), nil
+}
+
+// straightAlpha returns a picture that a PNG gives back exactly. Package png rounds down both when it divides by alpha
+// and when it multiplies again, which darkens translucent pixels by a level. This rounds the division up.
+func straightAlpha(picture image.Image) image.Image {
+	premultiplied, ok := picture.(*image.RGBA)
+	if !ok || premultiplied.Opaque() {
+		return picture
+	}
+	out := image.NewNRGBA(premultiplied.Rect)
+	for y := out.Rect.Min.Y; y < out.Rect.Max.Y; y++ {
+		for x := out.Rect.Min.X; x < out.Rect.Max.X; x++ {
+			c := premultiplied.RGBAAt(x, y)
+			if c.A > 0 {
+				out.SetNRGBA(x, y, color.NRGBA{divideByAlpha(c.R, c.A), divideByAlpha(c.G, c.A), divideByAlpha(c.B, c.A), c.A})
+			}
+		}
+	}
+	return out
+}
+
+// divideByAlpha returns the least value that package color multiplies back to the channel, by way of 16 bits.
+func divideByAlpha(channel, alpha uint8) uint8 {
+	wide, wideAlpha := int(channel)<<8, int(alpha)*0x101
+	return uint8(min((wide*255+wideAlpha-1)/wideAlpha, 255))
 }

@@ -104,6 +104,30 @@ func TestGoldenFilesAsPeopleHaveThem(t *testing.T) {
 	fails(t, func(t testing.TB) { Golden(t, "a.png/b", picture) }, "cannot update")
 }
 
+func TestATranslucentGoldenIsExact(t *testing.T) {
+	inEmptyFolder(t)
+	picture := image.NewRGBA(image.Rect(0, 0, 256, 256))
+	for alpha := range 256 {
+		for level := range alpha + 1 {
+			picture.SetRGBA(level, alpha, color.RGBA{uint8(level), uint8(alpha - level), uint8(level / 2), uint8(alpha)})
+		}
+	}
+	fails(t, func(t testing.TB) { GoldenWithin(t, "a", picture, exactly) }, "no golden picture")
+	Identical(t, decoded(t, "testdata/failed/a.actual.png"), picture)
+	t.Setenv(updateVariable, "1")
+	GoldenWithin(t, "a", picture, exactly)
+	t.Setenv(updateVariable, "0")
+	GoldenWithin(t, "a", picture, exactly)
+}
+
+func TestABadToleranceUpdatesNoGolden(t *testing.T) {
+	inEmptyFolder(t)
+	t.Setenv(updateVariable, "1")
+	Golden(t, "a", spotted(0, grey))
+	fails(t, func(t testing.TB) { GoldenWithin(t, "a", spotted(1, testscene.Red), Tolerance{Pixels: 5}) }, "bad tolerance")
+	Identical(t, decoded(t, "testdata/a.png"), spotted(0, grey))
+}
+
 func TestTolerance(t *testing.T) {
 	for name, c := range map[string]struct {
 		got       image.Image

@@ -122,7 +122,8 @@ func SamePixels(t testing.TB, config render.Config, ticks int, game func() (*sce
 	t.Helper()
 	var first *image.RGBA
 	config.Realtime, config.Mode = false, render.Auto
-	for _, config.Workers = range []int{1, 2, 5} {
+	for _, workers := range []int{1, 2, 5} {
+		config.Workers = workers
 		r := New(t, config)
 		for _, mode := range []render.Mode{render.Naive, render.Direct, render.Instanced, render.Indirect, render.GPU} {
 			if err := r.SetMode(mode); errors.Is(err, errors.ErrUnsupported) {
