@@ -118,10 +118,7 @@ func (c *converter) materialTarget(data *scene.ModelData, index int, path string
 		factor, known := materialParts[owner].factors[path]
 		t.kind, fields, playable = factor.kind, []string{factor.field}, known
 	}
-	// Beside these extensions, the core's fields are a fallback for other viewers.
-	fallback := owner == metallicRoughness && gltffile.Has(source.Extensions, gltffile.SpecularGlossiness) ||
-		gltffile.Has(source.Extensions, gltffile.Unlit) && playable && strings.HasPrefix(fields[0], "Emissive")
-	if !playable || fallback {
+	if !playable || isFallback(source, owner, fields[0]) {
 		return t, playable
 	}
 	if path == "glossinessFactor" {
@@ -134,16 +131,24 @@ func (c *converter) materialTarget(data *scene.ModelData, index int, path string
 	return t, true
 }
 
+// isFallback reports whether a field is only for viewers that lack one of the material's extensions.
+// As in planMaps, unlit comes before specular-glossiness, and that before the core's model.
+func isFallback(source *schema.Material, owner, field string) bool {
+	if gltffile.Has(source.Extensions, gltffile.Unlit) {
+		return owner == gltffile.SpecularGlossiness || strings.HasPrefix(field, "Emissive")
+	}
+	return owner == metallicRoughness && gltffile.Has(source.Extensions, gltffile.SpecularGlossiness)
+}
+
 // readyMaterial undoes the shortcuts that were taken for a field's value at rest.
 func (c *converter) readyMaterial(listed *scene.ModelMaterial, index int, field string) {
 	source := c.file.Materials[index]
 	switch {
 	case listed.Material == nil:
 	case field == "Emissive" || field == "EmissiveStrength":
-		emission := struct{ EmissiveStrength float64 }{1}
-		_ = gltffile.Extension(source.Extensions, gltffile.EmissiveStrength, &emission) // It has been read once.
+		strength, _ := emissiveStrength(source) // It has been read once.
 		listed.Surface.Emissive = colorOf(source.EmissiveFactor, 1)
-		listed.EmissiveStrength = scene.Exactly(clamp(emission.EmissiveStrength, 0, largest))
+		listed.EmissiveStrength = scene.Exactly(clamp(strength, 0, largest))
 	case field == "AlphaCutoff" && source.AlphaMode == schema.AlphaMask && listed.Surface.Alpha == scene.Opaque:
 		for _, surface := range []*scene.Surface{listed.Surface, &c.materials[index].surface} {
 			surface.Alpha, surface.AlphaCutoff = scene.Mask, scene.Off

@@ -124,6 +124,15 @@ func TestGlossinessIsAnimatedAsRoughness(t *testing.T) {
 	wantEqual(t, "roughness", factorsAt(t, b, 0.25).Roughness, 0.75)
 }
 
+func TestAnUnlitMaterialIsAnimatedByTheColourThatItShows(t *testing.T) {
+	b := gltftest.Quad()
+	b.At("materials", 0)["extensions"] = object{"KHR_materials_unlit": object{}, "KHR_materials_pbrSpecularGlossiness": object{}}
+	clip := b.Add("animations", object{})
+	b.Pointer(clip, "/materials/0/pbrMetallicRoughness/baseColorFactor", "STEP", []float32{0}, []mgl32.Vec4{{0, 1, 0, 1}})
+	b.Pointer(clip, "/materials/0/extensions/KHR_materials_pbrSpecularGlossiness/diffuseFactor", "STEP", []float32{0}, []mgl32.Vec4{{1, 0, 0, 1}})
+	wantEqual(t, "base colour", factorsAt(t, b, 0).BaseColor, mgl32.Vec4{0, 1, 0, 1})
+}
+
 func TestACutoffCanRiseFromZero(t *testing.T) {
 	b := gltftest.Quad()
 	b.At("materials", 0)["alphaMode"], b.At("materials", 0)["alphaCutoff"] = "MASK", 0

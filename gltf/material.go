@@ -66,8 +66,8 @@ func (c *converter) materialOf(part *schema.Primitive) (*material, error) {
 }
 
 func (m *material) readFactors(source *schema.Material) error {
-	emission := struct{ EmissiveStrength float64 }{1}
-	if err := gltffile.Extension(source.Extensions, gltffile.EmissiveStrength, &emission); err != nil {
+	strength, err := emissiveStrength(source)
+	if err != nil {
 		return err
 	}
 	pbr := cmp.Or(source.PBRMetallicRoughness, new(schema.PBRMetallicRoughness))
@@ -75,7 +75,7 @@ func (m *material) readFactors(source *schema.Material) error {
 		BaseColor:   baseColorOf(pbr.BaseColorFactorOrDefault()),
 		Metallic:    clamp(pbr.MetallicFactorOrDefault(), 0, 1),
 		Roughness:   clamp(pbr.RoughnessFactorOrDefault(), 0, 1),
-		Emissive:    colorOf(source.EmissiveFactor, emission.EmissiveStrength),
+		Emissive:    colorOf(source.EmissiveFactor, strength),
 		DoubleSided: source.DoubleSided,
 		Unlit:       gltffile.Has(source.Extensions, gltffile.Unlit),
 	}
@@ -96,6 +96,12 @@ func (m *material) readFactors(source *schema.Material) error {
 		s.Alpha = scene.Blend
 	}
 	return nil
+}
+
+func emissiveStrength(source *schema.Material) (float64, error) {
+	extension := struct{ EmissiveStrength float64 }{1}
+	err := gltffile.Extension(source.Extensions, gltffile.EmissiveStrength, &extension)
+	return extension.EmissiveStrength, err
 }
 
 func baseColorOf(factor [4]float64) mgl32.Vec4 {
