@@ -39,6 +39,12 @@ type keys struct {
 	floats   []float32
 }
 
+// keysUse keeps rotations apart from other uses of an accessor, since their integers can only be normalised.
+type keysUse struct {
+	accessor  int
+	rotations bool
+}
+
 func (k *keys) cost() int64 { return int64(k.accessor.Count) * int64(k.accessor.Width) * floatBytes }
 
 func (k *keys) decode(context.Context) error {
@@ -112,10 +118,10 @@ func (c *converter) planKeys(index int, kind schema.AccessorType, rotations bool
 	if err := c.file.Spend(accessor.Count, accessor.Width*floatBytes); err != nil {
 		return nil, err
 	}
-	if rotations { // Their integers can only be normalised, so they are kept apart from other uses.
-		accessor, index = accessor.Normalized(), ^index
+	if rotations {
+		accessor = accessor.Normalized()
 	}
-	return once(c.keys, index, func() (*keys, error) {
+	return once(c.keys, keysUse{index, rotations}, func() (*keys, error) {
 		k := &keys{accessor: accessor}
 		c.geometry = append(c.geometry, k)
 		return k, nil

@@ -25,7 +25,7 @@ type converter struct {
 	skins     map[int]*scene.Skin
 	textures  map[int]textureUse
 	images    map[int]*picture
-	keys      map[int]*keys
+	keys      map[keysUse]*keys
 	lights    []light
 
 	// Each is decoded once, however many use it, and they are in order of first use.
@@ -43,7 +43,7 @@ func newConverter(ctx context.Context, workers workers, onProgress func(float64)
 	return &converter{
 		ctx: ctx, workers: workers, progress: progress{report: onProgress},
 		meshes: map[int]*mesh{}, materials: map[int]*material{}, skins: map[int]*scene.Skin{},
-		textures: map[int]textureUse{}, images: map[int]*picture{}, keys: map[int]*keys{},
+		textures: map[int]textureUse{}, images: map[int]*picture{}, keys: map[keysUse]*keys{},
 	}
 }
 
@@ -98,6 +98,9 @@ func (c *converter) plan() (data scene.ModelData, err error) {
 		return data, err
 	}
 	if err = c.planVariants(&data); err != nil {
+		return data, err
+	}
+	if err = c.listMaterials(&data); err != nil {
 		return data, err
 	}
 	if err = c.planAnimations(&data); err != nil {

@@ -39,14 +39,14 @@ type Report struct {
 	Warnings []string
 }
 
-// AnimationReport describes a clip.
+// AnimationReport describes a clip. It is a plain value.
 type AnimationReport struct {
 	Name     string // By which the model knows it.
 	Seconds  float64
 	Channels int
 }
 
-// ImageReport describes a decoded picture.
+// ImageReport describes a decoded picture. It is a plain value.
 type ImageReport struct {
 	Name          string // Its path, or its index if it is embedded.
 	Format        string // PNG, JPEG, WebP, or KTX2 and what that holds, such as "KTX2 ETC1S".

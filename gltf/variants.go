@@ -17,7 +17,7 @@ type mapping struct {
 	material      *scene.Material
 }
 
-// planVariants reads KHR_materials_variants. Since that brings in the last of the materials, it also lists them all.
+// planVariants reads KHR_materials_variants.
 func (c *converter) planVariants(data *scene.ModelData) error {
 	var extension struct{ Variants []struct{ Name string } }
 	if err := gltffile.Extension(c.file.Extensions, gltffile.Variants, &extension); err != nil {
@@ -43,7 +43,7 @@ func (c *converter) planVariants(data *scene.ModelData) error {
 			variant.Parts = append(variant.Parts, scene.VariantPart{Node: i, Part: m.part, Material: m.material})
 		}
 	}
-	return c.listMaterials(data)
+	return nil
 }
 
 func (c *converter) mappings(mesh int, variants []scene.Variant) (mappings []mapping, err error) {
@@ -91,29 +91,4 @@ func (c *converter) variantMaterial(primitive *schema.Primitive, index int) (*sc
 		c.warnings.add("material %d, of a variant, uses a third set of texture coordinates, and another stands in for it", index)
 	}
 	return m.material, nil
-}
-
-// listMaterials describes the file's. Their surfaces have no textures until finishMaterialList.
-func (c *converter) listMaterials(data *scene.ModelData) error {
-	if err := c.file.Spend(len(c.materials), int(unsafe.Sizeof(scene.Surface{}))); err != nil {
-		return err
-	}
-	for i, source := range c.file.Materials {
-		listed := scene.ModelMaterial{Name: source.Name}
-		if m := c.materials[i]; m != nil {
-			listed.Material, listed.Surface = m.material, new(m.surface)
-		}
-		data.Materials = append(data.Materials, listed)
-	}
-	return nil
-}
-
-func (c *converter) finishMaterialList() {
-	for i, listed := range c.model.Data().Materials {
-		if listed.Surface != nil {
-			emissive := listed.Surface.Emissive // It may have been parted from its strength.
-			*listed.Surface = c.materials[i].surface
-			listed.Surface.Emissive = emissive
-		}
-	}
 }
