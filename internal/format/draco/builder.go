@@ -1,5 +1,7 @@
 package draco
 
+import "slices"
+
 // builder grows a surface. Each method that adds a face takes its first corner, and reports whether it fits.
 type builder struct {
 	table
@@ -18,7 +20,7 @@ type builder struct {
 
 func newBuilder(s *Stream) *builder {
 	b := &builder{
-		table:    table{vertex: make([]int32, 3*s.Faces), opposite: filled(3*s.Faces, none), open: make([]bool, 0, s.vertices)},
+		table:    table{vertex: make([]int32, 3*s.Faces), opposite: slices.Repeat([]int32{none}, 3*s.Faces), open: make([]bool, 0, s.vertices)},
 		leftmost: make([]int32, 0, s.vertices), mergedInto: make([]int32, 0, s.vertices),
 	}
 	if s.byValence {

@@ -58,11 +58,3 @@ func (t *table) right(corner int32) int32 {
 	}
 	return none
 }
-
-func filled(count int, value int32) []int32 {
-	all := make([]int32, count)
-	for i := range all {
-		all[i] = value
-	}
-	return all
-}

@@ -48,11 +48,6 @@ var supported = []string{
 	SpecularGlossiness, Transmission, Unlit, Variants, Volume,
 }
 
-// Unsupported is the error for a file that cannot be drawn without an extension.
-func Unsupported(name string) error {
-	return fmt.Errorf("the file requires %.80s, which weft does not support: export it without that extension", name)
-}
-
 // extensionPrefix goes before each extension's name. qmuntal/gltf parses extensions through a registry that
 // the whole process shares, so under their real names what we got would depend on the program's other imports.
 const extensionPrefix = "weft/"

@@ -71,7 +71,7 @@ func (h *header) check() error {
 	}
 	for _, name := range h.ExtensionsRequired {
 		if !slices.Contains(supported, name) {
-			return Unsupported(name)
+			return fmt.Errorf("the file requires %.80s, which weft does not support: export it without that extension", name)
 		}
 	}
 	return nil

@@ -20,7 +20,7 @@ import (
 	"github.com/weft/weft/internal/limits"
 )
 
-// Picture is an image whose header has been checked. Images that name the same data share one.
+// Picture is an image whose header has been checked. Images that name the same data share one. Any goroutine may use it.
 type Picture struct {
 	Name string // For messages: its path in quotes, or its index.
 	// Absent, if not nil, says why there is nothing to decode. The model is not broken for that.
@@ -164,7 +164,7 @@ func (p *Picture) checkKTX2() error {
 	return nil
 }
 
-// Reader returns the picture's file. Any goroutine may call it.
+// Reader returns the picture's file.
 func (p *Picture) Reader(ctx context.Context) io.Reader {
 	return cancellable{ctx, bytes.NewReader(p.data)}
 }
@@ -172,7 +172,7 @@ func (p *Picture) Reader(ctx context.Context) io.Reader {
 // ImageError names the picture that an error is about.
 func ImageError(p *Picture, err error) error { return &SourceError{"image", p.Name, err} }
 
-// Decode is for a picture that is neither Absent nor KTX2. Any goroutine may call it.
+// Decode is for a picture that is neither Absent nor KTX2.
 func (p *Picture) Decode(ctx context.Context) (image.Image, error) {
 	decoded, err := p.codec.decode(p.Reader(ctx))
 	if err != nil {

@@ -56,21 +56,21 @@ func (s Stream) Check() error {
 	// The high half of the first byte names the mode, and the low half is the version.
 	var signature byte
 	var most int64
-	switch size := int64(len(s.Data)); s.Mode {
+	body := int64(len(s.Data) - 1 - s.tailSize())
+	switch s.Mode {
 	case Attributes:
-		signature = 0xa0
-		most = (size - 1 - int64(tailSize(s.Data[0]&1, s.Stride))) / int64(s.Stride/channelSize) * int64(blockLength(s.Stride))
+		signature, most = 0xa0, body/int64(s.Stride/channelSize)*int64(blockLength(s.Stride))
 	case Triangles:
-		signature, most = 0xe0, 3*(size-1-triangleTail)
+		signature, most = 0xe0, 3*body
 	case Indices:
-		signature, most = 0xd0, size-1-indexTail
+		signature, most = 0xd0, body
 	}
 	switch first := s.Data[0]; {
 	case first&0xf0 != signature:
 		return fmt.Errorf("the stream starts with %#02x, which is not the mark of mode %s", first, s.Mode)
 	case first&0x0f > 1:
 		return fmt.Errorf("the stream is version %d, and weft reads 0 and 1", first&0x0f)
-	case s.Count < 0 || int64(s.Count) > most || len(s.Data) <= s.tailSize():
+	case s.Count < 0 || int64(s.Count) > most || body < 0:
 		return fmt.Errorf("it claims %d elements, which a stream of %d bytes cannot hold", s.Count, len(s.Data))
 	case s.Mode == Triangles && s.Count%3 != 0:
 		return fmt.Errorf("its count is %d, and mode %s needs a multiple of 3", s.Count, s.Mode)

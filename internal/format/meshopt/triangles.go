@@ -5,9 +5,9 @@ const triangleTail = 16
 // A triangle's code has the age of a recent edge in its high half, and says in its low half what the third corner is:
 // the next new vertex, a recent one by its age, or one of these.
 const (
-	belowLast  = 13 // From version 1, as is the next, which is the one above.
-	spelledOut = 15
-	noEdge     = 0xf0
+	belowLast  = 13   // From version 1: one less than the latest index from the extras. 14 is one more.
+	spelledOut = 15   // The next index in the extras.
+	noEdge     = 0xf0 // A whole code from here on shares no edge, and gives all three corners.
 )
 
 // recent is two rings. Their heads count down, so that adding an age to one finds the entry.
