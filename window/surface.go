@@ -2,9 +2,6 @@ package window
 
 import (
 	"cmp"
-	"errors"
-	"os"
-	"runtime"
 	"time"
 	"unsafe"
 
@@ -91,11 +88,4 @@ func (h *heldPoll) refresh() {
 	h.since = time.Time{} // The frame's own calls to the window may come back here.
 	h.draw()
 	h.since = clock.Now()
-}
-
-func missingDisplay() error {
-	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != "" {
-		return nil
-	}
-	return errors.New("neither DISPLAY nor WAYLAND_DISPLAY is set")
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"os"
 	"runtime"
 	"sync"
 
@@ -24,7 +25,7 @@ import (
 // ErrNoDisplay reports that there is no window system to open a window on.
 var ErrNoDisplay = errors.New("no display")
 
-// Config describes a window. The zero value is 1280x720, with vsync.
+// Config describes a window. The zero value is 1280x720, with vsync. It is a plain value, which Open copies.
 type Config struct {
 	Title      string // Default: "weft".
 	Fullscreen bool
@@ -165,6 +166,13 @@ func start() error {
 	return nil
 }
 
+func missingDisplay() error {
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != "" {
+		return nil
+	}
+	return errors.New("neither DISPLAY nor WAYLAND_DISPLAY is set")
+}
+
 // guard turns the binding's panics into errors.
 func guard(call func() error) (err error) {
 	defer func() {
@@ -212,7 +220,10 @@ func (w *Window) Close() (err error) {
 	if w.renderer != nil {
 		err = w.renderer.Close()
 	}
-	err = errors.Join(err, guard(func() error { w.handle.Destroy(); return nil }))
+	err = errors.Join(err, guard(func() error {
+		w.handle.Destroy()
+		return nil
+	}))
 	w.handle = nil
 	if open--; open == 0 {
 		glfw.Terminate()

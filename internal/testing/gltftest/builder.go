@@ -132,6 +132,13 @@ func (b *Builder) Channel(animation, node int, path, interpolation string, times
 	clip["samplers"] = append(samplers, Object{"input": b.Accessor(times), "output": b.Accessor(values), "interpolation": interpolation})
 }
 
+// Pointer is Channel, for a target that KHR_animation_pointer names.
+func (b *Builder) Pointer(animation int, pointer, interpolation string, times []float32, values any) {
+	b.Channel(animation, 0, "pointer", interpolation, times, values)
+	channels := b.At("animations", animation)["channels"].([]Object)
+	channels[len(channels)-1]["target"] = Object{"path": "pointer", "extensions": Object{"KHR_animation_pointer": Object{"pointer": pointer}}}
+}
+
 // JSON returns the document, with the buffer at a URI, or at none if that is empty.
 // Buffers that the test has put in Root are left as they are.
 func (b *Builder) JSON(uri string) []byte {

@@ -32,11 +32,31 @@ func Painted(texture int) Object {
 	return Object{"pbrMetallicRoughness": Object{"baseColorTexture": Object{"index": texture}, "metallicFactor": 0}}
 }
 
+// Unlit returns a material of one colour, whatever the light.
+func Unlit(red, green, blue float32) Object {
+	return Object{
+		"pbrMetallicRoughness": Object{"baseColorFactor": []float32{red, green, blue, 1}},
+		"extensions":           Object{"KHR_materials_unlit": Object{}},
+	}
+}
+
 // Quad returns a model of one Square, painted with Quarters from paint.png.
 // Its accessors and buffer views are 0 for positions, 1 for texture coordinates and 2 for indices.
 func Quad() *Builder {
 	b := New()
 	b.ShowSquare(Painted(b.TextureFile("paint.png", PNG(Quarters()))))
+	return b
+}
+
+// Swatch returns a red Square with the variants "green", "blue" and "plain". The last changes nothing.
+func Swatch() *Builder {
+	b := New()
+	square := b.ShowSquare(Unlit(1, 0, 0))
+	b.Root["extensions"] = Object{"KHR_materials_variants": Object{"variants": []Object{{"name": "green"}, {"name": "blue"}, {"name": "plain"}}}}
+	square["extensions"] = Object{"KHR_materials_variants": Object{"mappings": []Object{
+		{"material": b.Add("materials", Unlit(0, 1, 0)), "variants": []int{0}},
+		{"material": b.Add("materials", Unlit(0, 0, 1)), "variants": []int{1}},
+	}}}
 	return b
 }
 
@@ -79,7 +99,8 @@ func Ribbon(joints int) *Builder {
 	return b
 }
 
-// Everything returns a small model, with no files beside it, that has each feature that weft reads.
+// Everything returns a small model, with no files beside it, that has each feature of glTF's core and seven extensions.
+// Nothing in it is compressed with Draco, meshopt or Basis.
 func Everything() *Builder {
 	b := Ribbon(3)
 	b.Root["asset"] = Object{"version": "2.0", "generator": "gltftest"}

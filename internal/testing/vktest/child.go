@@ -39,20 +39,3 @@ func WithoutLoader(t *testing.T) string {
 	}
 	return "LD_LIBRARY_PATH=" + folder
 }
-
-// OneLine fails the test unless err is one line that holds all the words.
-func OneLine(t testing.TB, err error, words ...string) {
-	t.Helper()
-	if err == nil {
-		t.Errorf("got no error, want one with %q", words)
-		return
-	}
-	if strings.Contains(err.Error(), "\n") {
-		t.Errorf("the error is not one line: %q", err)
-	}
-	for _, word := range words {
-		if !strings.Contains(err.Error(), word) {
-			t.Errorf("the error lacks %q: %v", word, err)
-		}
-	}
-}
