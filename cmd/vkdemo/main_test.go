@@ -133,6 +133,16 @@ func TestAFailureIsOneLineAndKeepsTheOldPicture(t *testing.T) {
 	}
 }
 
+func TestARangeIncludesItsEnds(t *testing.T) {
+	for text, valid := range map[string]bool{"0.1": true, "1": true, "0.0999": false, "1.001": false, "1e300": false} {
+		scale, err := parseScale(text)
+		if (err == nil) != valid {
+			t.Errorf("--scale %s gave %g and %v", text, scale, err)
+		}
+	}
+	vkdemo(t.Context(), t, t.TempDir(), "render cubes --objects 1 --size 40x40 --msaa 1 --scale 0.1 -o $D/a.png", 0)
+}
+
 func TestUnknownTopicsAndShellsAreWrongUsage(t *testing.T) {
 	for _, line := range []string{"help nope", "help bench nope", "completion nope"} {
 		if _, stderr := vkdemo(t.Context(), t, "", line, 2); !strings.Contains(stderr, "nope") {

@@ -61,11 +61,17 @@ func choice[T ~uint8 | ~int](command *cobra.Command, name, help string, set func
 	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // The flag exists, once.
 }
 
+// between returns a parser of numbers from low to high, both included.
 func between[T int | float32 | float64](low, high T) func(string) (T, error) {
 	return func(text string) (T, error) {
 		number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-		if half := 0.5; T(half) == 0 && number != math.Trunc(number) {
-			return 0, errors.New("it must be a whole number")
+		switch any(low).(type) {
+		case int:
+			if number != math.Trunc(number) {
+				return 0, errors.New("it must be a whole number")
+			}
+		case float32:
+			number = float64(float32(number)) // As the bounds are rounded, or 0.1 would be below a low of 0.1.
 		}
 		if err != nil || !(number >= float64(low) && number <= float64(high)) {
 			return 0, fmt.Errorf("it must be a number from %v to %v", low, high)
