@@ -50,7 +50,7 @@ func newDrawsCommand() *cobra.Command {
 		Example: "  vkdemo bench\n  vkdemo bench draws --modes direct --objects 1000,100000 --workers 1,2,4 --html report.html",
 		Args:    arguments(cobra.NoArgs),
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := cmp.Or(usage(headless.Check(plan)), usage(render.Config{Size: settings.Size}.Check()), checkOutputs("", outputs[:]...)); err != nil {
+			if err := cmp.Or(usage(headless.Check(plan)), usage(render.Config{Size: settings.Size}.Check()), checkOutputs(outputs[:]...)); err != nil {
 				return err
 			}
 			plan.Environment.Version, plan.Progress = currentVersion(), command.ErrOrStderr()

@@ -76,8 +76,8 @@ func (o *versusOptions) prepare(command *cobra.Command, binaries []string) error
 		}
 	}
 	for i, side := range []*draws.Build{&o.versus.Old, &o.versus.New} {
-		if o.output != "" && atomicfile.Same(o.output, binaries[i]) {
-			return usage(fmt.Errorf("writing %q would replace a binary: choose another name", o.output))
+		if err := protectInput("a binary", binaries[i], o.output); err != nil {
+			return err
 		}
 		build, err := process.Build(binaries[i], flags)
 		if err != nil {
@@ -85,5 +85,5 @@ func (o *versusOptions) prepare(command *cobra.Command, binaries []string) error
 		}
 		*side = build
 	}
-	return checkOutputs("", o.output)
+	return checkOutputs(o.output)
 }

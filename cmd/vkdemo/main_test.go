@@ -133,6 +133,18 @@ func TestAFailureIsOneLineAndKeepsTheOldPicture(t *testing.T) {
 	}
 }
 
+func TestAnOutputNeverReplacesTheEnvironment(t *testing.T) {
+	folder := t.TempDir()
+	sky := append([]byte("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n"), 0, 128, 0, 128, 0, 128, 0, 128)
+	put(t, folder, "sky.hdr", sky)
+	for _, outputs := range []string{"-o $D/sky.hdr", "-o $D/a.png --trace $D/./sky.hdr"} {
+		_, stderr := vkdemo(t.Context(), t, folder, "render cubes --objects 1 --size 8x8 --environment $D/sky.hdr "+outputs, 2)
+		if !strings.Contains(stderr, "replace the environment") || !bytes.Equal(get(t, folder, "sky.hdr"), sky) {
+			t.Errorf("%s printed %q", outputs, stderr)
+		}
+	}
+}
+
 func TestARangeIncludesItsEnds(t *testing.T) {
 	for text, valid := range map[string]bool{"0.1": true, "1": true, "0.0999": false, "1.001": false, "1e300": false} {
 		scale, err := parseScale(text)

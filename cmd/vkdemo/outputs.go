@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -11,8 +12,8 @@ import (
 )
 
 // checkOutputs refuses, before the work whose results they would hold, files that cannot be written
-// or that would replace the input or each other. Any of the names may be empty.
-func checkOutputs(input string, outputs ...string) error {
+// or that would replace each other. Any of the names may be empty.
+func checkOutputs(outputs ...string) error {
 	for i, path := range outputs {
 		if path == "" {
 			continue
@@ -20,14 +21,30 @@ func checkOutputs(input string, outputs ...string) error {
 		if err := atomicfile.Check(path); err != nil {
 			return err
 		}
-		if atomicfile.Same(path, input) {
-			return usage(fmt.Errorf("writing %q would replace the model: choose another name", path))
-		}
 		if slices.ContainsFunc(outputs[:i], func(other string) bool { return atomicfile.Same(path, other) }) {
 			return usage(fmt.Errorf("two outputs are both %q: give each its own name", path))
 		}
 	}
 	return nil
+}
+
+// protectInput refuses an output that would replace a file that the command reads. what names that file for the user.
+func protectInput(what, input string, outputs ...string) error {
+	for _, path := range outputs {
+		if atomicfile.Same(path, input) {
+			return usage(fmt.Errorf("writing %q would replace %s: choose another name", path, what))
+		}
+	}
+	return nil
+}
+
+// checkFiles is checkOutputs for a command that draws a scene, whose inputs it protects too.
+func (o *options) checkFiles(outputs ...string) error {
+	return cmp.Or(
+		checkOutputs(outputs...),
+		protectInput("the model", o.model.Path, outputs...),
+		protectInput("the environment", o.environment, outputs...),
+	)
 }
 
 // textOutput is where results for people go: standard output, unless one of the outputs has taken it.

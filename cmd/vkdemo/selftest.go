@@ -26,7 +26,7 @@ func newSelftestCommand() *cobra.Command {
 			"under validation if the layer is installed. It needs no display, and exits with status 1 on a failure.",
 		Args: arguments(cobra.NoArgs),
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := checkOutputs("", output); err != nil {
+			if err := checkOutputs(output); err != nil {
 				return err
 			}
 			config.Version, config.Output = currentVersion(), textOutput(command, output)
