@@ -49,7 +49,7 @@ func (v *viewer) receive(ctx context.Context, t *scene.Tick) {
 		f, err := locate(path)
 		*d = drop{file: f, shown: -1}
 		if err != nil {
-			v.refuse(err)
+			d.status = v.complain(err)
 			return
 		}
 		loader, percent := f.loader(v.host.Logger), new(atomic.Int32)
@@ -61,7 +61,7 @@ func (v *viewer) receive(ctx context.Context, t *scene.Tick) {
 	}
 	switch model, done, err := d.loading.Poll(); {
 	case err != nil:
-		v.refuse(d.file.rename(err))
+		*d = drop{status: v.complain(d.file.rename(err))}
 	case done:
 		old := v.model
 		v.path, *d = d.file.typed, drop{}
@@ -76,7 +76,10 @@ func (v *viewer) receive(ctx context.Context, t *scene.Tick) {
 	}
 }
 
-func (v *viewer) refuse(err error) {
-	v.drop, v.caption = drop{status: "cannot load " + err.Error()}, ""
-	v.host.Logger.Warn(v.drop.status)
+// complain logs why a dropped file cannot be shown, and returns that as a line for the caption.
+func (v *viewer) complain(err error) string {
+	line := "cannot load " + err.Error()
+	v.host.Logger.Warn(line)
+	v.caption = ""
+	return line
 }

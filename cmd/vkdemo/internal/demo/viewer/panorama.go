@@ -15,7 +15,11 @@ func isPanorama(path string) bool { return strings.EqualFold(filepath.Ext(path),
 // receivePanorama is receive for an environment.
 func (v *viewer) receivePanorama(ctx context.Context, t *scene.Tick) {
 	for _, e := range t.Input.Events {
-		if e.Kind == scene.FileDropped && isPanorama(e.Text) {
+		if e.Kind != scene.FileDropped {
+			continue
+		}
+		v.panoramaFailure, v.caption = "", ""
+		if isPanorama(e.Text) {
 			v.panorama = job.Go(ctx, t.Jobs, func(context.Context) (*scene.Texture, error) { return demo.ReadPanorama(e.Text) })
 		}
 	}
@@ -28,7 +32,7 @@ func (v *viewer) receivePanorama(ctx context.Context, t *scene.Tick) {
 	}
 	v.panorama = nil
 	if err != nil {
-		v.refuse(err)
+		v.panoramaFailure = v.complain(err)
 		return
 	}
 	shown := &v.host.Overrides.Panorama

@@ -27,7 +27,8 @@ type viewer struct {
 	*scene.Scene
 	host *demo.Host
 
-	panorama *job.Future[*scene.Texture] // One that was dropped, until it is read.
+	panorama        *job.Future[*scene.Texture] // One that was dropped, until it is read.
+	panoramaFailure string                      // Why it could not be, until the next drop.
 
 	path      string
 	model     *scene.Model
@@ -211,6 +212,9 @@ func (v *viewer) describe() string {
 	}
 	if v.drop.status != "" {
 		add("%s", v.drop.status)
+	}
+	if v.panoramaFailure != "" {
+		add("%s", v.panoramaFailure)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/weft/weft/cmd/vkdemo/internal/demo"
 	"github.com/weft/weft/internal/testing/gltftest"
+	"github.com/weft/weft/job"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/rendertest"
 	"github.com/weft/weft/scene"
@@ -251,5 +253,29 @@ func TestDroppingAPanorama(t *testing.T) {
 	s.expect("cut.hdr")
 	if s.Environment().Sky.Panorama.Texture != shown {
 		t.Error("a broken file replaced the panorama")
+	}
+	drop(save(t, "again.hdr", green))
+	if strings.Contains(s.caption, "cut.hdr") {
+		t.Errorf("after a good file, the caption is %q", s.caption)
+	}
+}
+
+func TestABrokenPanoramaLeavesAModelLoading(t *testing.T) {
+	s := sit(t, renderer(t), Config{Path: save(t, "first.glb", square(1, 0))}, demo.Host{Window: new(window)})
+	var finishModel func(*scene.Model, error) bool
+	s.drop = drop{file: file{typed: "second.glb"}, percent: new(atomic.Int32)}
+	s.drop.loading, finishModel = job.NewPromise[*scene.Model](t.Context())
+	s.send(scene.Event{Kind: scene.FileDropped, Text: save(t, "empty.hdr", nil)})
+	if s.panorama != nil {
+		<-s.panorama.Done()
+	}
+	s.expect("empty.hdr")
+
+	second := Config{Path: save(t, "second.glb", square(2, 0))}
+	err := second.Load(t.Context(), s.host.Logger)
+	finishModel(second.model, err)
+	s.expect("empty.hdr")
+	if s.model != second.model {
+		t.Error("the model that was loading is not shown")
 	}
 }
