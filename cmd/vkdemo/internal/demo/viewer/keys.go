@@ -21,7 +21,8 @@ var keys = []demo.Key{
 }
 
 func (v *viewer) press(t *scene.Tick, key scene.Key) {
-	switch v.caption = ""; key {
+	v.caption = ""
+	switch key {
 	case scene.KeyRight:
 		v.play(step(v.clip, 1, len(v.clips)), scene.Playback{Fade: fadeSeconds})
 	case scene.KeyLeft:
@@ -42,7 +43,9 @@ func (v *viewer) press(t *scene.Tick, key scene.Key) {
 	case 'V':
 		v.wear(step(v.variant, 1, len(v.variants)))
 	case 'A':
-		v.play(all, scene.Playback{Fade: fadeSeconds})
+		if len(v.clips) > 0 {
+			v.play(all, scene.Playback{Fade: fadeSeconds})
+		}
 	case '-':
 		v.stops = max(v.stops-1, -mostStops)
 	case '=':

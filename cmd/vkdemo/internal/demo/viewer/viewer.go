@@ -182,6 +182,8 @@ func (v *viewer) describe() string {
 		add("exposure: %+g", v.stops+v.host.Overrides.Exposure)
 	}
 	switch {
+	case v.clip == all && v.paused:
+		add("animation: all %d, paused", len(v.clips))
 	case v.clip == all:
 		add("animation: all %d", len(v.clips))
 	case v.clip != none && v.paused:

@@ -134,6 +134,7 @@ func TestSteppingThroughAModel(t *testing.T) {
 	s.expect("animation 2 of 2: pulse, paused", down(scene.KeyRight), down(scene.KeySpace))
 	s.expect("animation: none", down(scene.KeyRight))
 	s.expect("pulse", down(scene.KeyLeft))
+	s.expect("animation: all 2, paused", down('A'), up(scene.KeySpace), down(scene.KeySpace))
 	s.expect("camera 1 of 1", down('C'))
 	if s.Camera().Eye != (mgl32.Vec3{0, 0, 5}) || s.Camera().FOV != 1 {
 		t.Errorf("the model's camera is %+v", s.Camera())
@@ -141,6 +142,14 @@ func TestSteppingThroughAModel(t *testing.T) {
 	s.expect("camera: none", at(9, 9), down(scene.MouseLeft), at(30, 9), up(scene.MouseLeft))
 	s.expect("scene 2 of 2", down('S'), down('C'), down('F'))
 	s.expect("scene 1 of 2", down('S'))
+}
+
+func TestAModelWithoutAnimationsHasNoneToPlay(t *testing.T) {
+	s := sit(t, renderer(t), Config{Path: save(t, "a.glb", square(1, 0))}, demo.Host{Window: new(window)})
+	s.send(down('A'))
+	if strings.Contains(s.caption, "animation") {
+		t.Errorf("the caption is %q", s.caption)
+	}
 }
 
 func TestSelectAndDrag(t *testing.T) {
