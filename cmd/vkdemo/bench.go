@@ -3,11 +3,9 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -179,26 +177,4 @@ func newPipelineCommand() *cobra.Command {
 	f.Var(parsed(&config.Repeats, "N", between(1, pipeline.MaxRepeats)), "repeats", "runs of each row (default 3)")
 	bindBenchDevice(command, &settings)
 	return command
-}
-
-// listOf returns a flag of values between commas. Giving it again adds to the list.
-func listOf[T any](into *[]T, form string, parse func(string) (T, error)) *value {
-	return &value{form: form, set: func(text string) error {
-		for part := range strings.SplitSeq(text, ",") {
-			item, err := parse(part)
-			if err != nil {
-				return fmt.Errorf("%q: %w", part, err)
-			}
-			*into = append(*into, item)
-		}
-		return nil
-	}}
-}
-
-func parseBudget(text string) (time.Duration, error) {
-	budget, err := time.ParseDuration(text)
-	if err != nil || budget <= 0 {
-		return 0, errors.New("it must be a positive duration with a unit, like 90s or 5m")
-	}
-	return budget, nil
 }

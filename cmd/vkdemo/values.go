@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -45,6 +46,20 @@ func optional[T any](into **T, form string, parse func(string) (T, error)) *valu
 		v, err := parse(text)
 		return &v, err
 	})
+}
+
+// listOf returns a flag of values between commas. Giving it again adds to the list.
+func listOf[T any](into *[]T, form string, parse func(string) (T, error)) *value {
+	return &value{form: form, set: func(text string) error {
+		for part := range strings.SplitSeq(text, ",") {
+			item, err := parse(part)
+			if err != nil {
+				return fmt.Errorf("%q: %w", part, err)
+			}
+			*into = append(*into, item)
+		}
+		return nil
+	}}
 }
 
 // choice adds a flag whose value is the index of one of some names.
@@ -150,4 +165,12 @@ func parseScale(text string) (float32, error) {
 func parseTurn(text string) (float32, error) {
 	degrees, err := between[float32](-360, 360)(text)
 	return mgl32.DegToRad(degrees), err
+}
+
+func parseBudget(text string) (time.Duration, error) {
+	budget, err := time.ParseDuration(text)
+	if err != nil || budget <= 0 {
+		return 0, errors.New("it must be a positive duration with a unit, like 90s or 5m")
+	}
+	return budget, nil
 }

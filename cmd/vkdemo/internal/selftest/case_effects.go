@@ -37,13 +37,10 @@ func panorama(s *stage) script {
 	environment := s.Environment()
 	environment.Sky = scene.Sky{Panorama: scene.Panorama{Texture: texture, Strength: strength}}
 	s.SetEnvironment(environment)
-	card := func(i int) rect { return rect{float32(20 + i%3*32), float32(20 + i/3*32), 24, 24} }
-	for i := range 6 {
-		s.show(card(i), 0, s.material(scene.Surface{Metallic: float32(i / 3), Roughness: 0.1 + 0.45*float32(i%3)}))
-	}
+	cards := whiteCards(s, 0)
 	return func(_ int, want *expectation) {
-		for i := range 6 {
-			want.paint(card(i).corners(), func(_, _ float32, _ span) span { return roughly(light.Mul(strength)) })
+		for _, card := range cards {
+			want.paint(card.corners(), func(_, _ float32, _ span) span { return roughly(light.Mul(strength)) })
 		}
 	}
 }

@@ -167,7 +167,7 @@ func lampShadows(s *stage, kind scene.LightKind) script {
 // sky shows white cards on a dark wall, under a sky of one colour, exposed and tone-mapped.
 // Rough or smooth, metal or not, a white surface neither makes light nor loses it, and so has the sky's colour.
 func sky(s *stage) script {
-	const exposure, cards = 3, 6
+	const exposure = 3
 	color, wall, wallColor := rgb{0.2, 0.4, 0.7}, whole.grown(-12), rgb{0.1, 0.05, 0.02}
 	environment := s.Environment()
 	environment.Sky = scene.Sky{Zenith: color, Horizon: color, Ground: color, Cloud: color}
@@ -175,18 +175,24 @@ func sky(s *stage) script {
 	s.SetEnvironment(environment)
 	s.SetViews(scene.View{Camera: s.Camera()})
 	s.show(wall, 0, s.unlit(wallColor))
-	card := func(i int) rect { return rect{float32(20 + i%3*32), float32(20 + i/3*32), 24, 24} }
-	for i := range cards {
-		s.show(card(i), 10, s.material(scene.Surface{Metallic: float32(i / 3), Roughness: 0.1 + 0.45*float32(i%3)}))
-	}
+	cards := whiteCards(s, 10)
 
 	reinhard := func(c rgb) rgb { return rgb{c[0] / (1 + c[0]), c[1] / (1 + c[1]), c[2] / (1 + c[2])} }
 	skyColor := func(_, _ float32, _ span) span { return roughly(reinhard(color.Mul(exposure))) }
 	return func(_ int, want *expectation) {
 		want.paint(whole.corners(), skyColor)
 		want.fill(wall, reinhard(wallColor))
-		for i := range cards {
-			want.paint(card(i).corners(), skyColor)
+		for _, card := range cards {
+			want.paint(card.corners(), skyColor)
 		}
 	}
+}
+
+// whiteCards shows three roughnesses, in a row that is not metal and a row that is, and returns where.
+func whiteCards(s *stage, z float32) (cards [6]rect) {
+	for i := range cards {
+		cards[i] = rect{float32(20 + i%3*32), float32(20 + i/3*32), 24, 24}
+		s.show(cards[i], z, s.material(scene.Surface{Metallic: float32(i / 3), Roughness: 0.1 + 0.45*float32(i%3)}))
+	}
+	return cards
 }

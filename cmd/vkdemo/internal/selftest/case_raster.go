@@ -29,9 +29,7 @@ func readback(s *stage) script {
 // depth shows overlapping cards in perspective, added in no order, and two that face away.
 func depth(s *stage) script {
 	const cards = 8
-	camera := s.Camera()
-	camera.Height, camera.FOV = 0, float32(2*math.Atan(height/2.0/eyeHeight))
-	s.SetCamera(camera)
+	camera := s.inPerspective()
 	card := func(i int) (area rect, z float32) {
 		return rect{float32(14 + 8*i), float32(24 + 4*i), 36, 24}, float32(5*i - 20)
 	}

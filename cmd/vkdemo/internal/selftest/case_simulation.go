@@ -14,9 +14,7 @@ import (
 // measuring shows cards in perspective, which move in each frame. Even frames are judged as falseColor, so the last must be odd.
 func measuring(s *stage) script {
 	const cards = 6
-	camera := s.Camera()
-	camera.Height, camera.FOV = 0, float32(2*math.Atan(height/2.0/eyeHeight))
-	s.SetCamera(camera)
+	camera := s.inPerspective()
 	var objects []scene.Object
 	for i := range cards {
 		objects = append(objects, s.show(unit, 0, s.unlit(noise(i))))

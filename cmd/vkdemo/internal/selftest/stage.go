@@ -3,6 +3,7 @@ package selftest
 import (
 	"cmp"
 	"image"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -44,6 +45,14 @@ func viewOf(area rect) scene.View {
 	middle := mgl32.Vec2{area.x + area.width/2, area.y + area.height/2}
 	camera := scene.Camera{Eye: middle.Vec3(eyeHeight), Target: middle.Vec3(0), Height: area.height}
 	return scene.View{Camera: camera, NoSky: true, Background: background.Vec4(1)}
+}
+
+// inPerspective gives the camera the field of view in which the plane z = 0 keeps its pixel to a metre.
+func (s *stage) inPerspective() scene.Camera {
+	camera := s.Camera()
+	camera.Height, camera.FOV = 0, float32(2*math.Atan(height/2.0/eyeHeight))
+	s.SetCamera(camera)
+	return camera
 }
 
 func (s *stage) note(err error) { s.err = cmp.Or(s.err, err) }

@@ -2,7 +2,6 @@ package draws
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 
@@ -37,11 +36,7 @@ func (v *Verdict) tally(outcome Outcome) (cases int) {
 func (v *Verdict) Regression() error { return regression(v.tally(Slower), v.Threshold) }
 
 // WriteJSON writes everything, the time of each run included.
-func (v *Verdict) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(v)
-}
+func (v *Verdict) WriteJSON(w io.Writer) error { return writeJSON(w, v) }
 
 // WriteText writes the warnings, a table for each series, the totals, and what the noise may hide.
 func (v *Verdict) WriteText(w io.Writer) error {

@@ -88,7 +88,7 @@ func (v *viewer) findCamera(wanted string) (int, error) {
 		return found, nil
 	}
 	var names []string
-	for i, camera := range data.Cameras[:min(len(data.Cameras), 50)] {
+	for i, camera := range data.Cameras[:min(len(data.Cameras), mostListed)] {
 		if camera.Node >= 0 {
 			names = append(names, cmp.Or(camera.Name, strconv.Itoa(i)))
 		}

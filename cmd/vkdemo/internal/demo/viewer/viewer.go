@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/weft/weft/cmd/vkdemo/internal/demo"
@@ -74,7 +73,7 @@ func open(ctx context.Context, config Config, host *demo.Host) (*viewer, error) 
 	if clip == none && host.Window != nil {
 		clip = 0
 	}
-	variant, err := findVariant(model.Variants(), config.Variant)
+	variant, err := find("variant", model.Variants(), config.Variant)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", config.Path, err)
 	}
@@ -86,22 +85,6 @@ func open(ctx context.Context, config Config, host *demo.Host) (*viewer, error) 
 		return nil, fmt.Errorf("%s %w", config.Path, err)
 	}
 	return v, nil
-}
-
-func findClip(names []string, wanted string) (int, error) {
-	if index := slices.Index(names, wanted); index >= 0 || wanted == "" {
-		return index, nil
-	}
-	if index, err := strconv.Atoi(wanted); err == nil && index >= 0 && index < len(names) {
-		return index, nil
-	}
-	if wanted == "all" && len(names) > 0 {
-		return all, nil
-	}
-	if len(names) == 0 {
-		return none, fmt.Errorf("has no animation %q, nor any other", wanted)
-	}
-	return none, fmt.Errorf("has no animation %q; it has %.40q", wanted, names[:min(len(names), 50)])
 }
 
 // show replaces what is shown, and plays a clip if the model has it.
@@ -143,6 +126,16 @@ func (v *viewer) play(clip int, playback scene.Playback) {
 		v.Play(v.root, v.clips[clip], playback)
 	}
 	v.clip, v.paused, v.caption = clip, false, ""
+}
+
+// wear gives the model a variant of its materials, or with none its usual ones.
+func (v *viewer) wear(variant int) {
+	name := ""
+	v.variant = variant
+	if variant != none {
+		name = v.variants[variant]
+	}
+	v.SetVariant(v.root, name)
 }
 
 // step goes round the indices of a list, and none.
