@@ -97,7 +97,8 @@ func (o *options) bindLook(command *cobra.Command) {
 // finish works out what follows from the flags, and refuses what no device could do.
 func (o *options) finish(command *cobra.Command) error {
 	shadows, _ := command.Flags().GetBool("shadows")
-	o.overrides.NoShadows, o.render.Logger = !shadows, newLogger(command.ErrOrStderr())
+	o.overrides.NoShadows = !shadows
+	o.render.Logger = newLogger(command.ErrOrStderr())
 	eye, target := o.model.Eye, o.model.Target
 	if eye != nil && target != nil && *eye == *target {
 		return usage(errors.New("--eye and --target are the same point"))
@@ -141,7 +142,7 @@ func (o *options) warnOfIdleFlags(command *cobra.Command, name string, windowed 
 		{"environment-blur", "--environment", windowed || o.environment != ""},
 		{"present-mode", "a window", windowed},
 	} {
-		if command.Flags().Changed(flag.name) && !flag.applies && !o.render.Validate { // That prints findings only.
+		if command.Flags().Changed(flag.name) && !flag.applies && !o.render.Validate { // --validate prints findings only.
 			o.render.Logger.Warn("--" + flag.name + " does nothing without " + flag.needs)
 		}
 	}

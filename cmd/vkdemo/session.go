@@ -101,10 +101,10 @@ func (o *options) play(ctx context.Context, build builder, host *demo.Host, clos
 }
 
 func (o *options) announce(r *render.Renderer) {
-	device := r.Device()
 	if o.render.Validate {
 		return // It prints findings only.
-	} else if device.Software {
+	}
+	if device := r.Device(); device.Software {
 		o.render.Logger.Warn("drawing on the CPU with " + device.Name + ", which is slow")
 	} else {
 		o.render.Logger.Info("drawing on " + device.Name)

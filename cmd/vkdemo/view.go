@@ -20,7 +20,12 @@ func newViewCommand() *cobra.Command {
 		Long:    "Open a window on a glTF file, or on a scene: city, cubes, gallery or world (the default).\n\nExit status: 0 success, 1 failure, 2 wrong usage, 3 validation findings.",
 		Example: "  vkdemo\n  vkdemo model.glb\n  vkdemo cubes --objects 100000 --mode direct",
 		Args:    arguments(cobra.MaximumNArgs(1)),
-		RunE:    func(command *cobra.Command, args []string) error { return o.view(command, append(args, "world")[0]) },
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return o.view(command, "world")
+			}
+			return o.view(command, args[0])
+		},
 	}
 	o.bind(command)
 	return command
@@ -37,7 +42,7 @@ func (o *options) view(command *cobra.Command, name string) error {
 			return err
 		}
 	}
-	left := o.frames
+	left := o.frames // Without --frames it starts at zero, and so never comes down to it.
 	var panel *overlay.Overlay
 	o.render.OnFrame = func(stats *render.Stats) error {
 		panel.Record(stats)

@@ -9,7 +9,7 @@ import (
 	"github.com/weft/weft/scene"
 )
 
-// Demo is a scene and its game.
+// Demo is a scene and its game. While it runs, it belongs to the game goroutine.
 type Demo struct {
 	Scene *scene.Scene
 	Tick  func(*scene.Tick) error
@@ -22,7 +22,8 @@ type Demo struct {
 // Key is a line of the key list.
 type Key struct{ Name, Does string }
 
-// Host is where a demo runs, and what the command line has asked of it.
+// Host is where a demo runs, and what the command line has asked of it. While the demo runs, only its ticks
+// may use Overrides. The other fields never change.
 type Host struct {
 	Renderer  *render.Renderer
 	Window    Window // Nil without one.

@@ -47,7 +47,7 @@ type Change struct {
 
 func (c Change) fraction() float64 { return c.After/c.Before - 1 }
 
-// A Comparison holds the cases that two reports share. Its methods only read it.
+// A Comparison holds the cases that two reports share. Its methods only read it, so any goroutine may call them.
 type Comparison struct {
 	Threshold float64
 	Noise     float64 // how far the machine's speed was seen to move, as a fraction; a change must exceed it too

@@ -8,7 +8,8 @@ import (
 	"github.com/weft/weft/internal/stats"
 )
 
-// A Verdict is the outcome of a Versus, and the layout of its JSON. Its methods only read it.
+// A Verdict is the outcome of a Versus, and the layout of its JSON.
+// Its methods only read it, so any goroutine may call them.
 type Verdict struct {
 	Benchmark string      `json:"benchmark"`
 	Version   int         `json:"version"`

@@ -117,24 +117,31 @@ func measure(ctx context.Context, config render.Config, c draws.Case, warmup, fr
 type meter struct {
 	warmup   int // Frames of it that are left.
 	realtime bool
+	counting bool // memory has the count of allocations to start from.
 	started  bool
 	memory   runtime.MemStats
 	run      draws.Run
 }
 
+// warmUp discards a frame, and decides whether the next is measured.
+func (m *meter) warmUp(s *render.Stats) {
+	if m.realtime && (s.UploadsPending > 0 || s.PipelinesPending) {
+		return // Such frames leave out what has not arrived.
+	}
+	m.warmup--
+	switch {
+	case m.warmup > 0 || s.Tick <= 1: // In real time, many frames may pass before there are two ticks to fall between.
+	case !m.counting:
+		runtime.ReadMemStats(&m.memory) // It stops the world, so the frame that follows is not measured either.
+		m.counting = true
+	default:
+		m.started = true
+	}
+}
+
 func (m *meter) add(s *render.Stats) error {
 	if !m.started {
-		if m.realtime && (s.UploadsPending > 0 || s.PipelinesPending) {
-			return nil // Such frames leave out what has not arrived.
-		}
-		// In real time, many frames may pass before there are two ticks to fall between.
-		// Counting allocations stops the world, so the frame that follows is not measured either.
-		if m.warmup--; m.warmup <= 0 && s.Tick > 1 {
-			m.started = m.memory.Mallocs != 0
-			if !m.started {
-				runtime.ReadMemStats(&m.memory)
-			}
-		}
+		m.warmUp(s)
 		return nil
 	}
 	sample := draws.Sample{
@@ -144,12 +151,13 @@ func (m *meter) add(s *render.Stats) error {
 	for _, busy := range s.Busy {
 		sample.Shared += busy
 	}
-	if m.run.Samples = append(m.run.Samples, sample); len(m.run.Samples) < cap(m.run.Samples) {
+	m.run.Samples = append(m.run.Samples, sample)
+	if len(m.run.Samples) < cap(m.run.Samples) {
 		return nil
 	}
 	before := m.memory.Mallocs
 	runtime.ReadMemStats(&m.memory)
-	m.run.AllocsPerFrame = float64(m.memory.Mallocs-before) / float64(len(m.run.Samples)+1)
+	m.run.AllocsPerFrame = float64(m.memory.Mallocs-before) / float64(len(m.run.Samples)+1) // The count began a frame early.
 	m.run.DeviceBytes = uint64(s.DeviceMemory)
 	return scene.ErrQuit
 }

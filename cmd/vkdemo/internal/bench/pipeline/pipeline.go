@@ -61,7 +61,7 @@ type Row struct {
 	Ahead int
 }
 
-// Report is the outcome of Measure.
+// Report is the outcome of Measure. WriteText only reads it, so any goroutine may call that.
 type Report struct {
 	Config Config
 	Device string

@@ -16,7 +16,7 @@ import (
 	"github.com/weft/weft/scene"
 )
 
-// Scene is a scene and its game.
+// Scene is a scene and its game. While it runs, it belongs to the game goroutine.
 type Scene struct {
 	*scene.Scene
 	Tick func(*scene.Tick) error

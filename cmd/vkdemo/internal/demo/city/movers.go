@@ -37,7 +37,8 @@ func (m *movers) add(o scene.Object, r route) {
 func (m *movers) move(t *scene.Tick) {
 	if m.place == nil {
 		m.place = func(b scene.Batch) {
-			for i, positions := 0, b.Positions(); i < len(positions); i++ {
+			positions := b.Positions()
+			for i := range positions {
 				positions[i] = m.routes[b.Begin+i].at(m.now)
 			}
 		}

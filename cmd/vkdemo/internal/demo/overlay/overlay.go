@@ -144,7 +144,8 @@ func (o *Overlay) nextMode(t *scene.Tick) {
 		o.mode = o.shown.mean.Mode
 	}
 	for range render.GPU {
-		if o.mode = o.mode%render.GPU + 1; o.config.Renderer.SetMode(o.mode) == nil {
+		o.mode = o.mode%render.GPU + 1 // Round the modes, leaving out Auto.
+		if o.config.Renderer.SetMode(o.mode) == nil {
 			o.say(t, "mode: "+o.mode.String())
 			return
 		}

@@ -112,7 +112,8 @@ func (w *world) tick(t *scene.Tick) error {
 	focus := camera.Eye.Add(w.pilot.ahead().Mul(focusAhead))
 	t.SetCamera(camera)
 
-	if edit, ok := w.tools.update(t, camera, w.chunks.Land(), w.pilot.idle < tourAfter); ok && w.chunks.Set(edit.Cell, edit.Block) {
+	edit, clicked := w.tools.update(t, camera, w.chunks.Land(), w.pilot.idle < tourAfter)
+	if clicked && w.chunks.Set(edit.Cell, edit.Block) {
 		w.crowd.Changed(edit.Cell)
 	}
 	var due float32
@@ -135,8 +136,8 @@ func (w *world) updatePhysics(t *scene.Tick, focus mgl32.Vec3) error {
 	if t.Number == 0 {
 		w.physics = physics.New(t.Jobs, w.quality.bodies, around)
 	}
-	// Game time stands still during the first frame, so the simulation's own clock starts with the second tick.
 	w.physics.SetSurroundings(around)
+	// Game time stands still during the first frame, so the simulation's own clock starts with the second tick.
 	if !t.Realtime || t.Number <= 1 {
 		w.physics.StepTo(t.Time)
 	}

@@ -38,7 +38,8 @@ func New(pool *job.Pool, bodies int, around Surroundings) *Simulation {
 	for i := range first.Bodies {
 		first.Bodies[i].Age = int32(-1 - i*Lifetime/bodies)
 	}
-	for s.solver.around = around; first.Steps < 0; {
+	s.solver.around = around
+	for first.Steps < 0 {
 		s.solver.advance(&first, nil)
 	}
 	s.States = job.NewSwapper(&first, &State{Bodies: slices.Clone(first.Bodies)})

@@ -67,7 +67,7 @@ func (s *Streamer) finishRound() error {
 	}
 	for _, l := range s.remesh {
 		result, _, _ := l.future.Poll()
-		if err := s.shown[l.key.Cell()].mesh.ReplaceWith(result.mesh); err != nil {
+		if err := s.shown[l.key.Index()].mesh.ReplaceWith(result.mesh); err != nil {
 			return err
 		}
 	}

@@ -122,7 +122,7 @@ func (s *Streamer) nearestMissing(eye mgl32.Vec3, skipLoading bool) (nearest ter
 	for z := middle.Z - chunks; z <= middle.Z+chunks; z++ {
 		for x := middle.X - chunks; x <= middle.X+chunks; x++ {
 			key := terrain.Key{X: x, Z: z}
-			if s.shown[key.Cell()].mesh != nil {
+			if s.shown[key.Index()].mesh != nil {
 				continue
 			}
 			if distance := key.Distance(eye); distance < least && (!skipLoading || s.loading(key) < 0) {
@@ -151,7 +151,7 @@ func (s *Streamer) start(ctx context.Context, pool *job.Pool, key terrain.Key) {
 func (s *Streamer) show(sc *scene.Scene, m meshed) {
 	key := m.chunk.Key
 	object := sc.Add(scene.Spec{Mesh: m.mesh, Material: s.config.Material, Pose: scene.Pose{Position: key.Origin().Corner()}})
-	s.shown[key.Cell()], s.shared = shown{key, m.mesh, object}, nil
+	s.shown[key.Index()], s.shared = shown{key, m.mesh, object}, nil
 	s.land.Put(m.chunk)
 }
 

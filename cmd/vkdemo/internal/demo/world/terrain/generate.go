@@ -24,7 +24,7 @@ const (
 	saltSeason
 	saltTree
 	saltFlowers
-	saltFountain
+	_ // Without it, the salts and so the land would change.
 	saltTint
 	salts
 )
@@ -137,7 +137,8 @@ func (s Seed) fill(c *Chunk, surface Cell, drop int) {
 		c.blocks[i] = Stone
 	}
 	cover := s.cover(surface.X, surface.Z, surface.Y, drop)
-	switch c.blocks[top] = cover; cover {
+	c.blocks[top] = cover
+	switch cover {
 	case Sand, Snow:
 		c.blocks[top-layer], c.blocks[top-2*layer] = cover, cover
 	case Grass:

@@ -9,22 +9,22 @@ import (
 // Span is how many chunks a Land holds each way. Chunks that are this far apart share a place.
 const Span = 32
 
-// Cell returns the chunk's place in a table of Span × Span.
-func (k Key) Cell() int { return k.Z&(Span-1)*Span + k.X&(Span-1) }
+// Index returns the chunk's place in a table of Span × Span.
+func (k Key) Index() int { return k.Z&(Span-1)*Span + k.X&(Span-1) }
 
 // Land is the chunks that are loaded. Its owner changes a copy, and any goroutine may read one that is no longer changed.
 // The zero value has none.
 type Land struct{ chunks [Span * Span]*Chunk }
 
 // Put adds a chunk, or replaces the one in its place.
-func (l *Land) Put(c *Chunk) { l.chunks[c.Key.Cell()] = c }
+func (l *Land) Put(c *Chunk) { l.chunks[c.Key.Index()] = c }
 
 // Remove empties a chunk's place.
-func (l *Land) Remove(k Key) { l.chunks[k.Cell()] = nil }
+func (l *Land) Remove(k Key) { l.chunks[k.Index()] = nil }
 
 // Chunk returns nil for one that is not loaded.
 func (l *Land) Chunk(k Key) *Chunk {
-	if c := l.chunks[k.Cell()]; c != nil && c.Key == k {
+	if c := l.chunks[k.Index()]; c != nil && c.Key == k {
 		return c
 	}
 	return nil

@@ -208,7 +208,7 @@ func (c *Crowd) walk(t *scene.Tick, w *walker, land *terrain.Land) {
 		w.position, left = w.position.Add(mgl32.Vec3{way[0], 0, way[1]}), left-length
 		if !c.takeStep(w, land) {
 			w.position[1] += mgl32.Clamp(float32(w.cell.Y)-w.position[1], -fallSpeed*delta, fallSpeed*delta)
-			w.rest = w.rest - delta
+			w.rest -= delta
 			clip = figure.Idle
 			if w.rest > 2 {
 				clip = figure.Wave

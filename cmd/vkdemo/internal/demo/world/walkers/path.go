@@ -93,8 +93,8 @@ func Find(ctx context.Context, land *terrain.Land, start, goal terrain.Cell) ([]
 			continue
 		}
 		if visited%256 == 0 {
-			runtime.Gosched()
-			if ctx.Err() != nil { // A frame that is waiting for the core goes first.
+			runtime.Gosched() // A frame that is waiting for the core goes first.
+			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
 		}
