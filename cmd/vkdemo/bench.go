@@ -79,7 +79,7 @@ func bindCases(command *cobra.Command, plan *draws.Plan) {
 	f := command.Flags()
 	name := func(text string) (string, error) { return strings.ToLower(strings.TrimSpace(text)), nil }
 	f.Var(listOf(&plan.Scenes, "NAMES", name), "scenes", "from "+strings.Join(scenes.Names(), ", ")+" (default cubes)")
-	f.Var(listOf(&plan.Modes, "NAMES", name), "modes", "from naive, direct, instanced, indirect, auto (default naive,direct,auto)")
+	f.Var(listOf(&plan.Modes, "NAMES", name), "modes", "from naive, direct, instanced, indirect, gpu, auto (default naive,direct,auto)")
 	f.Var(listOf(&plan.Objects, "N,...", between(1, scene.MaxObjects)), "objects", "in the scene (default 100,1000,10000,100000)")
 	f.Var(listOf(&plan.Workers, "N,...", between(1, job.MaxWorkers)), "workers", "the main goroutine included (default 1, 2, half the cores, all)")
 	f.Var(listOf(&plan.StateEvery, "N,...", between(0, scene.MaxObjects)), "state-every", "objects between changes of texture; 0 leaves the scene as it is")
