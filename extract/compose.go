@@ -114,7 +114,7 @@ func (x *Extractor) composeRoots(p *page, c *composer) {
 	for i, id := range ids {
 		c.meshes[i] = p.meshes[id.Offset()/state.WordObjects][id%state.WordObjects]
 	}
-	if p.billboard != (state.Bits{}) {
+	if !p.billboard.Empty() {
 		out.Meshes, out.Bounds = &eachItsOwn, c.bounds[:]
 		for i, id := range ids {
 			c.bounds[i] = p.turned(id, x.catalog.bounds[c.meshes[i]])
@@ -175,7 +175,7 @@ func (p *page) encloseWord(word int, summary *kernel.Composed) {
 	p.boxes[word] = summary.Box
 	p.grown[word] = 0
 	p.boxStale = true
-	p.largest[word] = geom.NoSphere.Radius
+	p.largest[word], p.greatest = geom.NoSphere.Radius, geom.NoSphere.Radius
 	for flipped := (summary.Mirrored ^ p.mirrored[word]) & p.drawable[word]; flipped != 0; flipped &= flipped - 1 {
 		p.flip(p.id(word, flipped))
 	}
@@ -189,7 +189,7 @@ func (p *page) enclose(id state.ID, sphere *geom.Sphere, valid, flipped bool) {
 	p.valid.Put(id, valid)
 	word := id.Offset() / state.WordObjects
 	if sphere.Radius > p.largest[word] {
-		p.largest[word] = sphere.Radius
+		p.largest[word], p.greatest = sphere.Radius, max(p.greatest, sphere.Radius)
 	}
 	if !valid || !p.boxes[word].Hold(sphere) {
 		return

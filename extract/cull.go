@@ -110,16 +110,26 @@ func (l *list) takeSorted(p *page, v *view, visible *state.Bits, coarse bool) {
 // cull tests the page's box, then its words' boxes, and only where those cross a plane the objects' spheres.
 func (p *page) cull(visible *state.Bits, v *view, coarse bool) {
 	side := v.volume.Classify(&p.box)
+	*visible = state.Bits{}
 	if side == geom.Outside {
-		*visible = state.Bits{}
 		return
 	}
+	for layers := p.anyLayer & v.layers; layers != 0; layers &= layers - 1 {
+		visible.Add(&p.layers[bits.TrailingZeros16(layers)%16])
+	}
+	if v.kind == shadowView {
+		visible.Keep(&p.caster)
+	}
 	for word := range visible {
-		mask := p.suits(word, v) & p.valid[word] &^ p.detail.tooSmall[word]
-		if mask != 0 && side == geom.Across && !coarse {
-			mask = p.cullWord(word, mask, &v.volume)
+		visible[word] &= p.drawable[word] & p.valid[word] &^ p.detail.tooSmall[word]
+	}
+	if side != geom.Across || coarse {
+		return
+	}
+	for word, mask := range visible {
+		if mask != 0 {
+			visible[word] = p.cullWord(word, mask, &v.volume)
 		}
-		visible[word] = mask
 	}
 }
 

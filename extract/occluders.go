@@ -20,13 +20,16 @@ const (
 	worthwhileCover = 2
 )
 
-// findOccluders picks a page's. Most pages are passed over by the greatest radius in each word.
+// findOccluders picks a page's. Most pages are passed over by their greatest radius, and most words of the rest.
 func (x *Extractor) findOccluders(p *page, v *view, l *list) {
 	large, u := v.largeSpheres(), &v.uniforms
 	plane := &large.Planes[0]
 	smallest := -plane[3] // The radius that is large at the nearest corner of the page.
 	for axis := range 3 {
 		smallest -= geom.Max(plane[axis]*p.box.Min[axis], plane[axis]*p.box.Max[axis])
+	}
+	if p.greatestRadius() < smallest {
+		return
 	}
 	project := v.projector()
 	l.pick(p, func(word int) uint64 {
@@ -69,6 +72,17 @@ func (p *page) largestRadius(word int) float32 {
 		}
 	}
 	return p.largest[word]
+}
+
+// greatestRadius is largestRadius for the page.
+func (p *page) greatestRadius() float32 {
+	if !geom.Finite(p.greatest) {
+		p.greatest = 0
+		for word := range p.largest {
+			p.greatest = max(p.greatest, p.largestRadius(word))
+		}
+	}
+	return p.greatest
 }
 
 // cover returns the share of the view that a sphere's footprint takes.

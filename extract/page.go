@@ -45,6 +45,7 @@ type page struct {
 	box      geom.Box
 	boxStale bool
 	largest  [state.PageWords]float32 // No radius in the word is greater. NaN until it is worked out.
+	greatest float32                  // The same for the page.
 
 	detail pageDetail
 
@@ -82,7 +83,7 @@ func (p *page) word(word int) *[state.WordObjects]group {
 func (x *Extractor) notice(_, index int) {
 	p := x.pages[index]
 	changes := x.changes(p)
-	p.regrouped, p.sameBounds, p.busy = state.Bits{}, 0, 0
+	p.regrouped, p.sameBounds = state.Bits{}, 0
 	shifted := p.noticeColumns(&changes)
 	for word, edited := range &changes.Edited {
 		bit := uint64(1) << word
@@ -95,11 +96,11 @@ func (x *Extractor) notice(_, index int) {
 		if moved == 0 || shifted&bit == 0 && moved&(p.offCenter[word]|^p.valid[word]) == 0 {
 			p.sameBounds |= bit
 		}
-		if x.isBusy(p, word) {
-			p.busy |= bit
-		}
 	}
-	if changes.Edited != (state.Bits{}) {
+	if x.copied {
+		x.findBusy(p, &changes.Edited)
+	}
+	if !changes.Edited.Empty() {
 		p.count = p.drawable.Count()
 	}
 	p.noticeRigs(x.in.Snapshot.Rigged(index))
@@ -130,26 +131,27 @@ func (x *Extractor) noticeRecords(p *page, word int, edited uint64) {
 
 // refresh brings a page's bounds up to date, and its part of the Objects buffer that this frame reads.
 func (x *Extractor) refresh(p *page, c *composer) {
-	copyIndex := x.in.Slot
+	copyIndex, copies := x.in.Slot, len(p.staleMatrix)
 	if x.copied {
-		copyIndex = 0
+		copyIndex, copies = 0, 1
+	}
+	for i := range copies {
+		p.staleMatrix[i].Add(&p.moved)
 	}
 	matrices, objects := &p.staleMatrix[copyIndex], &p.staleObject[copyIndex]
 	if x.freshObjects {
 		*matrices, *objects = p.drawable, p.drawable
 	}
-	for word, moved := range &p.moved {
-		for i := 0; moved != 0 && i < len(p.staleMatrix); i++ {
-			p.staleMatrix[i][word] |= moved
-		}
-		matrices[word] &= p.drawable[word]
-		objects[word] &= p.drawable[word]
-	}
+	matrices.Keep(&p.drawable)
 	p.leaveOutSleepers(matrices)
 	p.packed = packer{patches: p.packed.patches[:0]}
 	x.compose(p, matrices, c)
-	for id := range objects.Each(p.index) {
-		*x.object(p, id) = x.describe(id)
+	*matrices = state.Bits{}
+	if !objects.Empty() {
+		objects.Keep(&p.drawable)
+		for id := range objects.Each(p.index) {
+			*x.object(p, id) = x.describe(id)
+		}
+		*objects = state.Bits{}
 	}
-	*matrices, *objects = state.Bits{}, state.Bits{}
 }

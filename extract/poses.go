@@ -18,13 +18,18 @@ import (
 // From this many moving objects on, all three columns of their word come to at most 64 bytes for each.
 const busyWord = 40
 
-// isBusy reports whether the GPU should compose a word, none of whose records has changed.
-func (x *Extractor) isBusy(p *page, word int) bool {
-	if !x.copied || bits.OnesCount64(p.moved[word]&p.drawable[word]) < busyWord {
-		return false
+// findBusy chooses the words that the GPU composes.
+func (x *Extractor) findBusy(p *page, edited *state.Bits) {
+	var busy uint64
+	for word, moved := range &p.moved {
+		if moved == 0 || edited[word]|p.billboard[word]&p.drawable[word] != 0 || bits.OnesCount64(moved&p.drawable[word]) < busyWord {
+			continue
+		}
+		if attached, _ := x.in.Snapshot.Kin(p.id(word, 1)); attached&p.drawable[word] == 0 {
+			busy |= 1 << word
+		}
 	}
-	attached, _ := x.in.Snapshot.Kin(p.id(word, 1))
-	return (attached|p.billboard[word])&p.drawable[word] == 0
+	p.busy = busy
 }
 
 // reservePoses follows notice. The buffer has no room until some word is busy.

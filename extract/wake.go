@@ -24,7 +24,7 @@ type wordOfPage struct {
 
 func (p *page) noticeRigs(rigged state.Bits) {
 	if p.rigged == nil {
-		if rigged == (state.Bits{}) {
+		if rigged.Empty() {
 			return
 		}
 		p.rigged = new(riggedPage)

@@ -133,6 +133,9 @@ func (r *Ring) Begin() (*Slot, error) {
 		return nil, err
 	}
 	slot.Waited = clock.Since(start)
+	if err := slot.readClock(); err != nil {
+		return nil, r.fail(err)
+	}
 	r.destroyRetired()
 	r.begun++
 	slot.begin(r.begun, size)
@@ -158,7 +161,7 @@ func (r *Ring) acquire() (slot *Slot, err error) {
 		return nil, r.err
 	}
 	if slot = r.open; slot == nil {
-		return nil, errors.New("no frame has begun")
+		return nil, errors.New("no frame has begun: call Begin first")
 	}
 	if !slot.asked {
 		slot.asked = true

@@ -68,12 +68,19 @@ func (s *Slot) WaitFor(semaphore *vk.Semaphore, before vk.Use) {
 	s.waits = append(s.waits, vk.Wait{Semaphore: semaphore, Before: before})
 }
 
+// readClock follows the wait for the slot's fence.
+func (s *Slot) readClock() error {
+	if s.clock == nil || s.Frame == 0 {
+		return nil
+	}
+	err := s.clock.Collect(1)
+	s.Previous = GPUTime{s.Frame, s.clock.At(0), s.clock.At(1)}
+	return err
+}
+
 func (s *Slot) begin(frame uint64, size image.Point) {
 	s.Commands.Reset()
 	if s.clock != nil {
-		if s.Frame != 0 {
-			s.Previous = GPUTime{s.Frame, s.clock.At(0), s.clock.At(1)}
-		}
 		s.Commands.ResetTimestamps(s.clock)
 		s.Commands.Timestamp(s.clock, 0)
 	}
@@ -85,9 +92,7 @@ func (s *Slot) begin(frame uint64, size image.Point) {
 func (s *Slot) submit(device *vk.Device, signal *vk.Semaphore) error {
 	if s.clock != nil {
 		s.Commands.Timestamp(s.clock, 1)
-		// The fence has ordered this copy after the slot's last one, but layer 1.3.239 forgets that under Wayland.
-		s.Commands.Barrier(vk.UseCopyTo, vk.UseCopyTo)
-		s.Commands.CopyTimestamps(s.clock)
+		s.Commands.EndTimestamps(s.clock, 1)
 	}
 	if err := s.pool.Reset(); err != nil {
 		return err

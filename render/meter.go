@@ -93,10 +93,9 @@ func (m *meter) pinned(snapshot state.Snapshot, game time.Duration) {
 
 // lap ends a step.
 func (m *meter) lap(step *time.Duration, name string) {
-	now := clock.Now()
-	*step = now.Sub(m.mark)
+	*step = clock.Since(m.mark)
 	m.main.Add(name, m.current.Number, m.mark, *step)
-	m.mark = now
+	m.mark = m.mark.Add(*step)
 }
 
 func (r *Renderer) count(list *drawlist.Frame, recorded cmdbuf.Result, counts passes.Counts) {

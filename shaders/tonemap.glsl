@@ -2,7 +2,10 @@
 #include "weft/v1/common.glsl"
 #include "screen.glsl"
 
-layout(push_constant) uniform Area { vec2 origin, size; }; // On the screen. The picture may be smaller.
+layout(push_constant) uniform Area {
+  vec2 origin, size; // On the screen. The picture may be smaller.
+  float leastAlpha;
+};
 
 // Khronos PBR Neutral.
 vec3 neutral(vec3 color) {
@@ -36,4 +39,5 @@ void toneMap(float untoned) {
   if (untoned > 0) color = mix(min(color, 1), min(light, 1), min(untoned / max(drawn.a, 1e-4), 1));
   vec4 mixed = vec4(min(color, 1), 1) * drawn.a + weftView.background * (1 - drawn.a);
   show(mixed.rgb / max(mixed.a, 1e-4), mixed.a);
+  target.a = max(target.a, leastAlpha);
 }

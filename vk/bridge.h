@@ -61,6 +61,7 @@
   X(void, CmdResetQueryPool, Handle, Handle, u32, u32)                                         \
   X(void, CmdWriteTimestamp, Handle, u32, Handle, u32)                                         \
   X(void, CmdCopyQueryPoolResults, Handle, Handle, u32, u32, Handle, uint64_t, uint64_t, u32)  \
+  X(Result, GetQueryPoolResults, Handle, Handle, u32, u32, size_t, void *, uint64_t, u32)      \
   X(Result, QueueSubmit, Handle, u32, const VkSubmitInfo *, Handle)                            \
   X(Result, WaitForFences, Handle, u32, const Handle *, u32, uint64_t)                         \
   X(Result, ResetFences, Handle, u32, const Handle *)                                          \
@@ -167,6 +168,7 @@ typedef struct { Result result; u32 image; } Acquired;
 Result weft_submit(const Bridge *b, Submit submit);
 Result weft_wait_fence(const Bridge *b, Handle fence);
 Result weft_reset_fence(const Bridge *b, Handle fence);
+Result weft_timestamps(const Bridge *b, Handle pool, u32 count, void *out);
 Result weft_can_present(const Bridge *b, Handle physical, u32 family, u32 *out);
 Result weft_surface_capabilities(const Bridge *b, Handle physical, VkSurfaceCapabilitiesKHR *out);
 Result weft_surface_formats(const Bridge *b, Handle physical, u32 *count, VkSurfaceFormatKHR *out);

@@ -1,4 +1,4 @@
-// Submission, fences and presentation.
+// Submission, fences, timestamps and presentation.
 #include "bridge.h"
 
 Result weft_submit(const Bridge *b, Submit submit) {
@@ -10,6 +10,12 @@ Result weft_submit(const Bridge *b, Submit submit) {
 Result weft_wait_fence(const Bridge *b, Handle fence) { return b->WaitForFences(b->device, 1, &fence, true, UINT64_MAX); }
 
 Result weft_reset_fence(const Bridge *b, Handle fence) { return b->ResetFences(b->device, 1, &fence); }
+
+// A reading that was never taken is no failure.
+Result weft_timestamps(const Bridge *b, Handle pool, u32 count, void *out) {
+  Result result = b->GetQueryPoolResults(b->device, pool, 0, count, 8 * count, out, 8, VK_QUERY_RESULT_64_BIT);
+  return result == VK_NOT_READY ? VK_SUCCESS : result;
+}
 
 Result weft_can_present(const Bridge *b, Handle physical, u32 family, u32 *out) {
   return b->GetPhysicalDeviceSurfaceSupportKHR(physical, family, b->surface, out);

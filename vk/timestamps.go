@@ -1,9 +1,13 @@
 package vk
 
+// #include "bridge.h"
+import "C"
+
 import (
 	"encoding/binary"
 	"errors"
 	"time"
+	"unsafe"
 
 	"github.com/vulkan-go/vulkan"
 )
@@ -11,9 +15,8 @@ import (
 // Timestamps is a row of readings of the GPU's clock. One goroutine at a time may use it.
 type Timestamps struct {
 	object
-	count int
-	// The GPU copies the readings here, because vkGetQueryPoolResults idles lavapipe.
-	results *Buffer
+	count   int
+	results *Buffer // The readings that At returns.
 }
 
 // NewTimestamps creates room for count readings. It needs Info.Timestamps.
@@ -43,8 +46,8 @@ func (d *Device) NewTimestamps(name string, count int) (*Timestamps, error) {
 	return t, nil
 }
 
-// At returns a reading, once the submission that copied it has passed its fence. The clock's
-// zero is arbitrary.
+// At returns a reading that has been collected, or copied by a submission that has passed its fence.
+// The clock's zero is arbitrary.
 func (t *Timestamps) At(index int) time.Duration {
 	mask := uint64(1)<<t.device.timestampBits - 1
 	read := func(i int) uint64 { return binary.LittleEndian.Uint64(t.results.bytes[8*i:]) & mask }
@@ -78,14 +81,30 @@ func (s *Stream) CopyTimestamps(t *Timestamps) {
 	s.Barrier(UseCopyTo, UseHost)
 }
 
-// CopyTimestampsUpTo delivers the readings from 0 to last, which must have been taken after the others.
-// Any of those that was not taken is undefined.
-func (s *Stream) CopyTimestampsUpTo(t *Timestamps, last int) {
+// EndTimestamps follows the readings from 0 to last, which must have been taken after the others. With Collect,
+// it does what CopyTimestamps does, but gives a GPU no work. A reading that was not taken is undefined.
+func (s *Stream) EndTimestamps(t *Timestamps, last int) {
+	if !t.device.info.Software { // Asking lavapipe for readings would idle it.
+		return
+	}
+	// The fence has ordered this copy after the last one, but layer 1.3.239 forgets that under Wayland.
+	s.Barrier(UseCopyTo, UseCopyTo)
 	s.copyTimestamps(t, last, 1, vulkan.QueryResultWaitBit)
 	if last > 0 {
 		s.copyTimestamps(t, 0, last, 0)
 	}
 	s.Barrier(UseCopyTo, UseHost)
+}
+
+// Collect delivers the readings from 0 to last to At, once the submission that ended them has passed its fence.
+func (t *Timestamps) Collect(last int) error {
+	d := t.device
+	if d.info.Software {
+		return nil
+	}
+	readings := t.results.bytes[:8*(last+1)]
+	d.enter()
+	return d.finish("vkGetQueryPoolResults", C.weft_timestamps(d.bridge, t.handle, C.u32(last+1), unsafe.Pointer(&readings[0])))
 }
 
 func (s *Stream) copyTimestamps(t *Timestamps, first, count int, wait vulkan.QueryResultFlagBits) {

@@ -1,6 +1,10 @@
 package vk
 
-import "github.com/vulkan-go/vulkan"
+import (
+	"math/bits"
+
+	"github.com/vulkan-go/vulkan"
+)
 
 // Use is a set of ways in which memory is read or written. Barriers and passes work out their
 // stages, accesses and image layouts from it. An image has one use at a time.
@@ -61,11 +65,10 @@ func (u Use) after() (s scope) {
 	if u == 0 {
 		return scope{stages: vulkan.PipelineStageBottomOfPipeBit}
 	}
-	for bit, one := range scopes {
-		if u>>bit&1 != 0 {
-			s.stages |= one.stages
-			s.access |= one.access
-		}
+	for rest := uint32(u) % (1 << len(scopes)); rest != 0; rest &= rest - 1 {
+		one := scopes[bits.TrailingZeros32(rest)]
+		s.stages |= one.stages
+		s.access |= one.access
 	}
 	return s
 }

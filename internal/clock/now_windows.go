@@ -26,3 +26,6 @@ func Now() time.Time {
 	counts := query(counter) - first
 	return epoch.Add(time.Duration(counts/frequency)*time.Second + time.Duration(counts%frequency*int64(time.Second)/frequency))
 }
+
+// Since is time.Since, for a time from Now.
+func Since(start time.Time) time.Duration { return Now().Sub(start) }

@@ -137,13 +137,9 @@ func (l *lent[T]) scatter(b *Batch, c column[T]) {
 	}
 }
 
-func (c column[T]) word(b *buffer, page, word int) *[WordObjects]T {
-	return block(c.of(&b.pages[page].poses), word)
-}
-
 // touch marks objects that are about to be written, and returns those of them that were stale.
 func (c column[T]) touch(w *World, page, word int, mask uint64) (stale uint64) {
-	p, book := w.back.pages[page], w.books[page]
+	p := w.back.pages[page]
 	moved, first := &p.moved[c.index][word], mask
 	if mask == ^uint64(0) {
 		first &^= *moved
@@ -151,9 +147,7 @@ func (c column[T]) touch(w *World, page, word int, mask uint64) (stale uint64) {
 	} else { // Another batch may have others of the word.
 		first &^= atomic.OrUint64(moved, mask)
 	}
-	if book.owes[c.index] {
-		stale = first & book.owed[c.index][word]
-	}
+	stale = first & p.owed[c.index][word]
 	if p.previous != nil {
 		previous := block(c.of(p.previous), word)
 		copyMasked(previous, c.word(w.back, page, word), first&^stale)

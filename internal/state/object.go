@@ -55,7 +55,7 @@ func (w *World) Add(record Record, pose geom.Pose) Handle {
 }
 
 func (w *World) addPage() {
-	l, p := new(bookkeeping), new(page)
+	l, p := new(bookkeeping), newPage()
 	for i := range l.handles {
 		l.handles[i] = Handle{ID(len(w.books)*PageObjects + i), w.generation}
 	}
@@ -119,27 +119,54 @@ func (w *World) SetPose(s ID, pose geom.Pose) {
 }
 
 // SetPosition writes one column of an object's pose.
-func (w *World) SetPosition(s ID, v mgl32.Vec3) { set(w, s, positions, v) }
-
-// SetRotation writes one column of an object's pose.
-func (w *World) SetRotation(s ID, q mgl32.Quat) { set(w, s, rotations, q) }
-
-// SetScale writes one column of an object's pose.
-func (w *World) SetScale(s ID, v mgl32.Vec3) { set(w, s, scales, v) }
-
-func set[T comparable](w *World, s ID, c column[T], value T) {
-	p, book := w.back.pages[s.Page()], w.books[s.Page()]
-	current, first := &c.of(&p.poses)[s.Offset()], !p.moved[c.index].Has(s)
-	if first && book.owes[c.index] && book.owed[c.index].Has(s) {
-		*current = c.of(&w.front.pages[s.Page()].poses)[s.Offset()]
+func (w *World) SetPosition(id ID, v mgl32.Vec3) {
+	p, i := w.back.pages[id.Page()], id.Offset()
+	if p.owed[Positions].Has(id) {
+		positions.payWord(w, id)
 	}
-	if *current == value {
-		return // Games often set what has not changed.
+	if p.position[i] == v { // Games often set what has not changed.
+		return
 	}
-	if first && p.previous != nil {
-		c.of(p.previous)[s.Offset()] = *current
+	if w.move(p, Positions, id) {
+		p.previous.position[i] = p.position[i]
 	}
-	p.moved[c.index].Set(s)
-	*current = value
-	w.stir(s)
+	p.position[i] = v
+}
+
+// SetRotation is SetPosition for another column. Games call these for every object, and a generic one is slower.
+func (w *World) SetRotation(id ID, q mgl32.Quat) {
+	p, i := w.back.pages[id.Page()], id.Offset()
+	if p.owed[Rotations].Has(id) {
+		rotations.payWord(w, id)
+	}
+	if p.rotation[i] == q {
+		return
+	}
+	if w.move(p, Rotations, id) {
+		p.previous.rotation[i] = p.rotation[i]
+	}
+	p.rotation[i] = q
+}
+
+// SetScale is SetPosition for the last column.
+func (w *World) SetScale(id ID, v mgl32.Vec3) {
+	p, i := w.back.pages[id.Page()], id.Offset()
+	if p.owed[Scales].Has(id) {
+		scales.payWord(w, id)
+	}
+	if p.scale[i] == v {
+		return
+	}
+	if w.move(p, Scales, id) {
+		p.previous.scale[i] = p.scale[i]
+	}
+	p.scale[i] = v
+}
+
+// move marks a value that is about to change, and reports whether the old one must be kept for interpolation.
+func (w *World) move(p *page, column int, id ID) (keep bool) {
+	keep = p.previous != nil && !p.moved[column].Has(id)
+	p.moved[column].Set(id)
+	w.stir(id)
+	return keep
 }

@@ -23,36 +23,39 @@ var (
 	scales    = column[mgl32.Vec3]{Scales, func(p *poses) *[PageObjects]mgl32.Vec3 { return &p.scale }}
 )
 
-// stale returns the objects of a word whose value is still only in the front. Batches may be running.
-func (w *World) stale(page, column, word int) uint64 {
-	book := w.books[page]
-	if !book.owes[column] {
-		return 0
-	}
-	return book.owed[column][word] &^ atomic.LoadUint64(&w.back.pages[page].moved[column][word])
-}
-
-// get returns an object's value in the open tick.
+// get returns an object's value in the open tick. Batches may be running.
 func (c column[T]) get(w *World, id ID) T {
-	from := w.back
-	if w.stale(id.Page(), c.index, id.Offset()/WordObjects)>>(id%WordObjects)&1 != 0 {
-		from = w.front
+	p := w.back.pages[id.Page()]
+	if p.owed[c.index].Has(id) && atomic.LoadUint64(&p.moved[c.index][id.Offset()/WordObjects])>>(id%WordObjects)&1 == 0 {
+		p = w.front.pages[id.Page()]
 	}
-	return c.of(&from.pages[id.Page()].poses)[id.Offset()]
+	return c.of(&p.poses)[id.Offset()]
 }
 
-// pay copies what a page is still owed.
+func (c column[T]) word(b *buffer, page, word int) *[WordObjects]T {
+	return block(c.of(&b.pages[page].poses), word)
+}
+
+// payWord copies what an object's word is still owed.
+func (c column[T]) payWord(w *World, id ID) {
+	page, word := id.Page(), id.Offset()/WordObjects
+	p := w.back.pages[page]
+	copyMasked(c.word(w.back, page, word), c.word(w.front, page, word), p.owed[c.index][word]&^p.moved[c.index][word])
+	p.owed[c.index][word] = 0
+}
+
+// pay is payWord for a page.
 func (c column[T]) pay(w *World, page int) {
-	book, back := w.books[page], w.back.pages[page]
-	if !book.owes[c.index] {
+	p := w.back.pages[page]
+	owed := &p.owed[c.index]
+	if owed.Empty() {
 		return
 	}
-	book.owes[c.index] = false
-	owed := &book.owed[c.index]
-	for word, moved := range &back.moved[c.index] {
+	for word, moved := range &p.moved[c.index] {
 		owed[word] &^= moved
 	}
-	copyBits(c.of(&back.poses), c.of(&w.front.pages[page].poses), owed)
+	copyBits(c.of(&p.poses), c.of(&w.front.pages[page].poses), owed)
+	*owed = Bits{}
 }
 
 func (w *World) payRange(_, begin, end int) {

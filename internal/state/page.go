@@ -26,41 +26,6 @@ func (s ID) Page() int { return int(s / PageObjects) }
 // Offset returns the ID's place in its page.
 func (s ID) Offset() int { return int(s % PageObjects) }
 
-// Bits has a bit for each ID of a page.
-type Bits [PageWords]uint64
-
-// Has reports whether an ID's bit is set.
-func (b *Bits) Has(s ID) bool { return b[s.Offset()/WordObjects]>>(s%WordObjects)&1 != 0 }
-
-// Set sets an ID's bit.
-func (b *Bits) Set(s ID) { b[s.Offset()/WordObjects] |= 1 << (s % WordObjects) }
-
-// Clear clears an ID's bit.
-func (b *Bits) Clear(s ID) { b[s.Offset()/WordObjects] &^= 1 << (s % WordObjects) }
-
-// Count returns how many bits are set.
-func (b *Bits) Count() (count int) {
-	for _, word := range b {
-		count += bits.OnesCount64(word)
-	}
-	return count
-}
-
-// Put sets or clears an ID's bit.
-func (b *Bits) Put(s ID, value bool) {
-	if value {
-		b.Set(s)
-	} else {
-		b.Clear(s)
-	}
-}
-
-func (b *Bits) add(other *Bits) {
-	for word := range b {
-		b[word] |= other[word]
-	}
-}
-
 // Record is all of an object but its pose. An ID that is not in use has the zero value.
 type Record struct {
 	Mesh, Material asset.Ref
@@ -128,7 +93,17 @@ type page struct {
 	poses
 	records [PageObjects]Record
 	moved   [Columns]Bits // Written in this tick.
+	owed    [Columns]Bits // What it lacks of the front's poses, but for what has moved since. See owed.go.
 	changes Changes
+}
+
+// newPage gives unused IDs a sound rotation, since a kernel that meets another takes a slower way for the whole word.
+func newPage() *page {
+	p := new(page)
+	for i := range p.rotation {
+		p.rotation[i].W = 1
+	}
+	return p
 }
 
 // bookkeeping is the game's own account of a page, of which there is only one copy.
@@ -146,10 +121,6 @@ type bookkeeping struct {
 	edited  Bits
 	nudged  Bits // Only its rig has changed, so there is nothing to copy.
 
-	// What the back buffer lacks of the front's poses, unless it has moved since. See owed.go.
-	owed [Columns]Bits
-	owes [Columns]bool
-
 	jumped Bits // It must not be interpolated in this tick.
 
 	stirring stirring
@@ -157,12 +128,7 @@ type bookkeeping struct {
 
 // catchUp copies the records that the other buffer gained while p was the front, and notes the poses as owed.
 func (p *page) catchUp(front *page, l *bookkeeping) {
-	for column, words := range front.changes.Written {
-		l.owes[column] = words != 0
-		if words != 0 {
-			l.owed[column], l.written[column] = l.written[column], Bits{}
-		}
-	}
+	p.owed, l.written = l.written, [Columns]Bits{}
 	copyBits(&p.records, &front.records, &l.edited)
 	if front.bindings != nil {
 		if p.bindings == nil {
@@ -178,9 +144,9 @@ func (p *page) catchUp(front *page, l *bookkeeping) {
 func (p *page) settle(l *bookkeeping, unseen *page) {
 	changes := &p.changes
 	*changes = Changes{Changed: l.nudged, Edited: l.edited}
-	changes.Changed.add(&l.edited)
+	changes.Changed.Add(&l.edited)
 	for column := range Columns {
-		if l.written[column] == (Bits{}) && p.moved[column] == (Bits{}) {
+		if l.written[column].Empty() && p.moved[column].Empty() {
 			continue
 		}
 		var words uint64
@@ -198,8 +164,8 @@ func (p *page) settle(l *bookkeeping, unseen *page) {
 		changes.Written[column] = words
 	}
 	if unseen != nil {
-		changes.Changed.add(&unseen.changes.Changed)
-		changes.Edited.add(&unseen.changes.Edited)
+		changes.Changed.Add(&unseen.changes.Changed)
+		changes.Edited.Add(&unseen.changes.Edited)
 		for column, words := range unseen.changes.Written {
 			changes.Written[column] |= words
 		}
@@ -212,7 +178,7 @@ func (p *page) settle(l *bookkeeping, unseen *page) {
 }
 
 func copyBits[T any](to, from *[PageObjects]T, which *Bits) {
-	if *which == (Bits{}) {
+	if which.Empty() {
 		return
 	}
 	for word := 0; word < PageWords; word++ {

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -150,17 +149,4 @@ func (s Snapshot) gather(ids []ID, alpha float32, scratch *wordPoses) kernel.Pos
 		}
 	}
 	return kernel.Poses{Position: &scratch.position, Rotation: &scratch.rotation, Scale: &scratch.scale}
-}
-
-// Each yields the IDs of a page whose bits are set, in order.
-func (b *Bits) Each(page int) func(yield func(ID) bool) {
-	return func(yield func(ID) bool) {
-		for word, mask := range b {
-			for ; mask != 0; mask &= mask - 1 {
-				if !yield(ID(page*PageObjects + word*WordObjects + bits.TrailingZeros64(mask))) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -161,7 +161,7 @@ func (w *World) reopen() {
 	w.back, w.front, w.swapped = w.swapper.Begin()
 	w.owing = w.swapped
 	for len(w.back.pages) < len(w.books) {
-		w.back.pages = append(w.back.pages, new(page))
+		w.back.pages = append(w.back.pages, newPage())
 	}
 	w.Pool.For(len(w.books), pageGrain, w.openPages)
 	w.letGoOfMeshes()

@@ -86,16 +86,22 @@ func (g *Group) For(name string, count int, body func(worker, item int)) {
 	if count == 0 {
 		return
 	}
-	start := clock.Now()
 	g.name, g.count, g.body = name, int64(count), body
 	g.next.Store(0)
+	last, known := g.costs[name]
 	lanes, before := min(count, g.active), g.total()
-	if last, known := g.costs[name]; known && last.count >= count && last.took < worthSharing {
+	if known && last.count >= count && last.took < worthSharing {
 		lanes = 1
 	}
-	g.pool.For(lanes, 1, g.lane)
+	if lanes == 1 {
+		g.pool.For(1, 1, g.lane)
+		g.elapsed += g.total() - before
+	} else {
+		start := clock.Now()
+		g.pool.For(lanes, 1, g.lane)
+		g.elapsed += clock.Since(start)
+	}
 	g.costs[name] = cost{count, g.total() - before}
-	g.elapsed += clock.Since(start)
 }
 
 func (g *Group) total() (busy time.Duration) {

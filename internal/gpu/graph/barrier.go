@@ -31,7 +31,7 @@ func layoutFor(use vk.Use) vk.Use {
 func (g *Graph) synchronize(step *Step) {
 	step.barriers = span{len(g.barriers), len(g.barriers)}
 	first, last := step.Passes[0], step.Passes[len(step.Passes)-1]
-	for i, m := range first.attachments {
+	for i, m := range &first.attachments {
 		for index := range m.subresources {
 			s := &m.resource.backing.states[index]
 			if first.replaces(i) {
@@ -82,9 +82,10 @@ func (g *Graph) addBarrier(step *Step, r *resource, index int, later vk.Use) {
 		step.later |= later
 		return
 	}
-	b := barrier{backing: r.backing, level: index / r.layers(), layer: index % r.layers(), layers: 1, earlier: s.write | s.reads, later: later}
-	if s.filled {
-		b.from = s.layout
+	// Even contents that are not wanted keep their layout: from an undefined one, a driver sets compression up anew.
+	b := barrier{
+		backing: r.backing, level: index / r.layers(), layer: index % r.layers(), layers: 1,
+		earlier: s.write | s.reads, from: s.layout, later: later,
 	}
 	if step.barriers.end > step.barriers.first && g.barriers[len(g.barriers)-1].absorb(b) {
 		return

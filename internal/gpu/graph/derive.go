@@ -46,7 +46,7 @@ func (g *Graph) dropUnread() {
 			continue
 		}
 		g.live = append(g.live, p)
-		for i, m := range p.attachments {
+		for i, m := range &p.attachments {
 			m.want(!p.replaces(i))
 		}
 		for i := range p.accesses {
@@ -58,7 +58,7 @@ func (g *Graph) dropUnread() {
 
 // findWanted notes which attachments must be stored, and reports whether anything that the pass writes is wanted.
 func (p *Pass) findWanted() (wanted bool) {
-	for i, m := range p.attachments {
+	for i, m := range &p.attachments {
 		p.stores[i] = m.isWanted()
 		wanted = wanted || p.stores[i]
 	}
@@ -105,7 +105,7 @@ func (g *Graph) merge() {
 func (g *Graph) measureLives() {
 	for step := range g.steps {
 		for _, p := range g.steps[step].Passes {
-			for i, m := range p.attachments {
+			for i, m := range &p.attachments {
 				if m.Exists() {
 					m.resource.usedIn(step, vk.UseTarget, i >= firstResolve || p.lastInStep && p.stores[i])
 				}

@@ -125,7 +125,7 @@ func declareAnything(t *rapid.T, g *Graph, gpu *device) map[logical]value {
 	var parts []Image
 	for _, m := range images {
 		for i := range m.subresources {
-			parts = append(parts, m.Level(i/m.layers).Layer(i%m.layers))
+			parts = append(parts, m.Level(i/m.layers.count()).Layer(i%m.layers.count()))
 		}
 	}
 	var order []Image

@@ -56,11 +56,10 @@ func New(device *vk.Device, layouts *pipelines.Layouts, retire func(Resource)) *
 // Begin forgets the frame before. The GPU must have finished the last frame that used the slot.
 func (g *Graph) Begin(slot int) {
 	g.frame++
-	g.err = nil
 	g.resources.reset()
 	g.passes.reset()
 	g.timer = &g.timers[slot]
-	g.timer.read()
+	g.err = g.timer.read()
 }
 
 // Err returns the first failure of this frame's declarations, which Compile also returns.

@@ -3,7 +3,6 @@ package graph
 import (
 	"image"
 	"math"
-	"slices"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
@@ -147,7 +146,7 @@ func (p *Pass) colors() (count int) {
 }
 
 func (p *Pass) attach(index int, m Image) *Pass {
-	if p.Compute || m.levels != 1 || m.layers != 1 {
+	if p.Compute || m.levels.count() != 1 || m.layers.count() != 1 {
 		panic("graph: an attachment of " + p.Name + " must be one level and layer, in a graphics pass")
 	}
 	p.checkAlone(m, vk.UseTarget)
@@ -207,7 +206,10 @@ func (p *Pass) add(a access) *Pass {
 
 // checkAlone refuses a hazard within the pass, which no barrier could mend.
 func (p *Pass) checkAlone(m Image, use vk.Use) {
-	clash := slices.ContainsFunc(p.attachments[:], m.overlaps)
+	clash := false
+	for _, attached := range &p.attachments {
+		clash = clash || m.overlaps(attached)
+	}
 	for i := range p.accesses {
 		clash = clash || writes(use|p.accesses[i].use) && m.overlaps(p.accesses[i].Image)
 	}

@@ -161,7 +161,7 @@ func (g *Graph) realizeStep(step *Step) (err error) {
 		return err
 	}
 	var key framebufferKey
-	for i, m := range first.attachments {
+	for i, m := range &first.attachments {
 		if m.Exists() {
 			key[i] = m.onDevice()
 		}

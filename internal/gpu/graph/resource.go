@@ -44,29 +44,35 @@ func (g *Graph) addResource(config vk.ImageConfig) *resource {
 
 // Image is some levels and layers of an image, for one frame. The zero value is none.
 type Image struct {
-	resource      *resource
-	level, levels int
-	layer, layers int
+	resource       *resource
+	levels, layers extent
 }
 
+// extent is small enough for an Image to stay in registers.
+type extent struct{ first, end int32 }
+
+func (e extent) count() int { return int(e.end - e.first) }
+
+func (e extent) only(index int) extent {
+	return extent{e.first + int32(index), e.first + int32(index) + 1}
+}
+
+func (e extent) overlaps(other extent) bool { return e.first < other.end && other.first < e.end }
+
 func (r *resource) whole() Image {
-	return Image{resource: r, levels: r.config.Levels, layers: r.layers()}
+	return Image{r, extent{end: int32(r.config.Levels)}, extent{end: int32(r.layers())}}
 }
 
 // Level returns one of its levels.
-func (m Image) Level(level int) Image {
-	m.level, m.levels = m.level+level, 1
-	return m
-}
+func (m Image) Level(level int) Image { return Image{m.resource, m.levels.only(level), m.layers} }
 
 // Layer returns one of its layers.
-func (m Image) Layer(layer int) Image {
-	m.layer, m.layers = m.layer+layer, 1
-	return m
-}
+func (m Image) Layer(layer int) Image { return Image{m.resource, m.levels, m.layers.only(layer)} }
 
 // Size returns the size of its first level, in pixels.
-func (m Image) Size() image.Point { return texel.LevelSize(m.resource.config.Size, m.level) }
+func (m Image) Size() image.Point {
+	return texel.LevelSize(m.resource.config.Size, int(m.levels.first))
+}
 
 // Format returns the format of its texels.
 func (m Image) Format() vk.Format { return m.resource.config.Format }
@@ -76,9 +82,9 @@ func (m Image) Exists() bool { return m.resource != nil }
 
 // subresources yields the index of each, level by level.
 func (m Image) subresources(yield func(int) bool) {
-	for level := m.level; level < m.level+m.levels; level++ {
-		for layer := m.layer; layer < m.layer+m.layers; layer++ {
-			if !yield(level*m.resource.layers() + layer) {
+	for level := m.levels.first; level < m.levels.end; level++ {
+		for layer := m.layers.first; layer < m.layers.end; layer++ {
+			if !yield(int(level)*m.resource.layers() + int(layer)) {
 				return
 			}
 		}
@@ -86,13 +92,15 @@ func (m Image) subresources(yield func(int) bool) {
 }
 
 func (m Image) overlaps(other Image) bool {
-	return m.resource == other.resource &&
-		m.level < other.level+other.levels && other.level < m.level+m.levels &&
-		m.layer < other.layer+other.layers && other.layer < m.layer+m.layers
+	return m.resource == other.resource && m.levels.overlaps(other.levels) && m.layers.overlaps(other.layers)
 }
 
 func (m Image) onDevice() vk.Subimage {
-	return vk.Subimage{Image: m.resource.backing.image, Level: m.level, Levels: m.levels, Layer: m.layer, Layers: m.layers}
+	return vk.Subimage{
+		Image: m.resource.backing.image,
+		Level: int(m.levels.first), Levels: m.levels.count(),
+		Layer: int(m.layers.first), Layers: m.layers.count(),
+	}
 }
 
 // Transient returns an image that holds nothing at first, and lasts until the last pass that uses it. Images whose

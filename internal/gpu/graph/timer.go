@@ -63,18 +63,17 @@ func (t *timer) mark(commands *vk.Stream, pass *Pass) {
 
 func (t *timer) finish(primary *vk.Stream) {
 	if t.ran && t.clock != nil {
-		// The fence has ordered this copy after the slot's last one, but layer 1.3.239 forgets that under Wayland.
-		primary.Barrier(vk.UseCopyTo, vk.UseCopyTo)
-		primary.CopyTimestampsUpTo(t.clock, t.readings[len(t.readings)-1])
+		primary.EndTimestamps(t.clock, t.last())
 	}
 }
 
 // read keeps the readings in order, whatever a driver makes of those inside a render pass.
-func (t *timer) read() {
+func (t *timer) read() (err error) {
 	if !t.ran {
 		t.timings = t.timings[:0]
 	} else if t.clock != nil {
-		now, end := t.clock.At(0), t.clock.At(t.readings[len(t.readings)-1])
+		err = t.clock.Collect(t.last())
+		now, end := t.clock.At(0), t.clock.At(t.last())
 		for i, reading := range t.readings {
 			t.timings[i].Start = now
 			if at := t.clock.At(reading); at > now && at <= end {
@@ -84,4 +83,7 @@ func (t *timer) read() {
 		}
 	}
 	t.ran = false
+	return err
 }
+
+func (t *timer) last() int { return t.readings[len(t.readings)-1] }

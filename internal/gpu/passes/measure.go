@@ -56,7 +56,7 @@ func (p *Passes) measure(v *view) {
 	}
 	size := v.Rect.Size()
 	colors := p.scratch("measured colours", size, vk.RGBA8)
-	p.toneMapView(p.Graph.Graphics("measure").Color(colors).Clear(p.behindViews()), v, image.Rectangle{Max: size})
+	p.toneMapView(p.Graph.Graphics("measure").Color(colors), v, image.Rectangle{Max: size}, true)
 
 	distances, objects := p.scratch("measured distances", size, vk.R32F), p.scratch("measured objects", size, vk.R32Uint)
 	depth := p.scratch("measured depth", size, p.Device.Info().DepthFormat)

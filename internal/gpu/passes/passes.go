@@ -13,7 +13,7 @@ import (
 	"github.com/weft/weft/vk"
 )
 
-// Config is what the passes work with. All of it is required, and must outlast them.
+// Config is what the passes work with, which must outlast them, and then their settings.
 type Config struct {
 	Device    *vk.Device
 	Graph     *graph.Graph
@@ -36,6 +36,8 @@ type Config struct {
 	Measurements []*Measurement
 	// Transparent leaves the screen clear where no view covers it.
 	Transparent bool
+	// RecordOnly says that no draw will run, so the screen needs clearing even where one covers it.
+	RecordOnly bool
 }
 
 // Passes keeps what passes need from one frame to the next.

@@ -3,50 +3,29 @@ package passes
 import (
 	"image"
 
-	"github.com/weft/weft/internal/asset"
-	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/graph"
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/vk"
 )
 
 var (
-	toneMapProgram = pipelines.Program{
-		Name: "tone map", Vertex: "fullscreen.vert", Fragment: "tonemap.frag",
-		State: vk.PipelineConfig{Blend: true}, Specialize: specializeScreen,
-	}
-	toneMapSomeProgram = pipelines.Program{
-		Name: "tone map", Vertex: "fullscreen.vert", Fragment: "tonemapsome.frag", State: toneMapProgram.State, Specialize: specializeScreen,
-	}
-	untonedProgram = outlineProgram("untoned", "untoned.frag", vk.PipelineConfig{Depth: vk.DepthTest, Blend: true},
-		func(class asset.Class) bool { return class&asset.Untoned != 0 })
-
-	exactSampler   = vk.SamplerConfig{Name: "exact", Magnify: vk.Nearest, Minify: vk.Nearest, NoMips: true}
-	stretchSampler = vk.SamplerConfig{Name: "stretch", NoMips: true, WrapU: vk.ClampToEdge, WrapV: vk.ClampToEdge}
+	toneMapPrograms     = newToneMapPrograms("tonemap.frag")
+	toneMapSomePrograms = newToneMapPrograms("tonemapsome.frag")
 )
+
+// toneMapper has a program that blends with the screen, and one for a view that has all of it to itself.
+type toneMapper struct{ over, alone pipelines.Program }
+
+func newToneMapPrograms(fragment string) *toneMapper {
+	program := pipelines.Program{Name: "tone map", Vertex: "fullscreen.vert", Fragment: fragment, Specialize: specializeScreen}
+	t := &toneMapper{over: program, alone: program}
+	t.over.State.Blend = true
+	return t
+}
 
 // specializeScreen sets the constant of shaders/screen.glsl.
 func specializeScreen(key pipelines.Key, c *vk.PipelineConfig) {
 	c.Constants = []uint32{2: bits(!key.Signature.Colors[0].IsSRGB())}
-}
-
-// findUntoned draws the surfaces that skip the tone map again, to learn how much of each pixel they have.
-func (p *Passes) findUntoned(v *view) {
-	if !p.frame.Untoned || !v.Lit {
-		return
-	}
-	mask := *v
-	mask.picture = p.scratch("untoned", v.Size, vk.RGBA8)
-	drawn := mask.picture
-	if v.samples.Exists() {
-		mask.samples = p.Graph.Transient(vk.ImageConfig{Name: "untoned samples", Size: v.Size, Format: vk.RGBA8, Samples: p.Samples})
-		drawn = mask.samples
-	}
-	p.Graph.Graphics("untoned").Color(drawn).Clear() // Apart from the depth, which must stay.
-	for _, filter := range [...]drawlist.Filter{drawlist.Opaque, drawlist.Blended} {
-		p.drawShapes(p.drawIn(mask, "untoned"), *v, untonedProgram, filter)
-	}
-	v.untoned = mask.picture
 }
 
 func (p *Passes) behindViews() [4]float32 {
@@ -56,28 +35,37 @@ func (p *Passes) behindViews() [4]float32 {
 	return black
 }
 
-// toneMap clears the screen, and puts each view's picture on it.
+// toneMap puts each view's picture on the screen, which it clears unless the first view covers it.
 func (p *Passes) toneMap(screen graph.Image) {
-	pass := p.Graph.Graphics("tone map").Color(screen).Clear(p.behindViews())
+	pass := p.Graph.Graphics("tone map").Color(screen)
+	covered := len(p.screens) > 0 && p.screens[0].Rect == image.Rectangle{Max: screen.Size()}
+	if !covered || p.RecordOnly {
+		pass.Clear(p.behindViews())
+	}
 	for i := range p.screens {
 		if i > 0 {
 			pass = p.Graph.Graphics("tone map").Color(screen)
 		}
 		v := &p.screens[i]
-		p.toneMapView(pass, v, v.Rect)
+		p.toneMapView(pass, v, v.Rect, covered && i == 0)
 		p.drawOutlines(v, screen)
 	}
 }
 
-func (p *Passes) toneMapView(pass *graph.Pass, v *view, area image.Rectangle) {
-	sampler, program := exactSampler, &toneMapProgram
+// toneMapView blends a view with an area. If it is alone, it replaces the area as if that were cleared.
+func (p *Passes) toneMapView(pass *graph.Pass, v *view, area image.Rectangle, alone bool) {
+	sampler, programs := exactSampler, toneMapPrograms
 	if v.Size != area.Size() {
 		sampler = stretchSampler
 	}
 	pass.View(p.sets.lit, v.Uniforms).In(area).Sample(v.picture, sampler)
 	if v.untoned.Exists() {
-		program = &toneMapSomeProgram
+		programs = toneMapSomePrograms
 		pass.Sample(v.untoned, sampler)
 	}
-	pass.PushFloats(float32(area.Min.X), float32(area.Min.Y), float32(area.Dx()), float32(area.Dy())).FullScreen(program)
+	program, leastAlpha := &programs.over, float32(0)
+	if alone {
+		program, leastAlpha = &programs.alone, p.behindViews()[3]
+	}
+	pass.PushFloats(float32(area.Min.X), float32(area.Min.Y), float32(area.Dx()), float32(area.Dy()), leastAlpha).FullScreen(program)
 }
