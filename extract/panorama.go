@@ -36,7 +36,8 @@ func (x *Extractor) followPanorama() {
 }
 
 func (p *panorama) measure(t *asset.Texture) {
-	*p = panorama{source: t, known: t.Format.Layout().BlockSide == 1}
+	// A later tick may be writing the texels of a canvas.
+	*p = panorama{source: t, known: t.Format.Layout().BlockSide == 1 && t.Canvas == nil}
 	if !p.known {
 		return
 	}

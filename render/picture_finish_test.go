@@ -163,3 +163,21 @@ func TestAPanoramaLightsTheSceneAndIsItsSky(t *testing.T) {
 	environment.Sky.Panorama.Texture = halves(t, greyOf(1), east)
 	expect(east, greyOf(1))
 }
+
+// Under the race detector, this also shows that a frame doesn't read the texels which the next tick is writing.
+func TestAPanoramaCanBeUpdatedInEveryTick(t *testing.T) {
+	t.Parallel()
+	r, s := flatRenderer(t), scene.New()
+	texture := halves(t, greyOf(1), greyOf(1))
+	environment := scene.Environment{Sun: night.Sun, ToneMap: scene.ToneMapNone}
+	environment.Sky.Panorama = scene.Panorama{Texture: texture, Strength: 1}
+	s.SetEnvironment(environment)
+	sky := scene.NewFloatImage(image.Rect(0, 0, 64, 32))
+	picture := r.Step(s, func(now *scene.Tick) error {
+		for pixel := range 64 * 32 {
+			sky.SetFloat(pixel%64, pixel/64, greyOf(float32(now.Number)/10).Vec4(1))
+		}
+		return texture.Update(sky.Bounds(), sky, image.Point{})
+	}, 6)
+	expectLinear(t, picture, 32, 4, greyOf(0.5))
+}
