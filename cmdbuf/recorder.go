@@ -45,7 +45,7 @@ type worker struct {
 	frame uint64                              // The last that it has recorded for.
 }
 
-// Options say how to record one frame.
+// Options say how to record one frame. It is a plain value.
 type Options struct {
 	Mode Mode // From Resolve.
 	// Wait builds a missing pipeline at once. Otherwise it is built in the background, and its draws are left out.
@@ -54,7 +54,7 @@ type Options struct {
 	Discard bool
 }
 
-// Result is a recorded frame.
+// Result is a recorded frame. It is a plain value.
 type Result struct {
 	// Deprecated: Screen is 0. The passes that draw on the screen are in the slot's commands with the others.
 	Screen vk.CommandBuffer
@@ -66,6 +66,7 @@ type Result struct {
 }
 
 // Config is what a recorder works with. All of it but Layouts is required, and must outlast the recorder.
+// It is a plain value.
 type Config struct {
 	Device    *vk.Device
 	Crew      *workers.Group
@@ -103,9 +104,10 @@ func (r *Recorder) Record(slot *frames.Slot, frame *drawlist.Frame, options Opti
 		if w.err != nil {
 			return Result{}, w.err
 		}
-		result.Draws, w.draws = result.Draws+w.draws, 0
-		result.Triangles, w.corners = result.Triangles+w.corners/3, 0
-		result.Incomplete, w.missed = result.Incomplete || w.missed, false
+		result.Draws += w.draws
+		result.Triangles += w.corners / 3
+		result.Incomplete = result.Incomplete || w.missed
+		w.draws, w.corners, w.missed = 0, 0, false
 	}
 	return result, nil
 }

@@ -14,16 +14,21 @@ func (x *Extractor) interpolate(v *state.View) geom.Camera {
 	if t == 1 || x.globals.Cut || (from.Height > 0) != (camera.Height > 0) {
 		return camera
 	}
-	camera.Eye, camera.Target, camera.Up = geom.Lerp(from.Eye, camera.Eye, t), geom.Lerp(from.Target, camera.Target, t), geom.Lerp(from.Up, camera.Up, t)
-	camera.FOV, camera.Height = from.FOV+(camera.FOV-from.FOV)*t, from.Height+(camera.Height-from.Height)*t
+	camera.Eye = geom.Lerp(from.Eye, camera.Eye, t)
+	camera.Target = geom.Lerp(from.Target, camera.Target, t)
+	camera.Up = geom.Lerp(from.Up, camera.Up, t)
+	camera.FOV = from.FOV + (camera.FOV-from.FOV)*t
+	camera.Height = from.Height + (camera.Height-from.Height)*t
 	camera.Shift = from.Shift.Add(camera.Shift.Sub(from.Shift).Mul(t))
 	return camera.WithDefaults()
 }
 
 func (v *view) setCamera(viewFromWorld, projection mgl32.Mat4, orthographic bool) {
 	v.uniforms.ClipFromWorld = projection.Mul4(viewFromWorld)
-	v.uniforms.Right, v.uniforms.Down = viewFromWorld.Row(0).Vec3().Mul(1/projection[0]), viewFromWorld.Row(1).Vec3().Mul(1/projection[5])
-	v.uniforms.Forward, v.uniforms.Orthographic = viewFromWorld.Row(2).Vec3().Mul(-1), flag(orthographic)
+	v.uniforms.Right = viewFromWorld.Row(0).Vec3().Mul(1 / projection[0])
+	v.uniforms.Down = viewFromWorld.Row(1).Vec3().Mul(1 / projection[5])
+	v.uniforms.Forward = viewFromWorld.Row(2).Vec3().Mul(-1)
+	v.uniforms.Orthographic = flag(orthographic)
 	v.Orthographic = orthographic
 	v.volume = geom.Frustum(v.uniforms.ClipFromWorld)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/weft/weft/internal/workers"
 )
 
-// Input is what one frame is extracted from, and into.
+// Input is what one frame is extracted from, and into. It is a plain value.
 type Input struct {
 	Snapshot state.Snapshot
 	Alpha    float32 // Where the frame falls, from 0 at the tick before to 1 at the snapshot's.
@@ -105,6 +105,12 @@ func New(group *workers.Group) *Extractor {
 	return x
 }
 
+// HandOver has later frames use another group of the same size, as when a scene was first extracted in the background.
+func (x *Extractor) HandOver(group *workers.Group) {
+	x.workers = group
+	clear(x.overlay.held[:]) // A frame without sheets doesn't reserve the glyphs, and so would not learn that they are fresh.
+}
+
 // Cull does all that needs the snapshot: it poses, interpolates, stages what changed, and culls each view.
 // After an error the extractor must not be used again.
 func (x *Extractor) Cull(in Input) error {
@@ -142,8 +148,8 @@ func (x *Extractor) Cull(in Input) error {
 	return errors.Join(x.writePatches(), x.writeSpheres(), x.reserveSorted(), x.binLights(), x.writeEffects())
 }
 
-// Order follows Cull, and needs no snapshot. It puts each view's lists in the order of drawing, which is the same
-// for any argument. The frame is valid until the next Cull.
+// Order follows Cull, and needs no snapshot. It puts each view's lists in the order of drawing.
+// The frame is valid until the next Cull. The argument is ignored, and remains for compatibility.
 func (x *Extractor) Order(bool) *drawlist.Frame {
 	for _, v := range x.views[:x.viewCount] {
 		x.orderOpaque(v)

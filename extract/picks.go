@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/weft/weft/internal/drawlist"
@@ -30,7 +31,7 @@ func (v *view) countPicks() (count int) {
 	return count
 }
 
-func (x *Extractor) eachPick(v *view) func(yield func(*page, state.ID) bool) {
+func (x *Extractor) eachPick(v *view) iter.Seq2[*page, state.ID] {
 	return func(yield func(*page, state.ID) bool) {
 		for i, p := range x.pages {
 			l := &v.lists[i]

@@ -18,7 +18,8 @@ func (x *Extractor) addView(kind viewKind, rect image.Rectangle, layers uint16) 
 	}
 	p := x.views[x.viewCount]
 	x.viewCount++
-	p.plan = plan{View: drawlist.View{Uniforms: drawlist.ScreenUniforms + x.viewCount, Rect: rect, Size: rect.Size(), Override: drawlist.None}, kind: kind, layers: layers}
+	p.plan = plan{kind: kind, layers: layers}
+	p.View = drawlist.View{Uniforms: drawlist.ScreenUniforms + x.viewCount, Rect: rect, Size: rect.Size(), Override: drawlist.None}
 	if kind == screenView {
 		p.Size = drawlist.Scaled(p.Size, x.in.Scale)
 	}
@@ -67,7 +68,9 @@ func (x *Extractor) planView(index int, kind viewKind, rect image.Rectangle, mai
 	v := &x.globals.Views[index]
 	p := x.addView(kind, rect, v.Layers)
 	x.cameras = append(x.cameras, p)
-	p.Target, p.Mirrored, p.camera = v.Target.Index, v.Mirror != mgl32.Vec4{}, x.interpolate(v)
+	p.Target = v.Target.Index
+	p.Mirrored = v.Mirror != mgl32.Vec4{}
+	p.camera = x.interpolate(v)
 	p.Sky, p.Lit = !v.NoSky, v.Shading == drawlist.ShadingLit
 	p.Number, p.Layers = index, v.Layers
 	p.shaded = p.Lit && !v.NoShadows

@@ -25,7 +25,7 @@ const (
 func (x *Extractor) planShadows() {
 	var main *view // The first view that shows shadows; one on the screen, if there is any, and no mirror.
 	for _, v := range x.cameras {
-		if v.shaded && (main == nil || main.Mirrored && !v.Mirrored || main.kind != screenView && v.kind == screenView && !v.Mirrored) {
+		if v.shaded && (main == nil || v.outranks(main)) {
 			main = v
 		}
 	}
@@ -176,4 +176,9 @@ func (v *view) shade(size int) {
 			v.uniforms.SunShadows |= flag(i < drawlist.Cascades)
 		}
 	}
+}
+
+// outranks prefers a plain view to a mirror, and then one on the screen to one on a render target.
+func (v *view) outranks(other *view) bool {
+	return !v.Mirrored && (other.Mirrored || v.kind == screenView && other.kind != screenView)
 }

@@ -3,6 +3,7 @@ package frames
 import "slices"
 
 // Resource is anything that can be retired: a vk object, or a range of a shared buffer.
+// Its Destroy is called on the ring's goroutine.
 type Resource interface{ Destroy() }
 
 type retiree struct {

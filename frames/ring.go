@@ -28,7 +28,7 @@ var errClosed = errors.New("the frame ring is closed")
 // MaxInFlight is the most frames that a ring keeps in flight.
 const MaxInFlight = limits.FramesInFlight
 
-// Config describes a ring. The zero value is two 1280x720 frames in flight, with vsync.
+// Config describes a ring. The zero value is two 1280x720 frames in flight, with vsync. It is a plain value.
 type Config struct {
 	InFlight    int            // 1 to 3.
 	Size        image.Point    // Offscreen only. A window gives its own.

@@ -35,7 +35,7 @@ type Slot struct {
 	image    *screenImage // which may be nil.
 }
 
-// GPUTime is when the GPU worked on a frame, by its own clock, whose zero is arbitrary.
+// GPUTime is when the GPU worked on a frame, by its own clock, whose zero is arbitrary. It is a plain value.
 type GPUTime struct {
 	Frame      uint64
 	Start, End time.Duration

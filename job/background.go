@@ -9,17 +9,17 @@ import (
 )
 
 // background runs a pool's background jobs. Go's scheduler has no priorities, so the only way to keep a P for the
-// frame is to run fewer jobs than there are Ps. A runner holds one of those places, and exits when the queue is empty.
+// frame is to run fewer jobs than there are Ps. A server holds one of those places, and exits when the queue is empty.
 type background struct {
-	places     int
-	labels     context.Context
-	runnerFunc func()
+	places    int
+	labels    context.Context
+	serveFunc func()
 
 	mu        sync.Mutex
 	changed   sync.Cond
 	queue     fifo[backgroundJob]
 	taken     int // places
-	rejoining int // runners that have finished waiting and need a place; they go before the queue
+	rejoining int // servers that have finished waiting and need a place; they go before the queue
 	alive     int
 }
 
@@ -28,15 +28,15 @@ type backgroundJob struct {
 	run     func()
 }
 
-// runners finds the caller's place from Future.Wait, which knows of no pool.
-var runners struct {
+// servers finds the caller's place from Future.Wait, which knows of no pool.
+var servers struct {
 	count atomic.Int32
 	mu    sync.Mutex
 	byID  map[uint64]*background
 }
 
 func (b *background) init(places int, labels context.Context) {
-	b.places, b.labels, b.runnerFunc = places, labels, b.runner
+	b.places, b.labels, b.serveFunc = places, labels, b.serve
 	b.changed.L = &b.mu
 }
 
@@ -52,7 +52,7 @@ func (b *background) fillPlace() {
 	if b.taken+b.rejoining < b.places && b.queue.size > 0 {
 		b.taken++
 		b.alive++
-		go b.runnerFunc()
+		go b.serveFunc()
 	}
 }
 
@@ -63,22 +63,22 @@ func (b *background) freePlace() {
 	b.fillPlace()
 }
 
-func (b *background) runner() {
+func (b *background) serve() {
 	pprof.SetGoroutineLabels(b.labels)
 	id := goroutineID()
-	runners.mu.Lock()
-	if runners.byID == nil {
-		runners.byID = map[uint64]*background{}
+	servers.mu.Lock()
+	if servers.byID == nil {
+		servers.byID = map[uint64]*background{}
 	}
-	runners.byID[id] = b
-	runners.count.Add(1)
-	runners.mu.Unlock()
+	servers.byID[id] = b
+	servers.count.Add(1)
+	servers.mu.Unlock()
 
 	defer func() {
-		runners.mu.Lock()
-		delete(runners.byID, id)
-		runners.count.Add(-1)
-		runners.mu.Unlock()
+		servers.mu.Lock()
+		delete(servers.byID, id)
+		servers.count.Add(-1)
+		servers.mu.Unlock()
 
 		b.mu.Lock()
 		b.alive--
@@ -115,13 +115,13 @@ func (b *background) join() {
 // leaveBackground gives up the caller's place before it sleeps, since it may be waiting for a queued job.
 // It returns nil unless the caller is a background job.
 func leaveBackground() *background {
-	if runners.count.Load() == 0 {
+	if servers.count.Load() == 0 {
 		return nil
 	}
 	id := goroutineID()
-	runners.mu.Lock()
-	b := runners.byID[id]
-	runners.mu.Unlock()
+	servers.mu.Lock()
+	b := servers.byID[id]
+	servers.mu.Unlock()
 	if b != nil {
 		b.mu.Lock()
 		b.freePlace()

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 )
 
-// Task is one step of a Graph. NewGraph keeps only its name and its function.
+// Task is one step of a Graph. NewGraph keeps only its name and its function. It is a plain value.
 type Task struct {
 	Name  string   // unique in its graph
 	After []string // the tasks that must finish first

@@ -15,7 +15,7 @@ import (
 // MaxWorkers is the largest Config.Workers.
 const MaxWorkers = 1024
 
-// Config describes a Pool. The zero value gives one worker for each core.
+// Config describes a Pool. The zero value gives one worker for each core. It is a plain value.
 type Config struct {
 	// Workers is how many goroutines share a For call, the calling one included. 0 means GOMAXPROCS.
 	Workers int
@@ -82,7 +82,9 @@ func NewPool(config Config) *Pool {
 	}
 	p := &Pool{procs: runtime.GOMAXPROCS(0), standInLabels: labels("stand-in")}
 	p.workers = cmp.Or(config.Workers, min(p.procs, MaxWorkers))
-	p.helped, p.spare = config.Helpers > 0, int32(min(max(p.workers+config.Helpers-p.procs, 0), max(config.Helpers, 0)))
+	p.helped = config.Helpers > 0
+	coresShort := p.workers + config.Helpers - p.procs
+	p.spare = int32(max(min(coresShort, config.Helpers), 0))
 	p.wakeUp.L, p.exited.L = &p.mu, &p.mu
 	p.standInFunc = p.standIn
 	p.background.init(max(1, min(p.workers, p.procs)-1), labels("background"))

@@ -45,8 +45,8 @@ func (p *Pool) Wait(c *Counter) {
 	for spins := 0; !c.zero(); {
 		switch {
 		case c.queued.Load():
-			s := runner{pool: p, counter: c, waiting: true}
-			s.run(func() bool { return true })
+			r := runner{pool: p, counter: c, waiting: true}
+			r.run(func() bool { return true })
 			spins = 0
 		case spins < p.waiterSpins():
 			relax()
@@ -130,9 +130,9 @@ func (p *Pool) standIn() {
 // runOldestJobs stays with one counter, which spares the pool's lock, for as long as goOn allows.
 func (p *Pool) runOldestJobs(goOn func() bool) {
 	p.mu.Lock()
-	s := runner{pool: p, counter: p.firstReady}
+	r := runner{pool: p, counter: p.firstReady}
 	p.mu.Unlock()
-	if s.counter != nil {
-		s.run(goOn)
+	if r.counter != nil {
+		r.run(goOn)
 	}
 }

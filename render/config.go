@@ -161,5 +161,8 @@ func (c Config) Check() error {
 	if c.MSAA != 1 && c.MSAA != 2 && c.MSAA != 4 && c.MSAA != 8 {
 		return fmt.Errorf("MSAA must be 1, 2, 4 or 8, not %d", c.MSAA)
 	}
+	if c.Mode > GPU {
+		return fmt.Errorf("unknown %s", c.Mode)
+	}
 	return c.Quality.check()
 }

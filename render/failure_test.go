@@ -249,6 +249,7 @@ func TestMisuseIsNamed(t *testing.T) {
 		_, err := render.New(config)
 		vktest.OneLine(t, err, word)
 	}
+	vktest.OneLine(t, render.Config{Mode: 9}.Check(), "mode 9")
 
 	r, other := newTiny(t, render.Config{}), newTiny(t, render.Config{})
 	s, _ := testscene.Filled(t, testscene.Red)

@@ -29,7 +29,8 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	r.slot = nil
 	r.announce(slot.Size)
 	r.graph.Begin(slot.Index)
-	r.group.Start(m.begin(slot, r.graph.Timings()), int(r.workers.Load()))
+	number := m.begin(slot, r.graph.Timings())
+	r.group.Start(number, int(r.workers.Load()))
 
 	counts := r.passes.Counts(slot.Index)
 
@@ -48,7 +49,7 @@ func (r *Renderer) frame(capture bool) (*frames.Slot, *frames.Capture, error) {
 	if err := r.cull(slot, snapshot, alpha, mode, quality); err != nil {
 		return nil, nil, err
 	}
-	list := r.extractor.Order(mode == Direct || mode == Naive)
+	list := r.extractor.Order(false)
 	if err := r.serveLoads(slot, mode, quality); err != nil {
 		return nil, nil, err
 	}

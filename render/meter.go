@@ -53,7 +53,8 @@ func (m *meter) begin(slot *frames.Slot, passes []graph.Timing) int64 {
 
 	if before := m.slot; !before.submitted.IsZero() {
 		finished := m.mark
-		if s.GPU = slot.Previous.End - slot.Previous.Start; s.GPU > 0 {
+		s.GPU = slot.Previous.End - slot.Previous.Start
+		if s.GPU > 0 {
 			if zero := before.submitted.Add(-slot.Previous.Start); zero.After(m.gpuZero) {
 				m.gpuZero = zero
 			}
@@ -77,7 +78,8 @@ func (s *Stats) sumPasses(passes []graph.Timing) {
 	for _, pass := range passes {
 		i := slices.IndexFunc(s.GPUPasses, func(p PassStats) bool { return p.Name == pass.Name })
 		if i < 0 {
-			i, s.GPUPasses = len(s.GPUPasses), append(s.GPUPasses, PassStats{Name: pass.Name})
+			i = len(s.GPUPasses)
+			s.GPUPasses = append(s.GPUPasses, PassStats{Name: pass.Name})
 		}
 		s.GPUPasses[i].Count++
 		s.GPUPasses[i].GPU += pass.End - pass.Start

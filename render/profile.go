@@ -28,14 +28,14 @@ func (p *Profile) Add(s *Stats) error {
 	return nil
 }
 
-// Summary describes many frames. Its fields are those of Stats.
+// Summary describes many frames. Its fields are those of Stats. It is a plain value.
 type Summary struct {
 	Frames                                              int
 	Frame, FenceWait, TickWait, Extract, Record, Submit Spread
 	Game, GPU, Latency                                  Spread
 }
 
-// Spread describes how long one step took in many frames.
+// Spread describes how long one step took in many frames. It is a plain value.
 type Spread struct {
 	Median, P99 time.Duration
 	// Low and High bound a 95% confidence interval for the median. It allows for neighbouring frames being alike,

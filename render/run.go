@@ -42,7 +42,7 @@ func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tic
 		if r.closed.Load() {
 			return nil, ErrClosed
 		}
-		return nil, errors.New("the renderer is running already")
+		return nil, errors.New("the renderer is running already: wait for that Run or Render to return, or set Tick.Next to change scene")
 	}
 	defer r.running.Unlock()
 	if err := r.usable(ctx); err != nil {
@@ -64,7 +64,8 @@ func (r *Renderer) run(ctx context.Context, s *scene.Scene, tick func(*scene.Tic
 			r.screenshots.deliver(true)
 			r.finishMeasuring()
 		}
-		if r.failure = cmp.Or(r.failure, r.ring.Err()); r.failure != nil {
+		r.failure = cmp.Or(r.failure, r.ring.Err())
+		if r.failure != nil {
 			r.screenshots.fail(r.failure)
 			r.measurements.fail(r.failure)
 			r.loads.fail(r.failure)

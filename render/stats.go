@@ -35,7 +35,8 @@ type Stats struct {
 	Passes      int // Views and shadow maps.
 	Secondaries int
 
-	// In GPU mode, Visible leaves out shadow maps, and it and the next four come from the frame that GPU does.
+	// In GPU mode, Visible leaves out shadow maps. The GPU's share of Visible, Triangles, Outside and Hidden
+	// is from the newest frame known to have finished.
 	Triangles int // In every pass over objects.
 	// The objects that each test has culled, counted for each view: those outside its frustum or its layers,
 	// those behind others, and those under Quality.Smallest.

@@ -1,5 +1,5 @@
 #version 450
-#include "outline.glsl"
+#include "shape.glsl"
 
 layout(location = 0) out float target;
 

@@ -1,4 +1,4 @@
-#include "outline.glsl"
+#include "shape.glsl"
 
 // See state.Highlight.
 struct Highlight {

@@ -1,5 +1,5 @@
 #version 450
-// The second half, down the column. It draws the outlines on the screen.
+// The second half of the distance transform that widen.frag begins: it searches the column, and draws the outlines on the screen.
 #include "screen.glsl"
 
 layout(push_constant) uniform Push {

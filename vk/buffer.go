@@ -21,7 +21,7 @@ const (
 	IndirectUsage BufferUsage = 0x100
 )
 
-// BufferConfig describes a buffer.
+// BufferConfig describes a buffer. It is a plain value.
 type BufferConfig struct {
 	Name   string
 	Size   int

@@ -122,3 +122,9 @@ func TestErrorsNameTheCallAndTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnknownKindHasAName(t *testing.T) {
+	if got := Kind(9).String() + " " + KindDiscrete.String(); got != "Kind(9) discrete" {
+		t.Errorf("got %q", got)
+	}
+}

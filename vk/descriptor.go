@@ -34,7 +34,7 @@ const (
 	ComputeStage  Stages = 0x20
 )
 
-// Binding describes one resource in a set.
+// Binding describes one resource in a set. It is a plain value.
 type Binding struct {
 	Kind Descriptor // 0 leaves the binding's number unused.
 	// Stages may read it. Default: vertex and fragment. A device may allow a stage as few as 4 storage buffers,

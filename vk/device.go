@@ -12,7 +12,7 @@ import (
 	"github.com/vulkan-go/vulkan"
 )
 
-// Config says which device to open, and how. The zero value opens the best one, with no window.
+// Config says which device to open, and how. The zero value opens the best one, with no window. It is a plain value.
 type Config struct {
 	// Validate turns on core, synchronization and thread-safety validation. See [Device.Findings].
 	Validate bool

@@ -7,7 +7,7 @@ import (
 	"github.com/vulkan-go/vulkan"
 )
 
-// FramebufferConfig gives a pass its images, each made with UseTarget.
+// FramebufferConfig gives a pass its images, each made with UseTarget. It is a plain value.
 type FramebufferConfig struct {
 	Name         string
 	Pass         *Pass

@@ -13,7 +13,7 @@ import (
 	"github.com/vulkan-go/vulkan"
 )
 
-// ImageConfig describes a two-dimensional image.
+// ImageConfig describes a two-dimensional image. It is a plain value.
 type ImageConfig struct {
 	Name    string
 	Size    image.Point

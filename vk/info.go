@@ -25,10 +25,14 @@ const (
 
 // String returns the kind as one lower-case word.
 func (k Kind) String() string {
-	return [...]string{"software", "other", "virtual", "integrated", "discrete"}[k]
+	names := [...]string{"software", "other", "virtual", "integrated", "discrete"}
+	if k < 0 || int(k) >= len(names) {
+		return fmt.Sprintf("Kind(%d)", int(k))
+	}
+	return names[k]
 }
 
-// Info describes a device.
+// Info describes a device. It is a plain value, but copies share its lists.
 type Info struct {
 	Index    int // Its place in the list from [Devices].
 	Name     string
@@ -201,7 +205,8 @@ func (a *adapter) findDepthFormats() {
 		a.info.ReadableSampleCounts = nil
 	}
 	a.info.ShadowFormat = best(sampled | vulkan.FormatFeatureSampledImageFilterLinearBit)
-	if a.info.ShadowFilter = a.info.ShadowFormat != 0; !a.info.ShadowFilter {
+	a.info.ShadowFilter = a.info.ShadowFormat != 0
+	if !a.info.ShadowFilter {
 		a.info.ShadowFormat = best(sampled)
 	}
 }

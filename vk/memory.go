@@ -109,7 +109,7 @@ type allocation struct {
 	offset, size int
 }
 
-// MemoryUse is how much a device has taken from the driver.
+// MemoryUse is how much a device has taken from the driver. It is a plain value.
 type MemoryUse struct {
 	Allocations int // Live results of vkAllocateMemory.
 	Reserved    int // Their size.

@@ -12,7 +12,7 @@ import (
 )
 
 // PassConfig describes a render pass with one subpass. Its result is its colour, resolved if
-// multisampled, or its depth if it has no colour. The other attachments are scratch.
+// multisampled, or its depth if it has no colour. The other attachments are scratch. It is a plain value.
 type PassConfig struct {
 	Name         string
 	Color, Depth Format // Either may be 0.

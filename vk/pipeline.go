@@ -42,14 +42,14 @@ const (
 	DepthReplace           // Write, whatever is there.
 )
 
-// VertexBuffer describes the vertices in one bound buffer.
+// VertexBuffer describes the vertices in one bound buffer. It is a plain value, but copies share its lists.
 type VertexBuffer struct {
 	Stride      int
 	PerInstance bool
 	Attributes  []Attribute
 }
 
-// Attribute is one input of a vertex shader.
+// Attribute is one input of a vertex shader. It is a plain value.
 type Attribute struct {
 	Location int
 	Format   Format
@@ -57,6 +57,7 @@ type Attribute struct {
 }
 
 // PipelineConfig describes a graphics pipeline. Its viewport and scissor are set by commands.
+// It is a plain value, but copies share its lists.
 type PipelineConfig struct {
 	Name   string
 	Layout *PipelineLayout

@@ -18,7 +18,7 @@ const (
 	TransferQueue       // For copies only. Without Info.TransferQueue, it is the graphics queue.
 )
 
-// Submission is one lot of work. Every part is optional.
+// Submission is one lot of work. Every part is optional. It is a plain value, but copies share its lists.
 type Submission struct {
 	Queue    Queue
 	Commands CommandBuffer // A primary.
@@ -27,7 +27,7 @@ type Submission struct {
 	Fence    *Fence // Submit resets it first.
 }
 
-// Wait holds some of a submission's work back until a semaphore is signalled.
+// Wait holds some of a submission's work back until a semaphore is signalled. It is a plain value.
 type Wait struct {
 	Semaphore *Semaphore
 	Before    Use

@@ -21,7 +21,7 @@ const (
 	ClampToEdge
 )
 
-// SamplerConfig describes a sampler. The zero value is trilinear and repeats.
+// SamplerConfig describes a sampler. The zero value is trilinear and repeats. It is a plain value.
 type SamplerConfig struct {
 	Name            string
 	Magnify, Minify Filter

@@ -93,7 +93,7 @@ func (s *Stream) DrawIndexedEach(indices, instances, firstIndex uint32, vertexOf
 		uint64(indices), uint64(instances), uint64(firstIndex), uint64(vertexOffset), uint64(firstInstance))
 }
 
-// IndirectDraw is one draw as the GPU reads it from a buffer.
+// IndirectDraw is one draw as the GPU reads it from a buffer. It is a plain value.
 type IndirectDraw struct {
 	Indices, Instances, FirstIndex uint32
 	VertexOffset                   int32

@@ -37,7 +37,7 @@ func (m PresentMode) String() string {
 	return presentModeNames[m]
 }
 
-// SurfaceInfo is what the device's surface allows at the moment.
+// SurfaceInfo is what the device's surface allows at the moment. It is a plain value, but copies share its lists.
 type SurfaceInfo struct {
 	Formats          []Format // Those of RGBA8, BGRA8 and their sRGB forms that it shows as sRGB.
 	Modes            []PresentMode

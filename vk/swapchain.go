@@ -12,7 +12,7 @@ import (
 	"github.com/vulkan-go/vulkan"
 )
 
-// SwapchainConfig describes a swapchain, in terms that [SurfaceInfo] allows.
+// SwapchainConfig describes a swapchain, in terms that [SurfaceInfo] allows. It is a plain value.
 type SwapchainConfig struct {
 	Size     image.Point
 	Format   Format

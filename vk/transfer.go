@@ -7,7 +7,7 @@ import (
 	"github.com/weft/weft/internal/texel"
 )
 
-// Region is one range of a copy between buffers: its two offsets and its size.
+// Region is one range of a copy between buffers: its two offsets and its size. It is a plain value.
 type Region struct{ From, To, Size int }
 
 // CopyBuffer copies ranges that are not empty and do not overlap.

@@ -26,7 +26,7 @@ const (
 	maxFindings = 1000
 )
 
-// Finding is an error or a warning from the validation layer.
+// Finding is an error or a warning from the validation layer. It is a plain value, but copies share its lists.
 type Finding struct {
 	ID      string // Such as "SYNC-HAZARD-WRITE-AFTER-WRITE".
 	Message string
@@ -109,7 +109,8 @@ func (in *instance) prepareValidation(layer *C.char) (extensions []string, resto
 	if features := "VK_EXT_validation_features"; slices.Contains(offered, features) {
 		extensions = append(extensions, features)
 	}
-	if in.oldLayer = uint32(layers[at].specVersion) < vulkan.MakeVersion(1, 3, 280); !in.oldLayer {
+	in.oldLayer = uint32(layers[at].specVersion) < vulkan.MakeVersion(1, 3, 280)
+	if !in.oldLayer {
 		return extensions, func() {}, nil
 	}
 	return extensions, checkAcrossSubmissions(), nil

@@ -96,7 +96,7 @@ const (
 )
 
 // An entry of a blended list may have one of these bits beside its ID, and then draws only those faces.
-// Shaders multiply an ID's page in a way that drops them.
+// Shaders need not mask them: both overflow out of (entry >> 12) × 16384, the first row of the object's page.
 const (
 	BackFaces  = 1 << 30
 	FrontFaces = 1 << 31
@@ -106,7 +106,7 @@ const (
 type List struct {
 	Runs    []Run
 	States  []State
-	Objects int // Entries, to be exact.
+	Objects int // Its entries. A two-sided blended object has two.
 
 	// Runs count their entries from an entry of a buffer.
 	Buffer Buffer

@@ -95,7 +95,7 @@ func (l *Loop) Dispatchers() (game, main *job.Dispatcher) { return l.player.disp
 // Begin starts a scene's first tick. In step, at most limit ticks run in all; zero is no limit.
 func (l *Loop) Begin(world *state.World, game Game, limit int) error {
 	if !world.Attach(l.config.Pool, 1/l.config.TickRate, l.config.Realtime) {
-		return errors.New("another renderer is running the scene")
+		return errors.New("another renderer is running the scene, or Load has not finished with it: wait for that to end")
 	}
 	if err := world.TakeErr(); err != nil {
 		world.Detach()

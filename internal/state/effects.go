@@ -54,21 +54,3 @@ func (e *Effects) copyFrom(master *Effects) {
 	e.Puffs = append(e.Puffs[:0], master.Puffs...)
 	e.ScreenPasses = append(e.ScreenPasses[:0], master.ScreenPasses...)
 }
-
-// Jumped reports whether an object, or one that carries it, has come to its place in this tick without travelling.
-func (w *World) Jumped(id ID) bool {
-	for link := LinkTo(id); link != 0; link = w.Record(link.ID()).Parent {
-		if w.books[link.ID().Page()].jumped.Has(link.ID()) {
-			return true
-		}
-	}
-	return false
-}
-
-// HandleOf returns that of the object which has an ID now, or false if none has.
-func (w *World) HandleOf(id ID) (Handle, bool) {
-	if id.Page() >= len(w.books) || !w.books[id.Page()].alive.Has(id) {
-		return Handle{}, false
-	}
-	return w.Handle(id), true
-}

@@ -48,7 +48,8 @@ func (w *World) SetParent(s ID, parent Link) bool {
 	w.Edit(s).Parent = parent
 	if parent != 0 {
 		above, own := w.familyOf(parent.ID()), w.familyOf(s)
-		if own.next = above.child; own.next != 0 {
+		own.next = above.child
+		if own.next != 0 {
 			w.familyOf(own.next.ID()).previous = LinkTo(s)
 		}
 		above.child = LinkTo(s)
@@ -73,7 +74,10 @@ func (w *World) unlink(s ID) {
 	above, own := w.familyOf(parent.ID()), w.familyOf(s)
 	if own.previous != 0 {
 		w.familyOf(own.previous.ID()).next = own.next
-	} else if above.child = own.next; above.child == 0 {
+	} else {
+		above.child = own.next
+	}
+	if above.child == 0 {
 		w.books[parent.ID().Page()].parents.Clear(parent.ID())
 		w.books[parent.ID().Page()].shared.Clear(parent.ID())
 	}

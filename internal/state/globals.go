@@ -69,6 +69,3 @@ func (s *Globals) Rewind(share float32) {
 		quad.Min, quad.Max = quad.Min.Add(back.Mul(share)), quad.Max.Add(back.Mul(share))
 	}
 }
-
-// Interpolates reports whether frames fall between ticks.
-func (w *World) Interpolates() bool { return w.interpolates }

@@ -53,3 +53,9 @@ func (w *World) RemoveLight(s ID) {
 		delete(w.lightOf, s)
 	}
 }
+
+// LightHasShadows reports whether an object has a light that casts them.
+func (w *World) LightHasShadows(s ID) bool {
+	row, found := w.lightOf[s]
+	return found && w.Lights.At(row).Shadows
+}

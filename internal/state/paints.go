@@ -38,9 +38,3 @@ func (t *tables) rigFields(row uint32, time float64, scratch *rig.Scratch) []flo
 	r := t.Rigs.Peek(row)
 	return r.Skeleton.SampleFields(&r.Player, &t.Pools, time, scratch)
 }
-
-// LightHasShadows reports whether an object has a light that casts them.
-func (w *World) LightHasShadows(s ID) bool {
-	row, found := w.lightOf[s]
-	return found && w.Lights.At(row).Shadows
-}

@@ -260,3 +260,6 @@ func (w *World) Err() error {
 	defer w.failure.Unlock()
 	return w.failure.first
 }
+
+// Interpolates reports whether frames fall between ticks.
+func (w *World) Interpolates() bool { return w.interpolates }

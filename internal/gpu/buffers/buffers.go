@@ -125,7 +125,7 @@ func (s *Scene) config(which drawlist.Buffer, size int, old *vk.Buffer) (vk.Buff
 		pages := limit / int(unsafe.Sizeof(drawlist.ObjectPage{}))
 		return config, fmt.Errorf("the scene has too many objects: this device can draw %d", pages*len(drawlist.ObjectPage{}.Objects))
 	case size > limit:
-		return config, fmt.Errorf("the frame's %s take %d MiB, and this device's limit is %d", which, size>>20, limit>>20)
+		return config, fmt.Errorf("the frame's %s take %d MiB, and this device's limit is %d: use fewer objects, lights or views", which, size>>20, limit>>20)
 	case old != nil: // A first size is often the last, so only a buffer that has grown gets room to grow again.
 		config.Size = min(max(size, old.Size()*3/2&^255), limit)
 	}

@@ -98,7 +98,8 @@ func (c *Commands) layOut(frame *drawlist.Frame) (batches bool) {
 	for view := range frame.Views {
 		for _, list := range view.Lists {
 			if list.Objects > 0 {
-				c.drawn, batches = append(c.drawn, c.fit(list)), batches || list.Unculled
+				c.drawn = append(c.drawn, c.fit(list))
+				batches = batches || list.Unculled
 			}
 		}
 	}

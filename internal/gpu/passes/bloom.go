@@ -2,7 +2,7 @@ package passes
 
 import (
 	"image"
-	mathbits "math/bits"
+	"math/bits"
 
 	"github.com/weft/weft/internal/gpu/graph"
 	"github.com/weft/weft/internal/gpu/pipelines"
@@ -52,7 +52,7 @@ func (p *Passes) bloomUp(into, sharp, blur graph.Image, share float32) {
 // bloomChain starts at half a picture's size, and ends at 8 to 16 texels along its shorter side.
 // It is padded so that each level is exactly half of the one before.
 func bloomChain(picture image.Point, format vk.Format) vk.ImageConfig {
-	levels := max(mathbits.Len(uint(min(picture.X, picture.Y)))-4, 1)
+	levels := max(bits.Len(uint(min(picture.X, picture.Y)))-4, 1)
 	coarsest := 1 << levels // Pixels to a texel.
 	size := picture.Add(image.Pt(coarsest-1, coarsest-1)).Div(coarsest).Mul(coarsest / 2)
 	return vk.ImageConfig{Name: "bloom", Size: size, Format: format, Levels: levels}

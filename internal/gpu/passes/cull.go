@@ -2,7 +2,6 @@ package passes
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
@@ -59,9 +58,8 @@ func (p *Passes) cull(v *view) {
 	list := v.Lists[drawlist.Opaque]
 	switch {
 	case !list.Unculled || list.Objects == 0:
-	case p.isMeasured(v): // What is hidden at the view's samples may show at the middle of a measured pixel.
-		p.cullList(v, inFrustum)
-	case p.NoOcclusion || !p.canDrawDepth(v.View) || !slices.Contains(p.Device.Info().ReadableSampleCounts, p.Samples):
+	case p.isMeasured(v), // What is hidden at the view's samples may show at the middle of a measured pixel.
+		p.NoOcclusion, !p.canDrawDepth(v.View), !p.canReadSamples():
 		p.cullList(v, inFrustum)
 	default:
 		p.cullList(v, occluders)

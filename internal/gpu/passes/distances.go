@@ -1,8 +1,6 @@
 package passes
 
 import (
-	"slices"
-
 	"github.com/weft/weft/internal/drawlist"
 	"github.com/weft/weft/internal/gpu/graph"
 	"github.com/weft/weft/internal/gpu/pipelines"
@@ -10,7 +8,7 @@ import (
 )
 
 var (
-	distanceProgram         = outlineProgram("distances", "distance.frag", vk.PipelineConfig{Depth: vk.DepthWrite}, anyClass)
+	distanceProgram         = shapeProgram("distances", "distance.frag", vk.PipelineConfig{Depth: vk.DepthWrite}, anyClass)
 	linearizeProgram        = pipelines.Program{Name: "distances", Vertex: "fullscreen.vert", Fragment: "linearize.frag"}
 	linearizeSamplesProgram = pipelines.Program{Name: "distances", Vertex: "fullscreen.vert", Fragment: "linearizesamples.frag"}
 
@@ -25,7 +23,7 @@ const noSurface = 1e30
 func (p *Passes) distances(v *view) graph.Image {
 	switch {
 	case v.distances.Exists():
-	case !slices.Contains(p.Device.Info().ReadableSampleCounts, p.Samples):
+	case !p.canReadSamples():
 		p.drawDistances(v)
 	default:
 		program := &linearizeProgram

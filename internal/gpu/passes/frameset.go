@@ -19,6 +19,7 @@ type frameResources struct {
 	buffers             [len(frameBuffers)]*vk.Buffer
 	shadows, sky        *vk.Image
 	panorama, occlusion *vk.Image
+	white               *vk.Image // A scene that was loaded brings its own.
 }
 
 var frameBuffers = [...]drawlist.Buffer{
@@ -46,6 +47,7 @@ func (p *Passes) writeFrameSets() error {
 		sky:       cmp.Or(p.skyAtlas.Image(), p.Store.White),
 		panorama:  cmp.Or(p.panorama.shown, p.noPanorama.Image()),
 		occlusion: cmp.Or(p.occlusion.Image(), p.Store.White),
+		white:     p.Store.White,
 	}
 	for binding, which := range frameBuffers {
 		wanted.buffers[binding] = p.buffers.Buffer(which)

@@ -1,7 +1,7 @@
 package passes
 
 import (
-	mathbits "math/bits"
+	"math/bits"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/drawlist"
@@ -35,7 +35,7 @@ func only(class asset.Class) func(pipelines.Key) pipelines.Key {
 
 // glass copies what a view has so far, with blurs of doubling widths, and draws the surfaces that it shows through.
 func (p *Passes) glass(v view) {
-	levels := mathbits.Len(uint(max(v.Size.X, v.Size.Y)))
+	levels := bits.Len(uint(max(v.Size.X, v.Size.Y)))
 	backdrop, source := p.Graph.Transient(vk.ImageConfig{Name: "backdrop", Size: v.picture.Size(), Format: v.picture.Format(), Levels: levels}), v.picture
 	for level := range levels {
 		p.Graph.Graphics("backdrop").Color(backdrop.Level(level)).Sample(source, stretchSampler).PushWords(uint32(level)).FullScreen(&backdropProgram)

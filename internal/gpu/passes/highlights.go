@@ -19,7 +19,7 @@ var (
 
 // highlightProgram returns one that a frame waits for, since a flash may be over before its pipeline is built.
 func highlightProgram(name, fragment string, state vk.PipelineConfig) *pipelines.Program {
-	program := outlineProgram(name, fragment, state, anyClass)
+	program := shapeProgram(name, fragment, state, anyClass)
 	program.Optional = false
 	return program
 }

@@ -29,10 +29,10 @@ type Measurement struct {
 
 var measureProgram = func() *pipelines.Program {
 	hidesSomething := func(class asset.Class) bool { return class&asset.Additive == 0 }
-	program := outlineProgram("measure", "measure.frag", vk.PipelineConfig{Depth: vk.DepthWrite}, hidesSomething)
+	program := shapeProgram("measure", "measure.frag", vk.PipelineConfig{Depth: vk.DepthWrite}, hidesSomething)
 	program.Optional = false
 	program.Specialize = func(key pipelines.Key, c *vk.PipelineConfig) {
-		specializeOutline(key, c)
+		specializeShape(key, c)
 		c.DepthBias = 0 // It tests against no other pipeline's depth.
 	}
 	return program

@@ -11,7 +11,11 @@ import (
 	"github.com/weft/weft/vk"
 )
 
-// The features before this one have neighbouring bits in the shaders' variant.
+// The bits of weftVariant, as in shaders/weft/v1/common.glsl. What a view lacks is in two parts, since version 1
+// had given out the bits between them. The second begins with this feature.
+//
+//	17..15  14           13..12       11            10..5  4       3        2     1     0
+//	lacks   more morphs  more joints  device clips  lacks  shadow  clipped  thin  flat  wide
 const firstLacks = drawlist.Panorama
 
 // specializeMesh sets what every program for meshes takes from its key.
@@ -19,9 +23,9 @@ func specializeMesh(key pipelines.Key, c *vk.PipelineConfig, shadow bool) {
 	c.Name = fmt.Sprintf("%s, class %#x", c.Name, key.Class)
 	c.Buffers, c.Topology, c.Clockwise = meshBuffers(key.Layout), vk.Topology(key.Layout.Topology), key.Mirrored
 	// The constants of shaders/weft/v1/common.glsl.
-	variant := bits(key.Layout.Wide, key.Layout.Flat, key.Layout.Topology != asset.Triangles, key.Clipped, shadow)
+	variant := packFlags(key.Layout.Wide, key.Layout.Flat, key.Layout.Topology != asset.Triangles, key.Clipped, shadow)
 	variant |= uint32(key.Lacks%firstLacks)<<5 | uint32(key.Lacks/firstLacks)<<15
-	variant |= bits(key.DeviceClips)<<11 | uint32(key.Layout.MoreJoints)<<12 | bits(key.Layout.MoreMorphs)<<14
+	variant |= packFlags(key.DeviceClips)<<11 | uint32(key.Layout.MoreJoints)<<12 | packFlags(key.Layout.MoreMorphs)<<14
 	c.Constants = []uint32{uint32(key.Class), variant}
 	if key.Shader != nil && key.Shader.Vertex != nil {
 		c.Vertex = key.Shader.Vertex
@@ -35,7 +39,7 @@ func specializeSurface(key pipelines.Key, c *vk.PipelineConfig) {
 		c.Fragment = key.Shader.Fragment
 	}
 	if key.Class&asset.Custom == 0 { // Those of shaders/standard.glsl. A user's module may have constants of its own.
-		c.Constants = append(c.Constants, bits(key.Signature.Samples > 1), wholeSurface)
+		c.Constants = append(c.Constants, packFlags(key.Signature.Samples > 1), wholeSurface)
 	}
 	if key.Class&asset.Finished != 0 { // Those of shaders/finish.glsl.
 		finish := key.Shader.Finish
@@ -46,8 +50,8 @@ func specializeSurface(key pipelines.Key, c *vk.PipelineConfig) {
 	}
 }
 
-// specializeOutline is specializeMesh for a program that has only a surface's shape, and a fragment stage of its own.
-func specializeOutline(key pipelines.Key, c *vk.PipelineConfig) {
+// specializeShape is specializeMesh for a program that has only a surface's shape, and a fragment stage of its own.
+func specializeShape(key pipelines.Key, c *vk.PipelineConfig) {
 	standard := c.Vertex
 	specializeMesh(key, c, false)
 	if key.Class&asset.DoubleSided == 0 {
@@ -56,7 +60,7 @@ func specializeOutline(key pipelines.Key, c *vk.PipelineConfig) {
 	if key.Class&asset.Displaced == 0 {
 		return
 	}
-	// shaders/outline.glsl reads the list's entry, which version 1 of the interface doesn't pass on. Nor does it
+	// shaders/shape.glsl reads the list's entry, which version 1 of the interface doesn't pass on. Nor does it
 	// promise the very depth that another pipeline has drawn.
 	c.DepthBias = 4
 	if c.Vertex = spirv.Forward(c.Vertex, entryAttribute, 5, 1); c.Vertex == nil {
@@ -64,17 +68,17 @@ func specializeOutline(key pipelines.Key, c *vk.PipelineConfig) {
 	}
 }
 
-// outlineProgram returns a program whose fragment stage includes shaders/outline.glsl. It draws the classes that
+// shapeProgram returns a program whose fragment stage includes shaders/shape.glsl. It draws the classes that
 // are wanted, but no decal.
-func outlineProgram(name, fragment string, state vk.PipelineConfig, wanted func(asset.Class) bool) *pipelines.Program {
+func shapeProgram(name, fragment string, state vk.PipelineConfig, wanted func(asset.Class) bool) *pipelines.Program {
 	return &pipelines.Program{
 		Name: name, Vertex: "standard.vert", ClipVertex: "standardclip.vert", Fragment: fragment, Optional: true,
-		State: state, Specialize: specializeOutline,
+		State: state, Specialize: specializeShape,
 		Simplify: func(key pipelines.Key) pipelines.Key {
 			if key.Class&asset.Decal != 0 || !wanted(key.Class) {
 				return pipelines.Key{}
 			}
-			return outline(key)
+			return shapeOf(key)
 		},
 	}
 }
@@ -83,8 +87,8 @@ func anyClass(asset.Class) bool { return true }
 
 const entryAttribute = 10
 
-// outline leaves of a key what decides where a surface is, and its alpha.
-func outline(key pipelines.Key) pipelines.Key {
+// shapeOf leaves of a key what decides where a surface is, and its alpha.
+func shapeOf(key pipelines.Key) pipelines.Key {
 	key.Lacks, key.Layout.Flat = 0, false
 	if key.Class&asset.Displaced != 0 {
 		return key
@@ -124,8 +128,8 @@ func meshBuffers(layout asset.Layout) []vk.VertexBuffer {
 	}
 }
 
-// bits packs flags, the first in the lowest bit.
-func bits(flags ...bool) (packed uint32) {
+// packFlags packs flags, the first in the lowest bit.
+func packFlags(flags ...bool) (packed uint32) {
 	for i, flag := range flags {
 		if flag {
 			packed |= 1 << i

@@ -38,7 +38,7 @@ func (p *Passes) particles(v *view) {
 		}
 		pass := p.readShared(p.drawIn(*v, "particles"), v.picture).Sample(distances, nearestSampler)
 		pass.Material = cmp.Or(textures.Set, p.Store.Blank)
-		pass.PushWords(cloud.Material, bits(class&asset.MapBits != 0), bits(class&asset.Additive != 0))
+		pass.PushWords(cloud.Material, packFlags(class&asset.MapBits != 0), packFlags(class&asset.Additive != 0))
 		pass.Draw(graph.Draw{
 			Program: &particleProgram, Buffer: p.buffers.Buffer(drawlist.Effects), Offset: cloud.Offset, Vertices: 6 * cloud.Fullest, Instances: cloud.Puffs,
 		})

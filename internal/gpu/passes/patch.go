@@ -14,12 +14,7 @@ const maxWorkgroups = 65_535
 
 // preparePatches builds its pipeline before the first object needs it.
 func (p *Passes) preparePatches() error {
-	face := pipelines.Interface{Bindings: [pipelines.MaxBindings]vk.Descriptor{vk.Storage, vk.Storage, vk.Storage, vk.Storage}}
-	signature, err := p.Layouts.Signature(patchProgram.Name, face)
-	if err == nil {
-		p.Pipelines.Prepare(pipelines.Key{Program: &patchProgram, Signature: signature})
-	}
-	return err
+	return p.prepareProgram(&patchProgram, pipelines.Interface{Bindings: [pipelines.MaxBindings]vk.Descriptor{vk.Storage, vk.Storage, vk.Storage, vk.Storage}})
 }
 
 // patchObjects brings a discrete GPU's copy of the objects up to date. A copy command would need a region for each

@@ -55,9 +55,14 @@ func (p *Passes) Prepare(frame *drawlist.Frame) error {
 
 func (p *Passes) prepareParticles(face pipelines.Interface) error {
 	face.Bindings[0] = vk.SampledImage
-	signature, err := p.Layouts.Signature(particleProgram.Name, face)
+	return p.prepareProgram(&particleProgram, face)
+}
+
+// prepareProgram starts to build a pipeline that depends on no mesh.
+func (p *Passes) prepareProgram(program *pipelines.Program, face pipelines.Interface) error {
+	signature, err := p.Layouts.Signature(program.Name, face)
 	if err == nil {
-		p.Pipelines.Prepare(pipelines.Key{Program: &particleProgram, Signature: signature})
+		p.Pipelines.Prepare(pipelines.Key{Program: program, Signature: signature})
 	}
 	return err
 }

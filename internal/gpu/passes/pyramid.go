@@ -2,7 +2,7 @@ package passes
 
 import (
 	"image"
-	mathbits "math/bits"
+	"math/bits"
 
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/vk"
@@ -18,7 +18,7 @@ var (
 // Its sides are powers of two, so that a pixel's texel on any level is a shift away.
 func (p *Passes) pyramid(v *view) {
 	const workgroup = 8
-	halfBits := func(pixels int) int { return max(mathbits.Len(uint(pixels-1))-1, 0) }
+	halfBits := func(pixels int) int { return max(bits.Len(uint(pixels-1))-1, 0) }
 	across, down := halfBits(v.Size.X), halfBits(v.Size.Y)
 	v.pyramidLevels = max(max(across, down)-1, 1)
 	v.pyramid = p.Graph.Transient(vk.ImageConfig{Name: "depth pyramid", Size: image.Pt(1<<across, 1<<down), Format: vk.R32F, Levels: v.pyramidLevels})

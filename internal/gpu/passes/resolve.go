@@ -1,8 +1,6 @@
 package passes
 
 import (
-	"slices"
-
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/vk"
 )
@@ -13,7 +11,7 @@ var resolveProgram = pipelines.Program{Name: "resolve", Vertex: "fullscreen.vert
 // no such edge keeps the render pass's own average.
 func (p *Passes) resolveBright(v *view) {
 	v.light = v.picture
-	if !v.samples.Exists() || !v.Bright || !slices.Contains(p.Device.Info().ReadableSampleCounts, p.Samples) {
+	if !v.samples.Exists() || !v.Bright || !p.canReadSamples() {
 		return
 	}
 	v.picture = p.Graph.Transient(vk.ImageConfig{Name: "view, smoothed", Size: v.Size, Format: v.picture.Format()})

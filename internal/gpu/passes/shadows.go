@@ -25,7 +25,7 @@ var shadowProgram = pipelines.Program{
 		}
 	},
 	Simplify: func(key pipelines.Key) pipelines.Key {
-		key = outline(key)
+		key = shapeOf(key)
 		key.Mirrored, key.Clipped = false, false
 		key.Class &^= asset.DoubleSided
 		return key

@@ -27,6 +27,6 @@ func (p *Passes) sky(v view) {
 		return
 	}
 	picture := p.Store.Texture(p.frame.Environment.Panorama.Texture)
-	pass.Sample(p.Graph.Import(cmp.Or(picture, p.Store.White), vk.UseShader), panoramaSampler).PushWords(bits(picture != nil))
+	pass.Sample(p.Graph.Import(cmp.Or(picture, p.Store.White), vk.UseShader), panoramaSampler).PushWords(packFlags(picture != nil))
 	p.readShared(pass, v.picture).FullScreen(&panoramaSkyProgram)
 }

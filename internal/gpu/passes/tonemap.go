@@ -25,7 +25,7 @@ func newToneMapPrograms(fragment string) *toneMapper {
 
 // specializeScreen sets the constant of shaders/screen.glsl.
 func specializeScreen(key pipelines.Key, c *vk.PipelineConfig) {
-	c.Constants = []uint32{2: bits(!key.Signature.Colors[0].IsSRGB())}
+	c.Constants = []uint32{2: packFlags(!key.Signature.Colors[0].IsSRGB())}
 }
 
 func (p *Passes) behindViews() [4]float32 {

@@ -6,7 +6,7 @@ import (
 	"github.com/weft/weft/vk"
 )
 
-var untonedProgram = outlineProgram("untoned", "untoned.frag", vk.PipelineConfig{Depth: vk.DepthTest, Blend: true},
+var untonedProgram = shapeProgram("untoned", "untoned.frag", vk.PipelineConfig{Depth: vk.DepthTest, Blend: true},
 	func(class asset.Class) bool { return class&asset.Untoned != 0 })
 
 // findUntoned draws the surfaces that skip the tone map again, to learn how much of each pixel they have.

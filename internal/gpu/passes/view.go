@@ -112,3 +112,8 @@ func (p *Passes) drawList(pass *graph.Pass, objects graph.Objects, except graph.
 	}
 	return pass.DrawObjects(objects)
 }
+
+// canReadSamples reports whether shaders can read the samples of a view's attachments one by one.
+func (p *Passes) canReadSamples() bool {
+	return slices.Contains(p.Device.Info().ReadableSampleCounts, p.Samples)
+}

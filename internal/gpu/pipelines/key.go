@@ -67,7 +67,8 @@ func (k Key) build(device *vk.Device) (*vk.Pipeline, error) {
 	config := p.State
 	config.Name, config.Layout, config.Pass = p.Name, k.Signature.Layout, k.Signature.Pass
 	vertex := p.Vertex
-	if k.DeviceClips = k.Clipped && k.Class&asset.Displaced == 0 && p.ClipVertex != "" && device.Info().ClipDistance; k.DeviceClips {
+	k.DeviceClips = k.Clipped && k.Class&asset.Displaced == 0 && p.ClipVertex != "" && device.Info().ClipDistance
+	if k.DeviceClips {
 		vertex = p.ClipVertex
 	}
 	var err error

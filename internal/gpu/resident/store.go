@@ -17,7 +17,7 @@ import (
 // Resource is anything that must outlast the frames that use it.
 type Resource = interface{ Destroy() }
 
-// Config has no defaults.
+// Config needs Retire. An UploadBudget of 0 is upload.DefaultBudget.
 type Config struct {
 	Anisotropy   float32
 	UploadBudget int

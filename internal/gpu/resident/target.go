@@ -29,7 +29,8 @@ func (s *Store) fitTargets(screen image.Point) (err error) {
 		}
 		s.config.Retire(target.image)
 		name := "render target " + strconv.Itoa(int(shown.Serial))
-		target.size, s.changedTextures = size, append(s.changedTextures, row)
+		target.size = size
+		s.changedTextures = append(s.changedTextures, row)
 		target.image, err = s.device.NewImage(vk.ImageConfig{Name: name, Size: size, Format: TargetFormat, Use: vk.UseTarget | vk.UseShader})
 		if err == nil {
 			s.NewTargets = append(s.NewTargets, target.image)

@@ -79,7 +79,8 @@ func (s *Store) bind(row int) (err error) {
 	contents, empty := s.resolve(&wanted), wanted == drawlist.TextureSet{}
 	if out.Set != nil && (empty || out.maps != contents) {
 		s.config.Retire(out.Set)
-		out.Set, s.Assets.Repainted = nil, append(s.Assets.Repainted, uint32(row))
+		out.Set = nil
+		s.Assets.Repainted = append(s.Assets.Repainted, uint32(row))
 	}
 	out.maps = contents
 	if out.Set == nil && !empty {
