@@ -19,7 +19,6 @@ import (
 // it uploads the assets within UploadBudget, extracts the objects, and builds their pipelines. Poll the future in each
 // tick, and give its scene to Tick.Next, or to Run. Until the future settles, nothing else may use that scene.
 // Leave what lasts one tick, such as lines and text, to its ticks: in real time, what build draws is not shown.
-// Leave what lasts one tick, such as lines and text, to its ticks: in real time, what build draws is not shown.
 //
 // In real time it needs frames to get on, so a tick must not wait for it. Without Realtime it only calls build, since
 // each frame waits for all that it shows, and a tick may wait. The renderer keeps one loaded scene ready: the newest.
@@ -193,7 +192,6 @@ func (r *Renderer) serveLoads(slot *frames.Slot, mode Mode, quality Quality) err
 			l.step = nil
 			l.settle(struct{}{}, nil)
 		}
-		break // One a frame: each has an upload budget, and a semaphore, of which a frame can wait for only a few.
 		break // One a frame: each has an upload budget, and a semaphore, of which a frame can wait for only a few.
 	}
 	return nil
