@@ -164,7 +164,6 @@ func TestAPanoramaLightsTheSceneAndIsItsSky(t *testing.T) {
 	expect(east, greyOf(1))
 }
 
-// Under the race detector, this also shows that a frame doesn't read the texels which the next tick is writing.
 func TestAPanoramaCanBeUpdatedInEveryTick(t *testing.T) {
 	t.Parallel()
 	r, s := flatRenderer(t), scene.New()
