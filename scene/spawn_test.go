@@ -73,3 +73,22 @@ func TestAClipPlaysOnceInEitherDirectionAndStaysEndedWhenPaused(t *testing.T) {
 		want("paused at the end", ends[1], true)
 	}
 }
+
+func TestAMeshWithMoreTargetsThanItsNodeIsFoundAtRest(t *testing.T) {
+	away := MorphTarget{Positions: []mgl32.Vec3{{0, 0, -5}, {0, 0, -5}, {0, 0, -5}}}
+	g := Geometry{Positions: []mgl32.Vec3{{-1, -1, 0}, {1, -1, 0}, {0, 1, 0}}, Targets: []MorphTarget{away, {}}}
+	for targets, want := range map[int]float32{1: -5, 2: -5, 3: 0} {
+		mesh, s := meshFrom(t, g), New()
+		root := s.Spawn(modelFrom(t, ModelData{Nodes: []Node{{Parts: []Part{{Mesh: mesh}}, Weights: []float32{1}}}}))
+		other := g
+		other.Targets = []MorphTarget{away, {}, {}}[:targets]
+		if err := mesh.Replace(other); err != nil {
+			t.Fatal(err)
+		}
+		box, _ := s.Bounds(root)
+		hit, found := s.Pick(Ray{Origin: mgl32.Vec3{0, 0, 1}, Direction: mgl32.Vec3{0, 0, -1}}, AllLayers)
+		if box.Max.Z() != want || !found || mgl32.Abs(hit.Distance-(1-want)) > 1e-4 {
+			t.Errorf("with %d targets the box is %v and the hit %+v, want both at a Z of %g", targets, box, hit, want)
+		}
+	}
+}

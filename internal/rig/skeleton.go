@@ -111,11 +111,17 @@ func (b *Binding) joints(mesh *asset.Mesh) int {
 	return len(mesh.JointBounds)
 }
 
-func (b *Binding) weights(mesh *asset.Mesh) int { return min(int(b.Weights.Count), mesh.Targets) }
+// weights returns how many a mesh takes: none, if it needs more than there are.
+func (b *Binding) weights(mesh *asset.Mesh) int {
+	if mesh.Targets > int(b.Weights.Count) {
+		return 0
+	}
+	return mesh.Targets
+}
 
 // Deforms reports whether shaders should skin a mesh, and morph it.
 func (b *Binding) Deforms(mesh *asset.Mesh) (skinned, morphed bool) {
-	return b.joints(mesh) > 0, mesh.Targets > 0 && b.weights(mesh) == mesh.Targets
+	return b.joints(mesh) > 0, b.weights(mesh) > 0
 }
 
 // Bounds encloses the deformed mesh. A skinned vertex is a weighted mean of its images under its
