@@ -52,6 +52,9 @@ type Ring struct {
 
 // New creates a ring that presents to the device's surface, or draws offscreen if it has none.
 func New(device *vk.Device, config Config) (*Ring, error) {
+	if device == nil {
+		return nil, errors.New("the device is nil: get one from vk.Open")
+	}
 	if device.Surface() == nil {
 		return newRing(device, config, nil)
 	}

@@ -249,3 +249,8 @@ func TestFramesMakeNoGarbage(t *testing.T) {
 		t.Errorf("%v allocations a frame", n)
 	}
 }
+
+func TestANilDeviceIsAnError(t *testing.T) {
+	_, err := New(nil, Config{})
+	vktest.OneLine(t, err, "device is nil")
+}

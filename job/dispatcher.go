@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -71,6 +72,9 @@ func (d *Dispatcher) Post(fn func(err error)) {
 // one of its routines, fn runs at once. If ctx ends or the dispatcher closes first, fn never runs; either way fn is
 // not running when Call returns.
 func (d *Dispatcher) Call(ctx context.Context, fn func() error) error {
+	if fn == nil {
+		return errors.New("job: the function to call is nil")
+	}
 	executor := Executor(d)
 	if !d.closed.Load() && d.onTarget() {
 		executor = Inline

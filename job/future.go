@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
 
 var errWaitOnTarget = errors.New("job: Wait would block the goroutine that has to run this future: " +
 	"use Poll, Then, Await or Dispatcher.Call")
+
+var errNilFuture = errors.New("job: the future to wait for is nil")
 
 // Future is a value or an error that arrives later. It settles once. Any goroutine may use it.
 type Future[T any] struct {
@@ -64,6 +67,10 @@ func Go[T any](ctx context.Context, executor Executor, fn func(context.Context) 
 // Cancelling the result doesn't cancel f, which others may be waiting for; to cancel a chain, give it one context.
 func Then[T, U any](ctx context.Context, f *Future[T], executor Executor, fn func(context.Context, T) (U, error)) *Future[U] {
 	next := newFuture[U](ctx, executor)
+	if f == nil {
+		next.abort(errNilFuture)
+		return next
+	}
 	f.whenSettled(func() {
 		if f.err != nil {
 			next.abort(f.err)
@@ -79,6 +86,10 @@ func Then[T, U any](ctx context.Context, f *Future[T], executor Executor, fn fun
 // All gives the values of the futures in order, or the first error as soon as there is one. It cancels none of them.
 func All[T any](ctx context.Context, futures ...*Future[T]) *Future[[]T] {
 	all, settle := NewPromise[[]T](ctx)
+	if slices.Contains(futures, nil) {
+		settle(nil, errNilFuture)
+		return all
+	}
 	values := make([]T, len(futures))
 	if len(futures) == 0 {
 		settle(values, nil)

@@ -78,6 +78,9 @@ func (r *Routine) NextFrame() {
 // Await suspends the routine until f has settled, and returns its result.
 func Await[T any](r *Routine, f *Future[T]) (T, error) {
 	r.unwindIfCancelled()
+	if f == nil {
+		return *new(T), errNilFuture
+	}
 	if !f.settled() {
 		r.awaited = &f.outcome
 		r.NextFrame()

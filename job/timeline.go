@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -116,6 +117,9 @@ func (s Span) record() { s.track.add(s.name, s.frame, s.start, time.Since(s.star
 func (t *Timeline) WriteTo(w io.Writer) (int64, error) {
 	if t == nil {
 		return 0, nil
+	}
+	if w == nil {
+		return 0, errors.New("job: the writer is nil")
 	}
 	t.mu.Lock()
 	tracks, spans := slices.Clone(t.tracks), slices.Clone(t.spans)

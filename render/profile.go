@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"time"
 
 	"github.com/weft/weft/internal/stats"
@@ -18,8 +19,11 @@ type Profile struct {
 
 const profileSteps = 9
 
-// Add takes one frame. It keeps 72 bytes of each, and never fails.
+// Add takes one frame. It keeps 72 bytes of each, and fails only for nil.
 func (p *Profile) Add(s *Stats) error {
+	if s == nil {
+		return errors.New("the Stats to add to a profile are nil")
+	}
 	if p.seen++; p.seen > p.Warmup {
 		for i, step := range [profileSteps]time.Duration{s.Frame, s.FenceWait, s.TickWait, s.Extract, s.Record, s.Submit, s.Game, s.GPU, s.Latency} {
 			p.samples[i] = append(p.samples[i], float64(step))

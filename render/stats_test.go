@@ -57,3 +57,9 @@ func TestEachPassIsNamedAndTimed(t *testing.T) {
 		t.Errorf("a frame of %d views and maps took %v, and its passes are %v", stats.Passes, stats.GPU, stats.GPUPasses)
 	}
 }
+
+func TestAProfileRefusesNilStats(t *testing.T) {
+	if new(render.Profile).Add(nil) == nil {
+		t.Error("got no error")
+	}
+}

@@ -111,6 +111,9 @@ func (m *Mesh) Replace(g Geometry) error {
 // the same frame. The two meshes stay independent: other may be replaced, released or just dropped.
 // Only one that has had an Update is copied.
 func (m *Mesh) ReplaceWith(other *Mesh) error {
+	if other == nil {
+		return errors.New("the replacing mesh is nil")
+	}
 	packed := other.cell.Load()
 	if packed == nil {
 		return fmt.Errorf("the replacing mesh is %w", ErrReleased)

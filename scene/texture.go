@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"reflect"
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/limits"
@@ -115,8 +116,14 @@ func (t *Texture) Replace(picture image.Image) error {
 // A scene holds each texture that it has shown until this is called. Calling it again does nothing.
 func (t *Texture) Release() { t.cell.Replace(nil) }
 
+// isNil also knows a nil pointer, such as the *image.RGBA of a call that failed.
+func isNil(picture image.Image) bool {
+	value := reflect.ValueOf(picture)
+	return picture == nil || value.Kind() == reflect.Pointer && value.IsNil()
+}
+
 func checkPicture(picture image.Image) error {
-	if picture == nil {
+	if isNil(picture) {
 		return errors.New("texture has no picture")
 	}
 	if floats, isFloat := picture.(*FloatImage); isFloat {

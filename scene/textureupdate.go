@@ -17,10 +17,10 @@ import (
 //
 // A view's target and a compressed texture cannot be updated.
 func (t *Texture) Update(area image.Rectangle, picture image.Image, from image.Point) error {
-	floats, isFloat := picture.(*FloatImage)
-	if picture == nil || isFloat && floats == nil {
+	if isNil(picture) {
 		return errors.New("texture update has no picture")
 	}
+	floats, isFloat := picture.(*FloatImage)
 	for { // Again only if another goroutine replaces the texture meanwhile.
 		packed := t.cell.Load()
 		if err := checkUpdate(packed, isFloat); err != nil {

@@ -194,6 +194,9 @@ func (s *Set) WriteSubimage(binding int, part Subimage, sampler *Sampler) error 
 	if kind != SampledImage && kind != StorageImage {
 		panic("vk: WriteSubimage to a binding that is not an image")
 	}
+	if part.Image == nil || kind == SampledImage && sampler == nil {
+		return errors.New("the image to write to a set, or its sampler, is nil")
+	}
 	view, err := part.shaderView(kind == StorageImage)
 	if err != nil {
 		return err

@@ -50,6 +50,9 @@ func (d *Device) NewFramebufferOf(name string, pass *Pass, parts ...Subimage) (*
 	size := image.Pt(d.info.MaxImageSize, d.info.MaxImageSize)
 	var views []vulkan.ImageView
 	for _, part := range parts {
+		if part.Image == nil {
+			return refuse(errAttachments)
+		}
 		if part.Image.use&UseTarget == 0 || part.Layer < 0 || part.Layer >= part.Image.layers {
 			return refuse(errors.New("each image needs UseTarget, and the layer that is asked for"))
 		}

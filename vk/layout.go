@@ -37,6 +37,9 @@ func (d *Device) NewLayout(config LayoutConfig) (*PipelineLayout, error) {
 	}
 	sets := make([]C.Handle, len(config.Sets))
 	for i, set := range config.Sets {
+		if set == nil {
+			return nil, cannotCreate("pipeline layout", config.Name, fmt.Errorf("the layout of set %d is nil", i))
+		}
 		sets[i] = set.handle
 	}
 	l := &PipelineLayout{compute: config.Compute}

@@ -8,6 +8,9 @@ import "github.com/vulkan-go/vulkan"
 // RecordNaive gives the same secondary as Record, with one call through vulkan-go for each
 // Vulkan command, as a plain Go renderer would. It is the comparison for benchmarks and tests.
 func (p *CommandPool) RecordNaive(pass *Pass, s *Stream) (CommandBuffer, error) {
+	if pass == nil || s == nil {
+		return 0, errNilRecording
+	}
 	commands, err := p.next(vulkan.CommandBufferLevelSecondary)
 	if err != nil {
 		return 0, err

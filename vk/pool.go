@@ -4,6 +4,7 @@ package vk
 import "C"
 
 import (
+	"errors"
 	"fmt"
 	"unsafe"
 
@@ -55,8 +56,13 @@ func (p *CommandPool) Reset() error {
 	return p.device.finish("vkResetCommandPool", C.weft_reset_pool(p.device.bridge, p.handle))
 }
 
+var errNilRecording = errors.New("the stream to record, or its pass, is nil")
+
 // RecordPrimary turns a stream into a primary, in one cgo call.
 func (p *CommandPool) RecordPrimary(s *Stream) (CommandBuffer, error) {
+	if s == nil {
+		return 0, errNilRecording
+	}
 	commands, err := p.next(vulkan.CommandBufferLevelPrimary)
 	if err != nil {
 		return 0, err
@@ -66,6 +72,9 @@ func (p *CommandPool) RecordPrimary(s *Stream) (CommandBuffer, error) {
 
 // Record turns a stream into a secondary that runs inside a pass, in one cgo call.
 func (p *CommandPool) Record(pass *Pass, s *Stream) (CommandBuffer, error) {
+	if pass == nil || s == nil {
+		return 0, errNilRecording
+	}
 	commands, err := p.next(vulkan.CommandBufferLevelSecondary)
 	if err != nil {
 		return 0, err

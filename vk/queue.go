@@ -4,6 +4,7 @@ package vk
 import "C"
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/vulkan-go/vulkan"
@@ -44,6 +45,9 @@ func (d *Device) Submit(s Submission) error {
 		submit.queue = d.transfer
 	}
 	for i, wait := range s.Waits {
+		if wait.Semaphore == nil {
+			return errors.New("a semaphore that a submission waits for is nil")
+		}
 		submit.waits[i], submit.wait_stages[i] = wait.Semaphore.handle, C.u32(wait.Before.after().stages)
 	}
 	if s.Signal != nil {

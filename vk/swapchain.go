@@ -135,6 +135,9 @@ func (s *Swapchain) Images() []*Image { return s.images }
 // in time, as when the window is hidden. It returns once the display has let go of the image, which some drivers
 // don't wait for, so a caller that acquires before it draws keeps step with the display.
 func (s *Swapchain) Acquire(signal *Semaphore, timeout time.Duration) (int, Fit, error) {
+	if signal == nil {
+		return -1, Optimal, errors.New("the semaphore for Acquire to signal is nil")
+	}
 	s.device.enter()
 	got := C.weft_acquire(s.device.bridge, s.handle, C.uint64_t(timeout), signal.handle, s.free.handle)
 	if result := vulkan.Result(got.result); result == vulkan.Timeout || result == vulkan.NotReady {
@@ -156,6 +159,9 @@ func (s *Swapchain) Acquire(signal *Semaphore, timeout time.Duration) (int, Fit,
 // Present shows an acquired image, which is ready for UsePresent, once the semaphore signals.
 // It consumes the signal whatever the fit.
 func (s *Swapchain) Present(index int, wait *Semaphore) (Fit, error) {
+	if wait == nil {
+		return Optimal, errors.New("the semaphore for Present to wait for is nil")
+	}
 	d := s.device
 	d.queueMutex.Lock()
 	defer d.queueMutex.Unlock()

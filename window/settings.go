@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
+	"reflect"
 	"runtime"
 	"strings"
 
@@ -50,6 +51,9 @@ func (w *Window) SetSize(size image.Point) error {
 // SetIcon copies a picture, of at most 1,024 pixels a side, for the title bar and the task bar. With nil the window
 // has the desktop's default. macOS and Wayland ignore it, and take the icon from the application's own files.
 func (w *Window) SetIcon(picture image.Image) error {
+	if value := reflect.ValueOf(picture); value.Kind() == reflect.Pointer && value.IsNil() {
+		return fmt.Errorf("the icon is a nil %T: pass a picture, or a plain nil for the desktop's default", picture)
+	}
 	var icon *image.NRGBA
 	if picture != nil {
 		size := picture.Bounds().Size()

@@ -204,3 +204,7 @@ func TestPadMappingsAreChecked(t *testing.T) {
 		t.Error("the window was left open")
 	}
 }
+
+func TestAnIconThatIsANilPointerIsAnError(t *testing.T) {
+	vktest.OneLine(t, new(Window).SetIcon((*image.RGBA)(nil)), "nil *image.RGBA")
+}
