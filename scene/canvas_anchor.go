@@ -25,15 +25,16 @@ type Anchor struct {
 // way from the nearest one of the tick before, as a line is. Nothing is drawn for an anchor that is behind the camera,
 // clipped away or under a later view; objects don't hide it.
 //
-// The canvas keeps its scale, rotation and opacity. Clips from before At stay where they are on the screen, upright.
+// The canvas keeps its scale, rotation and opacity. Clips from before the first At stay where they are on the screen,
+// upright. Later ones are measured from the anchor, and another At takes them along to its own.
 func (c Canvas) At(anchor Anchor) Canvas {
 	if !c.finite("Canvas.At", anchor.Point[0]+anchor.Point[1]+anchor.Point[2]) {
 		return c.Faded(0)
 	}
 	if !c.anchored {
-		c.fixed = c.clip
+		c.fixed, c.clip, c.turnedClip = c.clip, asset.Everywhere, asset.Pane{}
 	}
-	c.axes.Origin, c.clip, c.turnedClip = mgl32.Vec2{}, asset.Everywhere, asset.Pane{}
+	c.axes.Origin = mgl32.Vec2{}
 	c.anchor, c.anchored = anchor, true
 	return c
 }

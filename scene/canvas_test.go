@@ -106,3 +106,20 @@ func TestFromScreenUndoesTheCanvas(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestASecondAnchorKeepsTheClips(t *testing.T) {
+	box := Rect{Width: 40, Height: 40}
+	for _, next := range []Anchor{{}, {Point: mgl32.Vec3{1, 2, 3}}} {
+		s := New()
+		label := s.Canvas(1).Clipped(box).At(Anchor{}).Clipped(Rect{Width: 8, Height: 8}).Rotated(0.3).Clipped(box)
+		label.DrawRect(box, mgl32.Vec4{})
+		label.At(next).DrawRect(box, mgl32.Vec4{})
+		label.Clipped(Rect{}).At(next).DrawRect(box, mgl32.Vec4{})
+		if len(s.world.Drawings) != 2 {
+			t.Fatalf("there are %d drawings, want none for the empty clip", len(s.world.Drawings))
+		}
+		if want, got := s.world.Drawings[0], s.world.Drawings[1]; got.Bounds != want.Bounds || got.Fixed != want.Fixed || got.Clip != want.Clip {
+			t.Errorf("got the clips of %+v, want those of %+v", got, want)
+		}
+	}
+}
