@@ -25,7 +25,7 @@ func (g *Gizmo) place(s *Scene, screen mgl32.Vec2) (h handles, visible bool) {
 		return h, false
 	}
 	view, world := &s.views[s.mainView()], s.World(g.Object)
-	port, camera := cmp.Or(view.Viewport, wholeScreen), view.Camera.resolve()
+	port, camera := view.shownViewport(), view.Camera.resolve()
 	eye := camera.View()
 	h = handles{
 		mode: g.Mode, camera: view.Camera, center: mgl32.TransformCoordinate(g.Pivot, world),

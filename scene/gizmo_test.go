@@ -165,3 +165,19 @@ func TestOrbitCountsOnlyMotionWithAButtonDown(t *testing.T) {
 		t.Errorf("a drag that ended in its tick left the eye at %v, want %v", got, want)
 	}
 }
+
+func TestGizmoFollowsAViewportThatIsShrunkToFit(t *testing.T) {
+	d := newGizmoDesk(gizmoCamera, Pose{}, GizmoMove)
+	for given, drawn := range map[Rect]Rect{{0.5, 0.25, 2, 2}: {0.5, 0.25, 0.5, 0.75}, {-1, -0.5, 1.5, 1}: {0, 0, 0.5, 0.5}} {
+		d.SetViews(View{Camera: gizmoCamera, Viewport: drawn})
+		want := *d.shape()
+		d.SetViews(View{Camera: gizmoCamera, Viewport: given})
+		if got := *d.shape(); got != want {
+			t.Errorf("in %v the handles are %+v, want %+v", given, got, want)
+		}
+	}
+	d.SetViews(View{Camera: gizmoCamera, Viewport: Rect{1, 0, 1, 1}})
+	if _, visible := d.gizmo.place(d.Scene, d.in.Size); visible {
+		t.Error("a view that is off the screen has handles")
+	}
+}

@@ -141,6 +141,14 @@ func (v *View) check() error {
 	return v.Camera.check()
 }
 
+// shownViewport is the part of the viewport that is on the screen, into which the whole picture is drawn.
+func (v *View) shownViewport() Rect {
+	port := cmp.Or(v.Viewport, wholeScreen)
+	left, right := mgl32.Clamp(port.X, 0, 1), mgl32.Clamp(port.X+port.Width, 0, 1)
+	top, bottom := mgl32.Clamp(port.Y, 0, 1), mgl32.Clamp(port.Y+port.Height, 0, 1)
+	return Rect{X: left, Y: top, Width: right - left, Height: bottom - top}
+}
+
 func (s *Scene) resolveView(v *View, previous geom.Camera) state.View {
 	port := cmp.Or(v.Viewport, wholeScreen)
 	resolved := state.View{
