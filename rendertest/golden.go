@@ -35,11 +35,13 @@ const (
 	headerEnd     = signatureSize + chunkFrame + 13
 )
 
+var errVersion = errors.New("upgrade weft")
+
 // Golden fails the test, and reports false, unless the picture looks like testdata/NAME.png. It then writes both,
 // and their difference, to testdata/failed. The name may have folders, between slashes.
 //
 // With WEFT_UPDATE_GOLDEN=1 in the environment, it writes the golden picture instead of failing. One that already
-// passes is left alone.
+// passes is left alone, and one of a later version is still refused.
 func Golden(t testing.TB, name string, picture image.Image) bool {
 	t.Helper()
 	return GoldenWithin(t, name, picture, Tolerance{})
@@ -66,6 +68,10 @@ func GoldenWithin(t testing.TB, name string, picture image.Image, tolerance Tole
 	path := filepath.Join("testdata", filepath.FromSlash(name)+".png")
 	var difference image.Image
 	want, err := readGolden(path, picture.Bounds().Size())
+	if errors.Is(err, errVersion) {
+		t.Errorf("%s: %v", path, err)
+		return false
+	}
 	if err == nil {
 		difference, err = compare(picture, want, tolerance)
 	}
@@ -100,7 +106,7 @@ func decodeGolden(file []byte, size image.Point) (image.Image, error) {
 		return nil, lfs.ErrPointer
 	}
 	if found := versionOf(file); found != version {
-		return nil, fmt.Errorf("it has version %.20q, and this weft reads version %s: upgrade weft", found, version)
+		return nil, fmt.Errorf("it has version %.20q, and this weft reads version %s: %w", found, version, errVersion)
 	}
 	header, err := png.DecodeConfig(bytes.NewReader(file))
 	if err != nil {

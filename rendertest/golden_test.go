@@ -166,3 +166,17 @@ func FuzzGolden(f *testing.F) {
 		}
 	})
 }
+
+func TestAnUpdateLeavesALaterVersionAlone(t *testing.T) {
+	inEmptyFolder(t)
+	picture := spotted(30, testscene.Red)
+	future, err := encodeGolden(picture, "2")
+	vktest.Check(t, err)
+	vktest.Check(t, os.Mkdir("testdata", 0o777))
+	vktest.Check(t, os.WriteFile("testdata/a.png", future, 0o666))
+	t.Setenv(updateVariable, "1")
+	fails(t, func(t testing.TB) { Golden(t, "a", picture) }, "upgrade weft")
+	if kept, err := os.ReadFile("testdata/a.png"); err != nil || !bytes.Equal(kept, future) {
+		t.Errorf("the file was replaced, or gave %v", err)
+	}
+}
