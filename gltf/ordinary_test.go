@@ -179,3 +179,39 @@ func TestWarningsAreBounded(t *testing.T) {
 		t.Errorf("got %d warnings, the last %q", len(got), got[len(got)-1])
 	}
 }
+
+func TestAnExtensionThatIsAnEmptyArrayIsAbsent(t *testing.T) {
+	material := func(b *gltftest.Builder) object { return b.At("materials", 0) }
+	for names, owner := range map[string]func(*gltftest.Builder) object{
+		"KHR_texture_transform": func(b *gltftest.Builder) object {
+			return material(b)["pbrMetallicRoughness"].(object)["baseColorTexture"].(object)
+		},
+		"KHR_materials_pbrSpecularGlossiness KHR_materials_emissive_strength KHR_materials_sheen KHR_materials_ior": material,
+		"KHR_draco_mesh_compression KHR_materials_variants":                                                         primitiveOf,
+		"KHR_lights_punctual KHR_materials_variants":                                                                func(b *gltftest.Builder) object { return b.Root },
+		"KHR_lights_punctual KHR_node_visibility EXT_mesh_gpu_instancing":                                           func(b *gltftest.Builder) object { return b.At("nodes", 0) },
+		"EXT_texture_webp KHR_texture_basisu":                                                                       func(b *gltftest.Builder) object { return b.At("textures", 0) },
+		"EXT_meshopt_compression":                                                                                   func(b *gltftest.Builder) object { return b.At("bufferViews", 0) },
+	} {
+		for name := range strings.FieldsSeq(names) {
+			t.Run(name, func(t *testing.T) {
+				b := gltftest.Quad()
+				clean := load(t, b)
+				owner(b)["extensions"] = object{name: []int{}}
+				if !sameModel(clean, load(t, b)) {
+					t.Error("it differs from the clean model")
+				}
+			})
+		}
+	}
+}
+
+func TestUnlitMayBeAnEmptyArray(t *testing.T) {
+	b := gltftest.Quad()
+	b.At("materials", 0)["extensions"] = object{"KHR_materials_unlit": object{}}
+	unlit := load(t, b)
+	b.At("materials", 0)["extensions"] = object{"KHR_materials_unlit": []int{}}
+	if !sameModel(unlit, load(t, b)) {
+		t.Error("it differs from the unlit model")
+	}
+}

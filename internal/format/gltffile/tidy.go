@@ -171,12 +171,24 @@ func (t *tidier) extension(quoted []byte) error {
 		return err
 	}
 	t.extensions[name] = true
+	member := len(t.out)
 	t.out = append(append(append(t.out, `"`+extensionPrefix...), quoted[1:]...), ':')
-	if slices.Contains(supported, name) {
-		return t.value()
+	if !slices.Contains(supported, name) {
+		t.out = append(t.out, "{}"...)
+		return t.skip()
 	}
-	t.out = append(t.out, "{}"...)
-	return t.skip()
+	start := len(t.out)
+	if err := t.value(); err != nil || string(t.out[start:]) != "[]" {
+		return err
+	}
+	// Some serialisers write [] for an empty object too, which is all that Unlit ever is.
+	// The other layers of a material do nothing when they are empty, but an animation may point into them.
+	if strings.HasPrefix(name, "KHR_materials_") && name != SpecularGlossiness {
+		t.out = append(t.out[:start], "{}"...)
+	} else {
+		t.out = t.out[:member]
+	}
+	return nil
 }
 
 func (t *tidier) offset() int { return int(t.in.InputOffset()) }
