@@ -243,3 +243,27 @@ func FuzzFlagValues(f *testing.F) {
 		}
 	})
 }
+
+func TestOutputsDoNotReplaceTheFilesThatAModelNames(t *testing.T) {
+	folder, model := t.TempDir(), gltftest.Quad()
+	model.Add("images", gltftest.Object{"uri": "../Unused%20Paint.png"})
+	if err := os.Mkdir(filepath.Join(folder, "art"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	put(t, folder, "art/quad.gltf", model.JSON("quad.bin"))
+	named := map[string][]byte{"art/quad.bin": model.Buffer, "art/paint.png": model.Files["paint.png"], "unused paint.png": {1}}
+	for name, data := range named {
+		put(t, folder, name, data)
+	}
+	t.Chdir(folder)
+	for name, data := range named {
+		for _, flags := range []string{"-o $D", "-o " + os.DevNull + " --trace $D"} {
+			_, stderr := vkdemo(t.Context(), t, name, "render art/quad.gltf --size 8x8 "+flags, statusUsage)
+			if !strings.Contains(stderr, "a file that the model names") || !bytes.Equal(get(t, folder, name), data) {
+				t.Errorf("%s was replaced, or the error is %s", name, stderr)
+			}
+		}
+	}
+	put(t, folder, "art/old.png", nil)
+	vkdemo(t.Context(), t, folder, "render $D/art/quad.gltf --size 8x8 -o $D/art/old.png", 0)
+}

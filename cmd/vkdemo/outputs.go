@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -39,10 +40,11 @@ func protectInput(what, input string, outputs ...string) error {
 }
 
 // checkFiles is checkOutputs for a command that draws a scene, whose inputs it protects too.
-func (o *options) checkFiles(outputs ...string) error {
+func (o *options) checkFiles(ctx context.Context, outputs ...string) error {
 	return cmp.Or(
 		checkOutputs(outputs...),
 		protectInput("the model", o.model.Path, outputs...),
+		protectNamedFiles(ctx, o.model.Path, outputs),
 		protectInput("the environment", o.environment, outputs...),
 	)
 }

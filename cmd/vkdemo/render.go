@@ -44,7 +44,7 @@ func (o *options) renderTo(command *cobra.Command, name, output string) error {
 		return usage(errors.New("name the picture to write with -o OUT.png"))
 	}
 	build, err := o.choose(name)
-	if err := cmp.Or(err, o.finish(command), o.measure.check(), o.checkFiles(output, o.trace, o.measure.depth, o.measure.ids)); err != nil {
+	if err := cmp.Or(err, o.finish(command), o.measure.check(), o.checkFiles(command.Context(), output, o.trace, o.measure.depth, o.measure.ids)); err != nil {
 		return err
 	}
 	o.warnOfIdleFlags(command, name, false)

@@ -33,7 +33,7 @@ func newViewCommand() *cobra.Command {
 
 func (o *options) view(command *cobra.Command, name string) error {
 	build, err := o.choose(name)
-	if err := cmp.Or(err, o.finish(command), o.checkFiles(o.trace)); err != nil {
+	if err := cmp.Or(err, o.finish(command), o.checkFiles(command.Context(), o.trace)); err != nil {
 		return err
 	}
 	o.warnOfIdleFlags(command, name, true)
