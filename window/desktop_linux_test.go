@@ -4,7 +4,9 @@ import (
 	"errors"
 	"image"
 	"math/rand/v2"
+	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -312,4 +314,18 @@ func TestFramesGoOnWhileAPollIsHeld(t *testing.T) {
 	p.until("the handler is set", listening.Load)
 	tool(t, "xdotool", "windowfocus", "--sync", p.id(), "key", "a")
 	p.until("three frames are drawn inside one poll", done.Load)
+}
+
+func TestTitlesAreCleaned(t *testing.T) {
+	config := small(render.Config{})
+	config.Title = "\x00" + config.Title
+	p := play(t, config, testscene.Flat(), nil)
+	var id string
+	p.until("the first title is whole", func() bool {
+		found, _ := exec.CommandContext(t.Context(), "xdotool", "search", "--name", "^"+config.Title[1:]+"$").Output() // It fails until then.
+		id = strings.TrimSpace(string(found))
+		return id != ""
+	})
+	p.SetTitle("a\xffb\x00c")
+	p.until("the title is clean", func() bool { return tool(t, "xdotool", "getwindowname", id) == "a\uFFFDbc" })
 }

@@ -32,7 +32,12 @@ type requests struct {
 const maxIconSide = 1024
 
 // SetTitle changes the title.
-func (w *Window) SetTitle(title string) { w.want(func() { w.wanted.title = title }) }
+func (w *Window) SetTitle(title string) { w.want(func() { w.wanted.title = cleanText(title) }) }
+
+// cleanText returns what GLFW takes: UTF-8, with no zero to end it early.
+func cleanText(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD")
+}
 
 // SetFullscreen makes the window fill its monitor, in the mode that the desktop has, or returns it to its place.
 // That is the primary monitor, unless SetMonitor or the config has chosen another.
@@ -76,7 +81,7 @@ func (w *Window) SetRawMotion(raw bool) { w.want(func() { w.wanted.raw = raw }) 
 
 // SetClipboard puts text on the clipboard.
 func (w *Window) SetClipboard(text string) {
-	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD")
+	text = cleanText(text)
 	w.want(func() { w.requests.clipboard = &text })
 }
 

@@ -85,7 +85,7 @@ func Open(config Config) (*Window, error) {
 	if size := config.Render.Size; max(size.X, size.Y) > maxSide {
 		return nil, fmt.Errorf("each side of a window's size must be at most %d, not %dx%d", maxSide, size.X, size.Y)
 	}
-	w := &Window{held: new(heldPoll), wanted: settings{title: cmp.Or(config.Title, "weft"), fullscreen: config.Fullscreen}}
+	w := &Window{held: new(heldPoll), wanted: settings{title: cmp.Or(cleanText(config.Title), "weft"), fullscreen: config.Fullscreen}}
 	w.wanted.monitor, w.requests.monitor = config.Monitor, config.Monitor != 0
 	if config.Icon != nil {
 		if err := w.SetIcon(config.Icon); err != nil {
