@@ -16,9 +16,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weft/weft/cmd/vkdemo/internal/demo"
 	"github.com/weft/weft/internal/terminal"
 	"github.com/weft/weft/internal/testing/gltftest"
 	"github.com/weft/weft/internal/testing/shim"
+	"github.com/weft/weft/render"
+	"github.com/weft/weft/rendertest"
 )
 
 func TestMain(m *testing.M) {
@@ -266,4 +269,24 @@ func TestOutputsDoNotReplaceTheFilesThatAModelNames(t *testing.T) {
 	}
 	put(t, folder, "art/old.png", nil)
 	vkdemo(t.Context(), t, folder, "render $D/art/quad.gltf --size 8x8 -o $D/art/old.png", 0)
+}
+
+type titledWindow struct {
+	demo.Window
+	title string
+}
+
+func (w *titledWindow) SetTitle(title string) { w.title = title }
+
+func TestADemosTitleIsEscaped(t *testing.T) {
+	w := new(titledWindow)
+	host := &demo.Host{Renderer: rendertest.New(t, render.Config{Size: image.Pt(8, 8)}).Renderer, Window: w}
+	build := func(_ context.Context, host *demo.Host) (*demo.Demo, error) {
+		host.Window.SetTitle("weft: a\x1b[2J\u202e.glb")
+		return new(demo.Demo), nil
+	}
+	err := new(options).play(t.Context(), build, host, func() error { return nil }, func(*demo.Demo) error { return nil })
+	if want := `weft: a\x1b[2J\u202e.glb`; err != nil || w.title != want {
+		t.Errorf("the title is %q, want %q; error %v", w.title, want, err)
+	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/weft/weft/cmd/vkdemo/internal/demo/viewer"
 	"github.com/weft/weft/cmd/vkdemo/internal/demo/world"
 	"github.com/weft/weft/internal/atomicfile"
+	"github.com/weft/weft/internal/terminal"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/scene"
 )
@@ -72,6 +73,9 @@ func (o *options) buildCity(_ context.Context, host *demo.Host) (*demo.Demo, err
 // The timeline is written even after a failure, which is when it is most wanted.
 func (o *options) play(ctx context.Context, build builder, host *demo.Host, closeHost func() error, run func(*demo.Demo) error) error {
 	host.Logger, host.Overrides = o.render.Logger, o.overrides
+	if host.Window != nil {
+		host.Window = escapingWindow{host.Window}
+	}
 	d, err := build(ctx, host)
 	if err == nil {
 		tick := d.Tick
@@ -99,6 +103,11 @@ func (o *options) play(ctx context.Context, build builder, host *demo.Host, clos
 	}
 	return err
 }
+
+// escapingWindow escapes a demo's titles, which may hold the name of a file.
+type escapingWindow struct{ demo.Window }
+
+func (w escapingWindow) SetTitle(title string) { w.Window.SetTitle(terminal.OneLine(title)) }
 
 func (o *options) announce(r *render.Renderer) {
 	if o.render.Validate {
