@@ -186,3 +186,24 @@ func TestNoAllocation(t *testing.T) {
 		t.Errorf("%g allocations a tick", allocations)
 	}
 }
+
+func TestNoPanelCoversAnAside(t *testing.T) {
+	r := rendertest.New(t, render.Config{Size: image.Pt(640, 480), MSAA: 1})
+	s := scene.New()
+	s.SetViews(scene.View{NoSky: true, Background: mgl32.Vec4{1, 1, 1, 1}})
+	aside := r.Step(s, func(t *scene.Tick) error {
+		overlay.Aside(t, strings.Repeat("a line about as long as any\n", 20))
+		return nil
+	}, 1)
+	o, _ := start(t, overlay.Config{}, 4)
+	r.Send(presses('H', 'M')...)
+	panels := r.Step(s, o.Tick, 1)
+	blank := aside.RGBAAt(0, 0)
+	for y := range aside.Rect.Dy() {
+		for x := range aside.Rect.Dx() {
+			if aside.RGBAAt(x, y) != blank && panels.RGBAAt(x, y) != blank {
+				t.Fatalf("they overlap at %d, %d", x, y)
+			}
+		}
+	}
+}

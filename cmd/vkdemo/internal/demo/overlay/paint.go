@@ -103,10 +103,12 @@ func Caption(t *scene.Tick, text string) {
 	}
 }
 
-// Aside is Caption for the top right corner.
+// Aside is Caption for the right edge, between the key list and the notices.
 func Aside(t *scene.Tick, text string) {
+	const noticeRows = 2.5 // One of text, with its panel and a gap.
 	p := newPainter(t.Scene, t.Input.Size)
-	p.paragraph(1, 0, text, bright)
+	p.screen[1] -= noticeRows * p.line
+	p.paragraph(1, 1, text, bright)
 }
 
 func (p *painter) notice(text string) { p.paragraph(1, 1, text, amber) }
