@@ -39,8 +39,10 @@ func (g *gallery) addCrowd() {
 		for i := range walkers {
 			start, size := length*(float32(i)+g.between(0, 0.8))/walkers, g.between(0.88, 1.04)
 			person := spawn(figure.Walk, scene.Playback{Time: g.random.Float64(), Speed: float64(track.speed / size)}, scene.Pose{Scale: vec3{size, size, size}})
-			g.moves = append(g.moves, func(seconds float32) {
-				half, along := cell((start+figure.WalkSpeed*track.speed*seconds)/length, 2)
+			g.moves = append(g.moves, func(seconds float64) {
+				speed := figure.WalkSpeed * track.speed
+				now := looped(seconds, float64(length)/float64(speed))
+				half, along := cell((start+speed*now)/length, 2)
 				along = (along + 0.5) * length / 2
 				bend := max(along-straight, 0) / track.radius
 				side := float32(1 - 2*half)

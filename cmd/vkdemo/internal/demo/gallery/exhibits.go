@@ -69,7 +69,10 @@ func (g *gallery) addSculpture(marble *scene.Material) {
 	})
 	g.SetLight(g.Add(scene.Spec{Pose: scene.At(x, 0.75, z+0.5)}), scene.Light{Color: lamplight, Intensity: 3, Range: 4})
 	gold := g.put(g.mesh(knot(1.35, 0.25)), metal(0xffd488, 0.27), sculpturePlace)
-	g.moves = append(g.moves, func(seconds float32) { g.SetRotation(gold, turn(0.3*seconds-0.2)) })
+	g.moves = append(g.moves, func(seconds float64) {
+		const speed = 0.3 // Radians a second.
+		g.SetRotation(gold, turn(speed*looped(seconds, 2*math.Pi/speed)-0.2))
+	})
 }
 
 // addSpheres lines up metals on the left, and other materials on the right.

@@ -40,7 +40,7 @@ type gallery struct {
 	random   *rand.Rand
 	failures []error
 
-	moves   []func(seconds float32) // Each poses something for a time.
+	moves   []func(seconds float64) // Each poses something for a time.
 	steered bool                    // The user has the camera.
 }
 
@@ -69,7 +69,7 @@ func New(host *demo.Host) (*demo.Demo, error) {
 
 func (g *gallery) tick(t *scene.Tick) error {
 	for _, move := range g.moves {
-		move(float32(t.Time))
+		move(t.Time)
 	}
 	camera := t.Camera()
 	if moved := camera.Orbited(&t.Input); moved != camera {
@@ -77,11 +77,18 @@ func (g *gallery) tick(t *scene.Tick) error {
 		camera.Eye[1] = max(camera.Eye[1], 0.2) // A mirror has nothing to show from below.
 	} else if !g.steered {
 		const sway, period = 0.2, 50 // Radians and seconds.
-		angle := sway * sin(2*math.Pi*float32(t.Time)/period)
+		angle := sway * sin(2*math.Pi*looped(t.Time, period)/period)
 		camera.Eye = home.Target.Add(turn(angle).Rotate(home.Eye.Sub(home.Target)))
 	}
 	t.SetCamera(camera)
 	return nil
+}
+
+// looped returns the time for a motion that repeats. It starts again after a whole number of periods, while a float32
+// still tells tenths of a millisecond apart.
+func looped(seconds, period float64) float32 {
+	const atLeast = 600 // Seconds.
+	return float32(math.Mod(seconds, period*math.Ceil(atLeast/period)))
 }
 
 func (g *gallery) mesh(geometry scene.Geometry) *scene.Mesh {

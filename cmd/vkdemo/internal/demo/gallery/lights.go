@@ -1,6 +1,8 @@
 package gallery
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/weft/weft/scene"
@@ -55,8 +57,9 @@ func (g *gallery) addLanterns() {
 	for _, at := range []vec3{{-1.9, 0, 7}, {-2.1, 0, 9.3}, {1.9, 0, 7.4}, {2.3, 0, 9.4}, {-2.9, 0, 9}} {
 		lantern, phase := g.Add(scene.Spec{Mesh: float, Material: flame, NoShadows: true}), g.between(0, 6)
 		g.SetLight(lantern, scene.Light{Color: lamplight, Intensity: 0.8, Range: 2.5})
-		g.moves = append(g.moves, func(seconds float32) {
-			g.SetPosition(lantern, at.Add(vec3{0.25 * sin(0.21*seconds+phase), waterLevel + 0.05, 0.25 * cos(0.17*seconds+phase)}))
+		g.moves = append(g.moves, func(seconds float64) {
+			now := looped(seconds, 2*math.Pi/0.01) // Both speeds are multiples of 0.01.
+			g.SetPosition(lantern, at.Add(vec3{0.25 * sin(0.21*now+phase), waterLevel + 0.05, 0.25 * cos(0.17*now+phase)}))
 		})
 	}
 }
