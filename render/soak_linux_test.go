@@ -27,8 +27,8 @@ func BenchmarkSoak(b *testing.B) {
 		_, err := r.Render(b.Context(), s, tick, frames)
 		vktest.Check(b, err)
 	}
+	files := fstest.MapFS{"model.glb": {Data: gltftest.Everything().GLB()}}
 	b.Run("load and unload", func(b *testing.B) {
-		files := fstest.MapFS{"model.glb": {Data: gltftest.Everything().GLB()}}
 		r, cycles := open(b), 0
 		s, tick := testscene.Busy(b)
 		vktest.Soak(b, func() {
@@ -55,6 +55,11 @@ func BenchmarkSoak(b *testing.B) {
 	b.Run("25 frames", func(b *testing.B) {
 		r := open(b)
 		s, tick := testscene.Busy(b)
+		model, err := gltf.Load(files, "model.glb")
+		vktest.Check(b, err)
+		s.Spawn(model)
+		solidGlass := scene.NewMaterial(scene.Surface{Transmission: scene.Transmission{Strength: 1, Thickness: 1}})
+		s.Add(scene.Spec{Mesh: testscene.Mesh(b, scene.Cuboid(mgl32.Vec3{1, 1, 1})), Material: solidGlass})
 		vktest.Soak(b, func() { draw(b, r, s, tick, 25) })
 		vktest.Check(b, r.Close())
 	})

@@ -3,13 +3,18 @@
 
 layout(set = 3, binding = 0) uniform sampler2D backdrop; // Exposed, and premultiplied.
 
+// From 0 to 1. It goes without clipFromWorld, for the reason that common.glsl gives there.
+vec2 placeInView(vec3 position) {
+  vec3 offset = position - weftView.eye, right = weftView.right, down = weftView.down;
+  float depth = weftView.orthographic != 0 ? 1 : max(dot(offset, weftView.forward), 1e-6);
+  vec2 across = vec2(dot(offset, right) / dot(right, right), dot(offset, down) / dot(down, down));
+  return (across / depth + weftView.shift) * 0.5 + 0.5;
+}
+
 // What lies where a ray comes out of the solid. Four samples hide the texels of a coarse level.
 vec4 behind(WeftSurface s, float eta) {
   vec2 at = weftScreenUV();
-  if (hasVolume) {
-    vec4 clip = weftView.clipFromWorld * vec4(s.position + refract(-weftToEye(s.position), s.normal, eta) * finish.thickness, 1);
-    at = clip.xy / max(clip.w, 1e-6) * 0.5 + 0.5;
-  }
+  if (hasVolume) at = placeInView(s.position + refract(-weftToEye(s.position), s.normal, eta) * finish.thickness);
   float level = log2(max(weftView.size.x, weftView.size.y)) * blurOfGlass(s);
   vec2 reach = 0.5 * (exp2(level) - 1) / weftView.size;
   vec4 sum = vec4(0);

@@ -8,5 +8,5 @@ void main() {
   float stored = texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r;
   vec4 row = transpose(weftView.clipFromWorld)[2];
   float slope = dot(row.xyz, weftView.forward), atEye = dot(row, vec4(weftView.eye, 1));
-  target = stored == 0 ? 1e30 : weftView.orthographic != 0 ? (stored - atEye) / slope : atEye / (stored - slope);
+  target = stored == 0 ? 1e30 : mix(atEye / (stored - slope), (stored - atEye) / slope, weftView.orthographic != 0);
 }

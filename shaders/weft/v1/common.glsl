@@ -53,6 +53,7 @@ struct WeftPointShadow {
 };
 
 layout(set = 0, binding = 0, std140) uniform WeftView {
+  // Lavapipe 22 compiles a stage again in every frame, and leaks it, if it reads this and also branches on the view alone.
   mat4 clipFromWorld;
   vec3 eye;
   float time; // Seconds of game time.
@@ -127,7 +128,7 @@ vec3 weftLimit(vec3 color) {
 vec4 weftLiftLine(vec4 clip) {
   float lift = 5 * length(weftView.down) / weftView.size.y; // In metres, or for a perspective as a share of the distance.
   vec4 depthRow = transpose(weftView.clipFromWorld)[2];
-  clip.z += weftView.orthographic != 0 ? lift * length(depthRow.xyz) : min(lift, 0.02) * dot(depthRow, vec4(weftView.eye, 1));
+  clip.z += mix(min(lift, 0.02) * dot(depthRow, vec4(weftView.eye, 1)), lift * length(depthRow.xyz), weftView.orthographic != 0);
   return clip;
 }
 
