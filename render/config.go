@@ -97,7 +97,7 @@ type Mode = cmdbuf.Mode
 
 // The modes.
 const (
-	Auto      = cmdbuf.Auto      // The fastest that the device has.
+	Auto      = cmdbuf.Auto      // Indirect on a GPU that has it, and otherwise Instanced.
 	Naive     = cmdbuf.Naive     // Direct, with a cgo call for each command. It is there to be compared with.
 	Direct    = cmdbuf.Direct    // A draw call for each visible object.
 	Instanced = cmdbuf.Instanced // A draw call for each run of objects that share a mesh and their textures.
