@@ -14,7 +14,7 @@ type Mode uint8
 
 // The modes.
 const (
-	Auto      Mode = iota // The fastest that the device has.
+	Auto      Mode = iota // Indirect on a GPU that has it, and otherwise Instanced.
 	Naive                 // Direct, with a call through vulkan-go for each command. It is there to be compared with.
 	Direct                // A draw call for each visible object, recorded anew in each frame.
 	Instanced             // A draw call for each run of objects that share a mesh and their textures.
