@@ -22,6 +22,7 @@ type composer struct {
 
 	// Scattered objects, gathered for the vector kernels.
 	roots, attached gathered
+	turned          gathered // Roots that keep their bounds.
 	meshes          [state.WordObjects]uint32
 	bounds          [state.WordObjects]geom.Sphere
 	matrices        [state.WordObjects]geom.Affine
@@ -70,10 +71,15 @@ func (x *Extractor) compose(p *page, which *state.Bits, c *composer) {
 			}
 		}
 		for rest := mask &^ attached; rest != 0; rest &= rest - 1 {
-			if c.roots.add(p.id(word, rest)) {
-				x.composeRoots(p, c)
+			if p.sameBounds>>word&1 == 0 {
+				x.addRoot(p, p.id(word, rest), c)
+			} else if c.turned.add(p.id(word, rest)) {
+				x.composeTurned(p, c)
 			}
 		}
+	}
+	if c.turned.count > 0 {
+		x.composeTurned(p, c)
 	}
 	if c.attached.count > 0 {
 		x.composeAttached(p, c)
@@ -106,6 +112,25 @@ func (x *Extractor) composeWord(p *page, word int, changed uint64, sameBounds bo
 // shapes says where a word's bounds come from and go.
 func (x *Extractor) shapes(p *page, word int, c *composer) state.Shapes {
 	return state.Shapes{Summary: &c.summary, Spheres: &p.spheres[word], Meshes: &p.meshes[word], Bounds: x.catalog.bounds}
+}
+
+// composeTurned writes only matrices. A rotation that is none spoils an object's bounds after all.
+func (x *Extractor) composeTurned(p *page, c *composer) {
+	ids := c.turned.take()
+	matrices := c.placer.RootMatrices(ids)
+	for i, id := range ids {
+		if geom.Finite(matrices[i][0][0]) {
+			*x.matrix(p, id) = matrices[i]
+		} else {
+			x.addRoot(p, id, c)
+		}
+	}
+}
+
+func (x *Extractor) addRoot(p *page, id state.ID, c *composer) {
+	if c.roots.add(id) {
+		x.composeRoots(p, c)
+	}
 }
 
 func (x *Extractor) composeRoots(p *page, c *composer) {

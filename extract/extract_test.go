@@ -111,19 +111,21 @@ func TestAWanderingObjectIsNeverLost(t *testing.T) {
 }
 
 // Objects that only turn keep their bounds, so each step here is one that must not pass for that.
-func TestBoundsFollowAWholeWordThatTurns(t *testing.T) {
-	t.Run("in place", func(t *testing.T) { turnAWholeWord(t, false) })
-	t.Run("copied", func(t *testing.T) { turnAWholeWord(t, true) })
+func TestBoundsFollowObjectsThatTurn(t *testing.T) {
+	for name, count := range map[string]int{"a few": 3, "a word": state.WordObjects} {
+		t.Run(name+" in place", func(t *testing.T) { turnObjects(t, count, false) })
+		t.Run(name+" copied", func(t *testing.T) { turnObjects(t, count, true) })
+	}
 }
 
-func turnAWholeWord(t *testing.T, staged bool) {
+func turnObjects(t *testing.T, count int, staged bool) {
 	arm := scene.Cuboid(mgl32.Vec3{1, 1, 1})
 	for i := range arm.Positions {
 		arm.Positions[i][0] += 20
 	}
 	s, box := flatScene()
 	s.SetCamera(scene.Camera{Eye: mgl32.Vec3{0, 0, 10}, Height: 4})
-	objects := make([]scene.Object, state.WordObjects)
+	objects := make([]scene.Object, count)
 	for i := range objects {
 		objects[i] = s.Add(scene.Spec{Mesh: box})
 	}
