@@ -75,7 +75,14 @@ func (p *Placer) ComposeRoots(out Shapes, ids []ID) {
 	kernel.Compose(out.Summary, out.Matrices, out.Spheres, p.snapshot.gather(ids, p.alpha, &p.poses), out.Meshes, out.Bounds, len(ids))
 }
 
-// ComposeAttached is ComposeRoots for objects that are.
+// RootMatrices is ComposeRoots without the bounds. Its result outlasts a ComposeRoots, but no other call.
+func (p *Placer) RootMatrices(ids []ID) []geom.Affine {
+	matrices := p.block(resultsAt)
+	kernel.Matrices(matrices, p.snapshot.gather(ids, p.alpha, &p.poses), len(ids))
+	return matrices[:len(ids)]
+}
+
+// ComposeAttached is ComposeRoots for objects that are attached.
 func (p *Placer) ComposeAttached(out Shapes, ids []ID) {
 	copy(out.Matrices[:], p.Worlds(ids))
 	kernel.Bound(out.Summary, out.Matrices, out.Spheres, out.Meshes, out.Bounds, 0, len(ids))

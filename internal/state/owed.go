@@ -47,15 +47,15 @@ func (c column[T]) payWord(w *World, id ID) {
 // pay is payWord for a page.
 func (c column[T]) pay(w *World, page int) {
 	p := w.back.pages[page]
-	owed := &p.owed[c.index]
-	if owed.Empty() {
+	if !p.owes[c.index] {
 		return
 	}
+	owed := &p.owed[c.index]
 	for word, moved := range &p.moved[c.index] {
 		owed[word] &^= moved
 	}
 	copyBits(c.of(&p.poses), c.of(&w.front.pages[page].poses), owed)
-	*owed = Bits{}
+	*owed, p.owes[c.index] = Bits{}, false
 }
 
 func (w *World) payRange(_, begin, end int) {

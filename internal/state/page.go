@@ -88,7 +88,8 @@ type page struct {
 	previous *poses // At the tick before, for the IDs in moved. Only a world that interpolates has it.
 	bindings *[PageObjects]rig.Binding
 	lineage  *lineage
-	_        [5]uint64 // The columns start on a cache line.
+	owes     [Columns]bool // The column of owed may have bits.
+	_        [4]uint64     // The columns start on a cache line.
 
 	poses
 	records [PageObjects]Record
@@ -118,6 +119,7 @@ type bookkeeping struct {
 
 	// What the back buffer has and the front lacks.
 	written [Columns]Bits
+	wrote   [Columns]bool // The column of written has bits.
 	edited  Bits
 	nudged  Bits // Only its rig has changed, so there is nothing to copy.
 
@@ -128,7 +130,12 @@ type bookkeeping struct {
 
 // catchUp copies the records that the other buffer gained while p was the front, and notes the poses as owed.
 func (p *page) catchUp(front *page, l *bookkeeping) {
-	p.owed, l.written = l.written, [Columns]Bits{}
+	for column, wrote := range l.wrote {
+		if wrote {
+			p.owed[column], l.written[column] = l.written[column], Bits{}
+		}
+	}
+	p.owes, l.wrote = l.wrote, [Columns]bool{}
 	copyBits(&p.records, &front.records, &l.edited)
 	if front.bindings != nil {
 		if p.bindings == nil {
@@ -146,7 +153,7 @@ func (p *page) settle(l *bookkeeping, unseen *page) {
 	*changes = Changes{Changed: l.nudged, Edited: l.edited}
 	changes.Changed.Add(&l.edited)
 	for column := range Columns {
-		if l.written[column].Empty() && p.moved[column].Empty() {
+		if !l.wrote[column] && p.moved[column].Empty() {
 			continue
 		}
 		var words uint64
@@ -161,7 +168,10 @@ func (p *page) settle(l *bookkeeping, unseen *page) {
 			changes.Changed[word] |= written
 			changes.Moving[word] |= p.moved[column][word]
 		}
-		changes.Written[column] = words
+		changes.Written[column], l.wrote[column] = words, true
+		if p.previous == nil {
+			p.moved[column], changes.Moving = Bits{}, Bits{}
+		}
 	}
 	if unseen != nil {
 		changes.Changed.Add(&unseen.changes.Changed)
@@ -169,9 +179,6 @@ func (p *page) settle(l *bookkeeping, unseen *page) {
 		for column, words := range unseen.changes.Written {
 			changes.Written[column] |= words
 		}
-	}
-	if p.previous == nil {
-		p.moved, p.changes.Moving = [Columns]Bits{}, Bits{}
 	}
 	l.jumped = Bits{}
 	p.trace(l)

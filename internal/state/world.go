@@ -174,7 +174,9 @@ func (w *World) openRange(_, begin, end int) {
 		if w.swapped {
 			p.catchUp(w.front.pages[i], w.books[i])
 		}
-		p.moved = [Columns]Bits{}
+		if p.previous != nil { // Otherwise settle has cleared it.
+			p.moved = [Columns]Bits{}
+		}
 		w.keepPrevious(p)
 	}
 }
