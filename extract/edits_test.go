@@ -182,7 +182,7 @@ func (m *machine) reparent(d dice, o *object) {
 		m.T.Fatalf("a cycle is %v, but the error is %v", cycle, err)
 	}
 	if !cycle && link != o.parent {
-		o.parent, o.jumped, o.binding.Bone = link, true, -1
+		m.now.jumpIfShownOrHidden(func() { o.parent, o.jumped, o.binding.Bone = link, true, -1 })
 	}
 }
 
@@ -208,7 +208,7 @@ func (m *machine) restyle(d dice, o *object) {
 	var change func(*object)
 	switch d.IntN(8) {
 	case 0, 1:
-		o.hidden = !o.hidden
+		m.now.jumpIfShownOrHidden(func() { o.hidden = !o.hidden })
 		m.Scene.SetVisible(o.handle, !o.hidden)
 	case 2:
 		o.mesh = d.IntN(len(m.now.meshes))

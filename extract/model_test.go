@@ -93,6 +93,18 @@ func (m *model) hidden(o *object) bool {
 	return o.hidden || o.parent != 0 && m.hidden(m.objects[o.parent.ID()])
 }
 
+// jumpIfShownOrHidden makes a change. Whatever appears or vanishes by it doesn't travel in this tick.
+func (m *model) jumpIfShownOrHidden(change func()) {
+	was := map[*object]bool{}
+	for _, o := range m.objects {
+		was[o] = m.hidden(o)
+	}
+	change()
+	for o, hidden := range was {
+		o.jumped = o.jumped || m.hidden(o) != hidden
+	}
+}
+
 // world multiplies full matrices, with none of the product's shortcuts.
 func (m *model) world(o *object, alpha float32, posed func(row uint32) *rig.Posed) mgl32.Mat4 {
 	p := o.pose
