@@ -20,7 +20,7 @@ type input struct {
 	buffers [drawlist.Buffers]*vk.Buffer
 }
 
-// encoder writes the commands of one span or compute pass at a time, leaving out binds that would change nothing.
+// encoder writes the commands of one span or inline pass at a time, leaving out binds that would change nothing.
 type encoder struct {
 	*input
 	stream  vk.Stream
@@ -38,9 +38,8 @@ type encoder struct {
 	firstCommand, nextCommand int // Indirect draws that are not yet called for.
 }
 
-// begin empties the stream, and binds what all of a pass's draws share.
+// begin binds what all of a pass's draws share.
 func (e *encoder) begin(pass *graph.Pass) {
-	e.stream.Reset()
 	e.pass, e.key = pass, pipelines.Key{}
 	e.material, e.block = nil, nil
 	layout, own := pass.Signature.Layout, pipelines.ComputeSet
@@ -62,7 +61,13 @@ func (e *encoder) begin(pass *graph.Pass) {
 	e.stream.Push(layout, pass.Push...)
 }
 
+// span replaces the stream with a span, less the passes after it.
 func (e *encoder) span(s *span) {
+	e.stream.Reset()
+	e.add(s)
+}
+
+func (e *encoder) add(s *span) {
 	e.begin(s.pass)
 	if s.pass.Objects.List != nil {
 		e.objects(s)
@@ -84,6 +89,16 @@ func (e *encoder) plainDraw(draw *graph.Draw) {
 		e.stream.BindVertices(0, draw.Buffer, draw.Offset)
 	}
 	e.stream.Draw(uint32(draw.Vertices), uint32(draw.Instances), uint32(draw.FirstVertex), 0)
+}
+
+// inline replaces the stream with all of a pass.
+func (e *encoder) inline(pass *graph.Pass) {
+	e.stream.Reset()
+	if pass.Compute {
+		e.compute(pass)
+	} else if !pass.Empty() {
+		e.add(&span{pass: pass})
+	}
 }
 
 func (e *encoder) compute(pass *graph.Pass) {

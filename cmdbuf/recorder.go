@@ -123,23 +123,29 @@ func (r *Recorder) begin(slot *frames.Slot, options Options) {
 }
 
 func (r *Recorder) record(index, item int) {
-	w, span := r.workers[index], &r.cutter.spans[item]
+	w, s := r.workers[index], &r.cutter.spans[item]
 	if w.frame != r.slot.Frame && w.err == nil {
 		w.frame, w.err = r.slot.Frame, r.resetPool(w, index)
 	}
 	if w.err != nil {
 		return
 	}
-	w.span(span)
-	if span.last {
-		r.graph.EndSecondary(span.pass, &w.stream)
+	w.span(s)
+	if s.last {
+		r.graph.EndDraws(s.pass, &w.stream)
+	}
+	for _, pass := range s.after {
+		if !pass.Empty() {
+			w.add(&span{pass: pass})
+			r.graph.EndDraws(pass, &w.stream)
+		}
 	}
 	switch pool := w.pools[r.slot.Index]; {
 	case w.err != nil:
 	case r.options.Mode == Naive:
-		r.secondaries[item], w.err = pool.RecordNaive(span.pass.Signature.Pass, &w.stream)
+		r.secondaries[item], w.err = pool.RecordNaive(s.pass.Signature.Pass, &w.stream)
 	default:
-		r.secondaries[item], w.err = pool.Record(span.pass.Signature.Pass, &w.stream)
+		r.secondaries[item], w.err = pool.Record(s.pass.Signature.Pass, &w.stream)
 	}
 }
 
@@ -155,10 +161,10 @@ func (r *Recorder) resetPool(w *worker, index int) (err error) {
 // runner is the recorder as a graph.Recorder, which is no part of its API.
 type runner Recorder
 
-// Run encodes a compute pass on the spot: it has too few commands to share out.
+// Run encodes an inline pass on the spot.
 func (r *runner) Run(pass *graph.Pass, primary *vk.Stream) {
-	if pass.Compute {
-		r.workers[0].compute(pass)
+	if pass.Inline() {
+		r.workers[0].inline(pass)
 		primary.Append(&r.workers[0].stream)
 		return
 	}

@@ -13,6 +13,8 @@ const shortestSpan = 256
 type span struct {
 	pass *graph.Pass
 	last bool // Of its pass.
+	// after is the next passes, if they have only plain draws and share its render pass. They share its secondary too.
+	after []*graph.Pass
 
 	runs []drawlist.Run
 	// With a draw for each object a run can be cut too: the span leaves out this many of its first run and its last.
@@ -39,9 +41,15 @@ func (c *cutter) cut(passes []*graph.Pass, mode Mode, commands *indirect.Command
 	for _, pass := range passes {
 		c.left += c.draws(pass.Objects.List)
 	}
-	for _, pass := range passes {
+	joinable := false // The last span is in this render pass.
+	for i, pass := range passes {
+		joinable = joinable && pass.Continues()
 		switch {
-		case pass.Compute || pass.Empty():
+		case joinable && (pass.Objects.List == nil || pass.Empty()):
+			last := &c.spans[len(c.spans)-1]
+			last.after = passes[i-len(last.after) : i+1]
+			continue
+		case pass.Inline() || pass.Empty():
 			continue
 		case pass.Objects.List == nil:
 			c.spans = append(c.spans, span{pass: pass})
@@ -52,7 +60,7 @@ func (c *cutter) cut(passes []*graph.Pass, mode Mode, commands *indirect.Command
 		default:
 			c.cutObjects(pass)
 		}
-		c.spans[len(c.spans)-1].last = true
+		c.spans[len(c.spans)-1].last, joinable = true, true
 	}
 }
 

@@ -26,6 +26,7 @@ const (
 	opDrawIndexedEach     op = C.OP_DRAW_INDEXED_EACH
 	opDrawIndexedIndirect op = C.OP_DRAW_INDEXED_INDIRECT
 	opBeginPass           op = C.OP_BEGIN_PASS
+	opBeginInlinePass     op = C.OP_BEGIN_INLINE_PASS
 	opEndPass             op = C.OP_END_PASS
 	opExecute             op = C.OP_EXECUTE
 	opCopyBuffer          op = C.OP_COPY_BUFFER
@@ -59,6 +60,7 @@ var opNames = [...]string{
 	opDrawIndexedEach:     "DrawIndexedEach",
 	opDrawIndexedIndirect: "DrawIndexedIndirect",
 	opBeginPass:           "BeginPass",
+	opBeginInlinePass:     "BeginInlinePass",
 	opEndPass:             "EndPass",
 	opExecute:             "Execute",
 	opCopyBuffer:          "CopyBuffer",

@@ -34,12 +34,12 @@ static void push(const Bridge *b, Handle c, const uint64_t *a, u32 count) {
   b->CmdPushConstants(c, a[0], a[1], 0, (count - 2) * sizeof(u32), words);
 }
 
-static void begin_pass(const Bridge *b, Handle c, const uint64_t *a, u32 count) {
+static void begin_pass(const Bridge *b, Handle c, const uint64_t *a, u32 count, u32 contents) {
   // Depth follows the colours, and clears to 0: the far plane.
   VkClearValue clear[MAX_COLORS + 1] = {0};
   for (u32 i = 1; i < count / 4; i++) clear[i - 1] = clear_value(a + 4 * i);
   VkRenderPassBeginInfo info = {VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, NULL, a[0], a[1], {{0, 0}, {a[2], a[3]}}, MAX_COLORS + 1, clear};
-  b->CmdBeginRenderPass(c, &info, VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS);
+  b->CmdBeginRenderPass(c, &info, contents);
 }
 
 static VkBufferImageCopy image_region(const uint64_t *a) {
@@ -92,7 +92,8 @@ void weft_replay(const Bridge *b, Handle c, const uint64_t *words, size_t length
     case OP_DRAW_INDEXED: b->CmdDrawIndexed(c, a[0], a[1], a[2], a[3], a[4]); break;
     case OP_DRAW_INDEXED_EACH: draw_each(b, c, a); break;
     case OP_DRAW_INDEXED_INDIRECT: b->CmdDrawIndexedIndirect(c, a[0], a[1], a[2], a[3]); break;
-    case OP_BEGIN_PASS: begin_pass(b, c, a, count); break;
+    case OP_BEGIN_PASS: begin_pass(b, c, a, count, VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS); break;
+    case OP_BEGIN_INLINE_PASS: begin_pass(b, c, a, count, VK_SUBPASS_CONTENTS_INLINE); break;
     case OP_END_PASS: b->CmdEndRenderPass(c); break;
     case OP_EXECUTE: b->CmdExecuteCommands(c, count, a); break;
     case OP_COPY_BUFFER: b->CmdCopyBuffer(c, a[0], a[1], (count - 2) / 3, (const VkBufferCopy *)(a + 2)); break;

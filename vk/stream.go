@@ -117,7 +117,16 @@ func (s *Stream) BeginPass(pass *Pass, target *Framebuffer, color [4]float32) {
 
 // BeginPassClearing is BeginPass with a value for each colour attachment.
 func (s *Stream) BeginPassClearing(pass *Pass, target *Framebuffer, colors [MaxColors][4]float32) {
-	s.words = append(s.words, header(opBeginPass, 4+4*pass.colors), pass.word(), target.word(), uint64(target.size.X), uint64(target.size.Y))
+	s.beginPass(opBeginPass, pass, target, colors)
+}
+
+// BeginInlinePass is BeginPassClearing for a pass whose draws follow in this stream. It cannot Execute secondaries.
+func (s *Stream) BeginInlinePass(pass *Pass, target *Framebuffer, colors [MaxColors][4]float32) {
+	s.beginPass(opBeginInlinePass, pass, target, colors)
+}
+
+func (s *Stream) beginPass(kind op, pass *Pass, target *Framebuffer, colors [MaxColors][4]float32) {
+	s.words = append(s.words, header(kind, 4+4*pass.colors), pass.word(), target.word(), uint64(target.size.X), uint64(target.size.Y))
 	for _, color := range colors[:pass.colors] {
 		s.words = append(s.words, number(color[0]), number(color[1]), number(color[2]), number(color[3]))
 	}

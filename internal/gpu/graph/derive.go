@@ -93,6 +93,7 @@ func (g *Graph) merge() {
 	first := 0
 	for i, p := range g.live {
 		next := i + 1
+		p.continues = i > first
 		p.lastInStep = p.Compute || next == len(g.live) || g.live[next].clears || g.live[next].attachments != p.attachments
 		if p.lastInStep {
 			g.steps = append(g.steps, Step{Passes: g.live[first:next]})

@@ -9,7 +9,7 @@ import (
 
 // Recorder supplies the commands of passes.
 type Recorder interface {
-	// Run adds a pass's work to a primary: for a graphics pass, by executing its secondaries.
+	// Run adds a pass's work to a primary: unless it is Inline, by executing its secondaries.
 	Run(pass *Pass, primary *vk.Stream)
 }
 
@@ -29,6 +29,10 @@ func (g *Graph) Execute(primary *vk.Stream, recorder Recorder) {
 			primary.CopyImage(first.accesses[0].onDevice(), first.accesses[1].onDevice())
 		case first.Compute:
 			recorder.Run(first, primary)
+		case first.Inline():
+			primary.BeginInlinePass(step.renderPass, step.framebuffer, first.clearColors)
+			recorder.Run(first, primary)
+			primary.EndPass()
 		default:
 			primary.BeginPassClearing(step.renderPass, step.framebuffer, first.clearColors)
 			for _, p := range step.Passes {
@@ -43,8 +47,8 @@ func (g *Graph) Execute(primary *vk.Stream, recorder Recorder) {
 	g.timer.finish(primary)
 }
 
-// EndSecondary ends the last secondary of a pass. Any goroutine may call it.
-func (g *Graph) EndSecondary(pass *Pass, secondary *vk.Stream) {
+// EndDraws follows the last draw of a pass, in a secondary. Any goroutine may call it.
+func (g *Graph) EndDraws(pass *Pass, secondary *vk.Stream) {
 	if !pass.lastInStep { // A primary can only execute secondaries until its render pass ends.
 		g.timer.mark(secondary, pass)
 	}

@@ -39,6 +39,7 @@ type Pass struct {
 	accesses    []access // All but the attachments.
 	stores      [attachmentCount]bool
 	reading     int // Of the timer, at its end.
+	continues   bool
 	lastInStep  bool
 }
 
@@ -276,3 +277,11 @@ func (p *Pass) DrawObjects(objects Objects) *Pass {
 func (p *Pass) Empty() bool {
 	return len(p.Draws) == 0 && (p.Objects.List == nil || p.Objects.List.Objects == 0)
 }
+
+// Inline reports whether a compiled pass goes straight into the primary. A secondary would cost more than its commands.
+func (p *Pass) Inline() bool {
+	return p.Compute || !p.continues && p.lastInStep && p.Objects.List == nil && len(p.Draws) <= 1
+}
+
+// Continues reports whether a compiled pass shares a Vulkan render pass with the one before.
+func (p *Pass) Continues() bool { return p.continues }
