@@ -139,7 +139,7 @@ func (r *Renderer) open() (err error) {
 	r.pipelines = pipelines.NewCache(r.device, r.builder)
 	r.passes = &passes.Passes{Config: passes.Config{
 		Device: r.device, Graph: r.graph, Layouts: r.layouts, Pipelines: r.pipelines, Store: r.store, Buffers: r.buffers, Commands: r.commands,
-		Samples: int(r.samples.Load()), ShadowSize: int(r.shadowSize.Load()),
+		Workers: r.group, Samples: int(r.samples.Load()), ShadowSize: int(r.shadowSize.Load()),
 		Realtime: c.Realtime, Transparent: c.Transparent, RecordOnly: c.RecordOnly,
 	}}
 	r.recorder = r.newRecorder()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/weft/weft/internal/testing/testscene"
 	"github.com/weft/weft/job"
 	"github.com/weft/weft/render"
 	"github.com/weft/weft/rendertest"
@@ -55,6 +56,18 @@ func TestEachPassIsNamedAndTimed(t *testing.T) {
 	}
 	if stats.GPUPasses[0].Count != stats.Passes-1 || sum <= 0 || sum > stats.GPU {
 		t.Errorf("a frame of %d views and maps took %v, and its passes are %v", stats.Passes, stats.GPU, stats.GPUPasses)
+	}
+}
+
+func TestTheSkyAndTheToneMapTakeNoSecondariesOfTheirOwn(t *testing.T) {
+	r := rendertest.New(t, render.Config{Size: image.Pt(32, 32), MSAA: 1})
+	s := scene.New()
+	s.SetEnvironment(scene.Environment{Sun: scene.Sun{NoShadows: true}})
+	s.SetCamera(scene.Camera{Eye: mgl32.Vec3{0, 2, 5}})
+	s.Add(scene.Spec{Mesh: testscene.Mesh(t, scene.Cuboid(mgl32.Vec3{1, 1, 1}))})
+	r.Step(s, nil, 4)
+	if stats := lastStats(r); stats.Secondaries != 1 || len(stats.GPUPasses) != 3 {
+		t.Errorf("%d secondaries for the passes %v", stats.Secondaries, stats.GPUPasses)
 	}
 }
 

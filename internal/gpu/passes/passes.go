@@ -10,6 +10,7 @@ import (
 	"github.com/weft/weft/internal/gpu/pipelines"
 	"github.com/weft/weft/internal/gpu/resident"
 	"github.com/weft/weft/internal/limits"
+	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/vk"
 )
 
@@ -22,6 +23,7 @@ type Config struct {
 	Store     *resident.Store
 	Buffers   *buffers.Scene
 	Commands  *indirect.Commands
+	Workers   *workers.Group
 
 	Samples    int // A count that the device has.
 	ShadowSize int

@@ -16,7 +16,7 @@ const readingMeshes = vk.UseVertices | vk.UseShader
 // A copy command could only move whole vertices, which are nearly three times the bytes of their positions.
 func (p *Passes) updateMeshes() {
 	p.updatedBlocks = p.updatedBlocks[:0]
-	dispatches, err := p.Store.StageMeshUpdates(p.slot)
+	dispatches, err := p.Store.StageMeshUpdates(p.slot, p.Workers)
 	if err != nil {
 		p.Graph.Fail(err)
 		return

@@ -6,7 +6,7 @@ import (
 
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/gpu/upload"
-	"github.com/weft/weft/internal/kernel"
+	"github.com/weft/weft/internal/workers"
 )
 
 // advance gives a placement a later revision of its mesh. Its vertices follow in StageMeshUpdates.
@@ -18,7 +18,7 @@ func (p *placement) advance(mesh *asset.Mesh) {
 
 // StageMeshUpdates returns the dispatches that bring the meshes up to the revisions that Update has shown.
 // The frame must run them before it draws. They hold until the next call.
-func (s *Store) StageMeshUpdates(slot int) (_ []upload.Scatter, err error) {
+func (s *Store) StageMeshUpdates(slot int, group *workers.Group) (_ []upload.Scatter, err error) {
 	clear(s.scatters)
 	s.scatters, s.behind = s.scatters[:0], s.behind[:0]
 	s.updated.retry(func(row int) {
@@ -37,6 +37,6 @@ func (s *Store) StageMeshUpdates(slot int) (_ []upload.Scatter, err error) {
 		p.revision = p.Source.Revision.Number
 	}
 	clear(s.behind)
-	kernel.Fence()
+	s.uploads.FillScatters(group)
 	return s.scatters, err
 }

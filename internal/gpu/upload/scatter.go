@@ -3,6 +3,7 @@ package upload
 import (
 	"github.com/weft/weft/internal/asset"
 	"github.com/weft/weft/internal/kernel"
+	"github.com/weft/weft/internal/workers"
 	"github.com/weft/weft/vk"
 )
 
@@ -31,7 +32,7 @@ type Scatter struct {
 }
 
 // Scatter stages a patch of the mesh at an offset of a buffer, whatever the budget, and adds it to a frame's dispatches.
-// It comes after that frame's Send, on the goroutine that then calls kernel.Fence.
+// It comes after that frame's Send. The patch's words must last until FillScatters.
 func (q *Queue) Scatter(dispatches []Scatter, slot int, to *vk.Buffer, offset int, patch asset.MeshPatch) ([]Scatter, error) {
 	p, job := &q.lanes[slot].vertices, 0
 	if last := len(dispatches) - 1; last >= 0 {
@@ -54,7 +55,7 @@ func (q *Queue) Scatter(dispatches []Scatter, slot int, to *vk.Buffer, offset in
 		From: uint32(p.used / 4), To: uint32((at - window) / 4), Vertices: uint32(len(patch.Words) / patch.Width),
 		Width: uint16(patch.Width), Stride: uint16(patch.Stride),
 	}
-	kernel.Stream(asset.Cast[uint32](staging.Bytes()[p.used:]), patch.Words)
+	q.fills.all = append(q.fills.all, fill{to: asset.Cast[uint32](staging.Bytes()[p.used:]), from: patch.Words})
 	p.used = (p.used + 4*len(patch.Words) + cacheLine - 1) &^ (cacheLine - 1)
 
 	if last := len(dispatches) - 1; job > 0 && dispatches[last].To == to && dispatches[last].Offset == window {
@@ -62,4 +63,33 @@ func (q *Queue) Scatter(dispatches []Scatter, slot int, to *vk.Buffer, offset in
 		return dispatches, nil
 	}
 	return append(dispatches, Scatter{From: staging, To: to, Offset: window, Size: min(windowSize, to.Size()-window), FirstJob: job, Jobs: 1}), nil
+}
+
+// fillGrain is how many patches a worker copies at a time.
+const fillGrain = 32
+
+type fill struct{ to, from []uint32 }
+
+// fills are the copies that a frame's scatters wait for.
+type fills struct {
+	all  []fill
+	step func(worker, share int)
+}
+
+// FillScatters copies their words to staging, on the workers: one core cannot fill the memory bus.
+func (q *Queue) FillScatters(group *workers.Group) {
+	f := &q.fills
+	if f.step == nil {
+		f.step = f.copyShare
+	}
+	group.For("mesh updates", (len(f.all)+fillGrain-1)/fillGrain, f.step)
+	clear(f.all)
+	f.all = f.all[:0]
+}
+
+func (f *fills) copyShare(_, share int) {
+	for _, one := range f.all[share*fillGrain : min((share+1)*fillGrain, len(f.all))] {
+		kernel.Stream(one.to, one.from)
+	}
+	kernel.Fence()
 }

@@ -33,6 +33,7 @@ type Queue struct {
 
 	lanes  [limits.FramesInFlight]lane // By slot.
 	copier copier
+	fills  fills
 }
 
 // New returns an empty queue. It takes no device memory until something is staged.
