@@ -38,7 +38,7 @@ func newVersusCommand() *cobra.Command {
 	f.Var(parsed(&o.versus.Pairs, "N", between(1, significance.MaxPairs)), "pairs", fmt.Sprintf("the most pairs of runs for a case (default %d)", draws.DefaultPairs))
 	f.Var(parsed(&o.percent, "PERCENT", between(0.0, 10_000)), "threshold", "the smallest change that counts (default 5)")
 	f.BoolVar(&o.fail, "fail", false, "exit with status 1 if any case is slower")
-	f.Var(parsed(&o.versus.Frames, "N", between(1, draws.MaxFrames)), "frames", "measured in each run (default 30 ms of them, at least 10)")
+	f.Var(parsed(&o.versus.Frames, "N", between(1, draws.MaxFrames)), "frames", "measured in each run (default 200 ms of them, at least 10)")
 	f.Var(parsed(&o.versus.Warmup, "N", between(1, draws.MaxFrames)), "warmup", "frames discarded first (default a fifth as many, at least 5)")
 	f.Var(parsed(&o.settings.FramesInFlight, "N", between(1, 3)), "frames-in-flight", "1 to 3 (default 2)")
 	bindBenchDevice(command, &o.settings)

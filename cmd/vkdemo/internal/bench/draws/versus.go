@@ -17,7 +17,8 @@ const (
 	// DefaultPairs is the most pairs of runs that a case gets, unless a Versus says otherwise.
 	DefaultPairs = 40
 	// Runs are short, so that the machine has little time to change between the two of a pair.
-	pairedRunTime = 30 * time.Millisecond
+	// Much shorter ones vary far more: a process that has just started is not yet at its pace.
+	pairedRunTime = 200 * time.Millisecond
 )
 
 // A Build measures one repeat of a case with one build of weft, and returns its report.
