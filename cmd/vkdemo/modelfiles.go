@@ -6,12 +6,12 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	schema "github.com/qmuntal/gltf"
 
+	"github.com/weft/weft/cmd/vkdemo/internal/demo/viewer"
 	"github.com/weft/weft/internal/format/gltffile"
 )
 
@@ -35,17 +35,12 @@ func protectNamedFiles(ctx context.Context, model string, outputs []string) erro
 // namedFiles has the loader's own search find a model's files, since that allows for many spellings of a name.
 // A model that cannot be read has none, and loading it will say why.
 func namedFiles(ctx context.Context, model string) []string {
-	folder, name := filepath.Split(model)
-	if here, err := os.Getwd(); err == nil && !filepath.IsAbs(folder) {
-		folder = here + string(filepath.Separator) + folder // Join would take a ".." after a symbolic link as text.
-	}
-	folder, err := filepath.EvalSymlinks(folder)
+	whole, name, err := viewer.Locate(model)
 	if err != nil {
 		return nil
 	}
-	disk := &notingDisk{root: filepath.VolumeName(folder) + string(filepath.Separator)}
-	disk.model = filepath.ToSlash(strings.TrimPrefix(filepath.Join(folder, name), disk.root))
-	file, err := gltffile.Open(ctx, disk, disk.model, math.MaxInt64)
+	disk := &notingDisk{Disk: whole, model: name}
+	file, err := gltffile.Open(ctx, disk, name, math.MaxInt64)
 	if err != nil {
 		return nil
 	}
@@ -62,18 +57,15 @@ func namedFiles(ctx context.Context, model string) []string {
 
 // notingDisk opens a model and folders. Any other file it notes, and refuses.
 type notingDisk struct {
-	root, model string
-	noted       []string
+	viewer.Disk
+	model string
+	noted []string
 }
-
-func (d *notingDisk) path(name string) string { return d.root + filepath.FromSlash(name) }
-
-func (d *notingDisk) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.path(name)) }
 
 func (d *notingDisk) Open(name string) (fs.File, error) {
 	if info, err := d.Stat(name); err == nil && !info.IsDir() && name != d.model {
-		d.noted = append(d.noted, d.path(name))
+		d.noted = append(d.noted, d.Path(name))
 		return nil, errors.ErrUnsupported
 	}
-	return os.Open(d.path(name))
+	return d.Disk.Open(name)
 }

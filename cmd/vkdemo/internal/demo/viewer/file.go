@@ -15,19 +15,28 @@ import (
 
 // file is a model's place in the whole file system that holds it, so that it may name files in a sibling folder.
 type file struct {
-	system fs.FS
+	system Disk
 	name   string
 	typed  string // What the user calls it.
 }
 
-// disk is os.DirFS without its rule that names are UTF-8, which the system doesn't have.
-type disk string
+// Disk is os.DirFS without its rule that names are UTF-8, which the system doesn't have.
+type Disk string
 
-func (d disk) path(name string) string { return string(d) + filepath.FromSlash(name) }
+// Path returns what the system calls a file.
+func (d Disk) Path(name string) string { return string(d) + filepath.FromSlash(name) }
 
-func (d disk) Open(name string) (fs.File, error) { return os.Open(d.path(name)) }
+// Open implements [fs.FS].
+func (d Disk) Open(name string) (fs.File, error) { return os.Open(d.Path(name)) }
 
-func (d disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.path(name)) }
+// Stat implements [fs.StatFS].
+func (d Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.Path(name)) }
+
+// Locate returns the disk and the name by which the viewer loads the model at a path.
+func Locate(typed string) (Disk, string, error) {
+	f, err := locate(typed)
+	return f.system, f.name, err
+}
 
 func locate(typed string) (file, error) {
 	if typed == "" {
@@ -46,7 +55,7 @@ func locate(typed string) (file, error) {
 		absolute = filepath.Join(resolved, name)
 	}
 	root := filepath.VolumeName(absolute) + string(filepath.Separator)
-	return file{disk(root), path.Clean(filepath.ToSlash(strings.TrimPrefix(absolute, root))), typed}, nil
+	return file{Disk(root), path.Clean(filepath.ToSlash(strings.TrimPrefix(absolute, root))), typed}, nil
 }
 
 // Inspect reports on the model at a path.
